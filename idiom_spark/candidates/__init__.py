@@ -1,0 +1,1 @@
+"""Expressions found in dependency trees."""

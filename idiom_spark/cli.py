@@ -1,0 +1,37 @@
+"""The command line: arguments in, exit code out."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from idiom_spark import __version__
+from idiom_spark.errors import IdiomSparkError
+
+# Each is a module in `commands` with `add_arguments` and `run`. Only the one asked for is imported.
+COMMANDS = {
+    "rank": "rank a corpus's expressions by idiomaticity",
+    "evaluate": "score a ranking against labelled expressions",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="idiom-spark", description="Find idioms in parallel corpora.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = importlib.import_module(f"idiom_spark.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    try:
+        arguments.run(arguments)
+    except IdiomSparkError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+    return 0

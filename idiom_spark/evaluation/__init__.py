@@ -1,0 +1,1 @@
+"""Rankings against labels."""

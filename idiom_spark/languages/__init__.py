@@ -1,0 +1,59 @@
+"""What is known about languages and label schemes. The knowledge is in the TOML files beside this one."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Language:
+    """The defaults suit a language that has no file."""
+
+    code: str
+    verb_last: bool = False
+    adjective_last: bool = False
+    postpositions: bool = False
+    capital_nouns: bool = False
+    particle_prefix: bool = False
+    articles: list[str] = field(default_factory=list)
+    possessives: list[str] = field(default_factory=list)
+    negative_determiners: list[str] = field(default_factory=list)
+    relative_pronouns: list[str] = field(default_factory=list)
+    bare_relatives: bool = False
+    reflexives: list[str] = field(default_factory=list)
+    passive_auxiliaries: list[str] = field(default_factory=list)
+    copulas: list[str] = field(default_factory=list)
+    contractions: dict[str, str] = field(default_factory=dict)
+    fused_phrases: dict[str, str] = field(default_factory=dict)
+    spelling: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def _spelling_rules(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(re.compile(old), new) for old, new in self.spelling.items()]
+
+    def modernise(self, text: str) -> str:
+        """Lowercased `text` in today's spelling."""
+        text = unicodedata.normalize("NFC", text).lower().replace("\u00ad", "")
+        for old, new in self._spelling_rules:
+            text = old.sub(new, text)
+        return text
+
+    def fold(self, text: str) -> str:
+        """A key under which spellings of one expression are equal, whatever their case and spacing."""
+        return " ".join(self.modernise(text).casefold().split())
+
+
+def read_data(name: str) -> dict[str, Any]:
+    file = files(__name__) / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+
+
+@cache
+def load_language(code: str) -> Language:
+    """The language of a code such as `de` or `de-CH`."""
+    base = re.split("[-_]", code.lower())[0]
+    return Language(base, **read_data(base))

@@ -1,0 +1,1 @@
+"""What is measured about each expression, and the ranking."""

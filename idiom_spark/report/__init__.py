@@ -1,0 +1,1 @@
+"""Pages and exports from published tables. Nothing here needs Spark."""

@@ -1,0 +1,1 @@
+"""Files, cached tables and releases."""

@@ -1,0 +1,43 @@
+"""Reading a published release, without Spark."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from idiom_spark.errors import InputError
+
+MANIFEST = "_manifest.json"
+
+
+@dataclass(frozen=True)
+class Release:
+    """The tables of one finished run, in a local folder."""
+
+    folder: Path
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        """The run's inputs, settings, versions and counts."""
+        return json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
+
+    @property
+    def language(self) -> str:
+        return self.manifest["settings"]["language"]
+
+    def table(self, name: str, columns: list[str] | None = None, filters: list[Any] | None = None) -> pd.DataFrame:
+        """One table. `columns` and `filters` are those of `pandas.read_parquet`."""
+        if not (self.folder / name).is_dir():
+            raise InputError(f"{self.folder} has no table `{name}`.")
+        return pd.read_parquet(self.folder / name, columns=columns, filters=filters)
+
+
+def open_release(out: str | Path, job: str = "rank") -> Release:
+    """The latest release under `out`, or `out` itself if it is a release's folder."""
+    for folder in (Path(out) / job / "latest", Path(out) / "latest", Path(out)):
+        if (folder / MANIFEST).is_file():
+            return Release(folder.resolve())
+    raise InputError(f"{out} holds no result of `{job}`. Run `idiom-spark {job} CONFIG --out {out}` first.")
