@@ -1,0 +1,431 @@
+antes de cada partido maria manda ánimos a su hijo .
+la lámpara que puse en la cocina está rota .
+por desgracia la jefa ha perdido todas las llaves .
+desde el lunes le doy vueltas a este problema .
+mi hermano pronunció un discurso en la fiesta .
+después del concierto tomamos un taxi .
+anna escribe un discurso para su jefe .
+el contrato se cambió y entró en vigor en invierno .
+¿ puedes poner el pan en la mesa ?
+sin músicos no hay concierto .
+creo que el plan empieza a aplicarse mañana .
+los invitados que solo beben agua están sentados junto a la ventana .
+deberías escribir una carta al ministro .
+no debéis pisar las flores .
+entonces maria era joven y vivía en la ciudad .
+la empresa proporciona un ordenador a cada compañero .
+¿ por qué trabajas en el jardín en invierno ?
+la empresa ha aparcado el proyecto .
+¿ por qué te agobias por el futuro ?
+en el hielo paul se ha lesionado la pierna .
+este libro se lee en muchas escuelas .
+ayer perdí mi llave en la estación .
+el médico examina el pulgar de mi hija .
+para el botón necesito un hilo azul .
+¿ has leído este libro en las vacaciones ?
+la pelota fue lanzada por un niño .
+la madre pone al bebé en la cama .
+en el hotel las toallas se lavan cada día .
+la escuela determina el resto de la vida .
+por la lluvia hemos tomado el tren .
+nuestros vecinos compran un coche nuevo este año .
+maria fue al mercado y se encontró con dos amigos .
+después de la pausa el profesor cierra la puerta .
+esta carta fue escrita por un niño .
+la mujer que lava las toallas viene el viernes .
+esta película puede ser difícil de seguir .
+paul agarró rápidamente la toalla .
+la niña que espera el autobús es mi hija .
+la niña se sostiene sobre una pierna .
+cuando todos hablan , me despisto rápidamente .
+el bebé ya puede agarrar una cuchara .
+las familias que viven en la ciudad no necesitan coche .
+el profesor explica una expresión difícil .
+vamos al parque y lanzamos pelotas .
+esta decisión fue un gran error .
+después de una despedida corta paul fue a casa .
+para este deporte se necesitan brazos y piernas fuertes .
+en verano queremos montar un concierto .
+nos devanamos los sesos mucho tiempo buscando la respuesta .
+espero que los estudiantes saquen adelante un curso .
+toda la familia apoyaba a mi hermana .
+en invierno cae mucha nieve aquí .
+tu respuesta enfureció al jefe .
+desde el partido mi pulgar está azul .
+sin coche debemos esperar el autobús .
+mi abuelo tiene un corazón débil .
+paul pulsó el botón y esperó un minuto .
+el vecino nos trae a menudo manzanas .
+el ministro entiende la crítica de los padres .
+para este trabajo se necesita fuerza y paciencia .
+el hombre que trabaja en el jardín es mi hermano .
+las reglas deberían entrar en vigor en verano .
+en invierno nuestro servicio se utiliza a menudo .
+ese es un error que desconcierta a todos .
+muchos clientes han criticado los precios .
+para el viaje tenemos un coche a nuestra disposición .
+paul llegó demasiado tarde y enfadó a los compañeros .
+es bueno que el periódico estudie los precios con detalle .
+no quiero romper los vasos caros .
+antes de la reunión la jefa abre todas las ventanas .
+la mujer que abrió la ventana era muy mayor .
+en su despedida la profesora recibió muchas flores .
+puedes poner las botellas en la cocina .
+el profesor quiere que preguntemos más .
+en verano ponemos las sillas en el jardín .
+por la tarde mi hermana lee un libro .
+el discurso del ministro fue demasiado largo .
+hoy mi hijo quiere encontrarse con sus amigos .
+no hay respuesta a esta pregunta .
+muchas familias recurren a esta ayuda .
+mi abuela lee el periódico con una lupa .
+los padres han organizado una gran fiesta .
+temo que el trabajo lleve dos semanas .
+la música puede expresar una gran alegría .
+en nuestra familia mi madre toma las decisiones .
+hoy hay mucho hielo en la calle .
+en el parque he pisado una piedra .
+el deporte es bueno para el corazón .
+el dinero que has puesto en la mesa es para maria .
+el cliente que escribió la carta es muy amable .
+el médico dice que mi corazón está sano .
+los compañeros que toman el tren ahorran tiempo .
+en invierno los vecinos nos ayudaron .
+en el examen solo se plantearon tres preguntas .
+sin lupa no se ve el error .
+los huéspedes que pierden su llave deben pagar diez euros .
+la expresión de su cara era amable .
+con este proyecto la empresa pierde mucho dinero .
+la nueva ley entra en vigor el lunes .
+el informe recibió duras críticas .
+el viernes mi hermano compró un coche rojo .
+después de la película los niños hicieron muchas preguntas .
+mañana la jefa debe tomar el primer tren .
+el médico dice que mi abuelo bebe muy poca agua .
+los desvíos nuevos eran muy caros .
+la palmera de la oficina necesita más luz .
+el chico que lanzó la pelota es mi hijo .
+paul pisó despacio el hielo fino .
+¿ por qué tu padre nunca toma el tren ?
+paul se quedó en la oficina y reflexionó sobre el informe .
+¿ puedes echar una mano a la nueva compañera ?
+la escuela aceptó mi solicitud enseguida .
+la empresa que fundó maria es muy moderna .
+el ministro que tomó esta decisión era muy joven .
+hemos practicado la canción una hora .
+mi hermana vino enseguida y arrimó el hombro .
+todos esperan que el jefe no dé un discurso .
+por desgracia nuestro viaje se canceló .
+por desgracia no he entendido tu pregunta .
+los invitados estaban bajo la lluvia y esperaban el autobús .
+el cuchillo que cayó al suelo está sucio .
+ese es un cuadro que transmite su miedo .
+es bonito que los compañeros estén de mi parte .
+maria dice que sus padres compran un coche pequeño .
+por favor , levante ahora los brazos .
+el niño que ha roto el vaso está triste .
+el compañero que cerró la puerta no tenía llave .
+paul compró café y lo trajo a la oficina .
+paul dice que mañana presentará una nueva solicitud .
+durante la reunión un cuadro cayó al suelo .
+mi madre quiere que lave mi toalla .
+hemos puesto la mesa nueva en la cocina .
+para la fiesta necesitamos más hielo .
+maria vino el lunes e inspeccionó el piso .
+nuestra profesora anima a todos los niños a visitar este museo .
+muchos estudiantes quieren vivir en una ciudad grande .
+la empresa ha aceptado la reclamación del cliente .
+maria tomó la caja y la puso en la cocina .
+el bebé duerme en mis brazos .
+la primera pregunta era muy sencilla .
+después del partido los niños beben agua fría .
+los estudiantes también pueden aprovechar la oferta .
+anna pone la palmera pequeña al lado de la ventana .
+sin dinero debemos aplazar el plan .
+los estudiantes tienen poco dinero a su disposición .
+la lupa está al lado del teléfono .
+la aguja y el hilo están en la caja .
+dos hombres reparan hoy el desvío viejo .
+la reunión que se anuló ayer era muy importante .
+la pelota golpeó al chico en la cabeza .
+la mujer sujeta un vaso en la mano .
+el gato levanta despacio la cabeza .
+tu crítica me ha ayudado mucho .
+hemos trabajado tres horas en el jardín .
+el gobierno respalda a las empresas pequeñas .
+en invierno hay a menudo hielo en los desvíos .
+paul encendió la luz y escribió una carta .
+después del viaje mis piernas estaban cansadas .
+anna dice que paul ha roto dos vasos .
+temo que la lámpara caiga al suelo .
+en la casa no debéis lanzar la pelota .
+es importante que la ciudad asista a las familias jóvenes .
+maria nos ayudó y puso su piso a disposición .
+el gobierno paraliza la nueva ley .
+con estas flores expresamos nuestro agradecimiento .
+nos quedamos en casa y esperamos que os vaya bien .
+en la pausa se abren las ventanas .
+¿ por qué esperas el autobús aquí ?
+por desgracia la solicitud se presentó demasiado tarde .
+en el curso los estudiantes practican palabras nuevas .
+después de la reunión el contrato quedó en suspenso .
+en la foto solo se ve mi cabeza .
+ponemos las manzanas en una bolsa .
+el dinero lo aporta el gobierno .
+desde el verano mi hija vive en una ciudad bonita .
+en el restaurante se rompieron ayer tres vasos .
+mañana maria quiere trabajar en el jardín con los niños .
+en las conversaciones largas mi abuelo divaga a menudo .
+el profesor da una lupa a cada niño .
+nuestros vecinos tienen una palmera en el jardín .
+mi hermana tiene las piernas muy largas .
+he puesto la lupa en la caja .
+en el autobús el niño siempre pulsa el botón rojo .
+el lunes mi padre lava las toallas .
+para esta foto pequeña necesito una lupa .
+temo que nos quedemos sin vacaciones .
+paul escribe en el teléfono solo con el pulgar .
+mi madre ha presentado una solicitud en el banco .
+paul se levantó e hizo una pregunta al ministro .
+creo que el profesor ha olvidado lo que decía .
+ahorramos dos años y luego compramos un coche .
+el tren espera porque un desvío está roto .
+el informe que examinamos tenía muchos errores .
+cada proyecto es evaluado por el banco .
+con este dinero queremos sostener el museo .
+el hotel que tanto elogiaste era muy caro .
+el periódico escribe que el ministro renuncia .
+mañana la jefa leerá tu solicitud .
+el amigo que me sacó del apuro entonces es hoy médico .
+antes del concierto se cierran todas las puertas .
+en el trabajo maria se ha lesionado el pulgar .
+la niña lanza la pelota por encima del muro .
+el chico ha agarrado mi mano .
+los niños que leen muchos libros aprenden rápidamente .
+por favor , pulse ahora la tecla verde .
+cada año muchas escuelas presentan una solicitud .
+el perro no ha bebido agua hoy .
+para el café debe pulsar este botón .
+¿ puedes traerme un vaso , por favor ?
+para el examen los estudiantes deben leer tres libros .
+en nuestra empresa todos pueden hacer críticas .
+después de las vacaciones debemos lavar todas las toallas .
+los niños se han despedido de su profesora .
+el periódico critica a menudo al gobierno .
+mis brazos están rojos por el sol .
+anna jugó en el parque y perdió su llave .
+veo que los vecinos trabajan hoy en el jardín .
+después del deporte necesito una toalla grande .
+el compañero puso una botella en el suelo .
+el gato juega con un hilo largo .
+mañana debo dar un discurso ante los estudiantes .
+en verano deberías beber más agua .
+en la reunión se expresaron muchos deseos .
+por desgracia mi lupa nueva ya está rota .
+en la estación nos despedimos de nuestros padres .
+la compañera que ayer se quedó en blanco estaba muy cansada .
+paul apagó la luz y abrió la ventana .
+el médico aconsejó a mi padre una pausa larga .
+durante el discurso el ministro se hizo un lío .
+¿ puedo hacerle una pregunta corta ?
+el niño siempre pisa mis zapatos .
+sin tu ayuda yo habría desistido .
+esa fue la reunión que hizo posible nuestro éxito .
+antes del examen se ponen todos los teléfonos en la mesa .
+después del discurso hubo café y pastel .
+aquí el invierno es demasiado frío para las palmeras .
+muchos estudiantes abandonan antes del examen .
+maria agarró su bolsa y fue a la estación .
+un hilo blanco cuelga de tu camisa .
+después de la crítica se cambió el programa .
+paul encontró a dos músicos y creó un programa .
+el viaje que pospusimos era demasiado caro .
+anna busca un hilo verde para su bolsa .
+las vacaciones me han dado nueva fuerza .
+temo que paul haya perdido la llave .
+aprendí esta expresión en la escuela .
+mi madre corta el hilo con un cuchillo .
+es bueno que el hotel proporcione bicicletas .
+la música alta saca de quicio a mi padre .
+desde ayer no tenemos agua caliente .
+en invierno anna enfermó y dejó de lado su trabajo .
+ayer entró en vigor nuestro contrato .
+¿ te encontraste con tus amigos en berlín ?
+entiendo que los precios indignen a los clientes .
+¿ quién ha abierto la ventana de la cocina ?
+el hombre que pulsó el botón necesitaba ayuda .
+mi abuela escribe una carta cada semana .
+el proyecto ha requerido mucho tiempo .
+puedes poner tu chaqueta en la silla .
+ponemos la lámpara al lado de la cama .
+un pequeño error puede irritar a anna .
+a menudo me desespera con sus preguntas .
+el jefe estaba enfermo , y todo el plan se fue al traste .
+la niña toma una manzana de la caja .
+¿ quiere el agua con hielo o sin hielo ?
+para la fiesta la escuela ha cedido una habitación .
+anna estaba cansada y se dio por vencida después de una hora .
+en el mercado paul ha encontrado una lupa vieja .
+los padres han manifestado sus preocupaciones .
+los clientes que aprovechan esta oferta ahorran dinero .
+el nuevo plan abre paso a una ciudad moderna .
+veo que pulsas el botón verde .
+quiero recomendarte esta película .
+paul vio a tantos invitados y se bloqueó enseguida .
+por los costes el proyecto fracasó .
+ayer revisamos el contrato a fondo .
+en su solicitud hay dos errores .
+mañana debéis cruzar los dedos por nosotros .
+anna leyó el informe y enseguida tomó una decisión .
+espero que el banco decida pronto .
+los compañeros no entienden la decisión de la jefa .
+mañana la jefa se encuentra con un cliente importante .
+el gato ha roto un vaso hoy .
+el profesor espera que leamos el libro .
+el agua del lago está muy fría .
+paul ordenó y lavó la toalla sucia .
+el gobierno ha sentado las bases de un futuro mejor .
+en el trabajo siempre bebo agua .
+este sombrero es demasiado pequeño para mi cabeza .
+hace tanto calor que abrimos las ventanas .
+en otoño las manzanas caen al suelo .
+mi madre quiere que ponga los cuchillos en la mesa .
+delante del hotel hay una gran palmera .
+en verano las flores necesitan mucha agua .
+los niños lanzan piedras al lago .
+una habitación grande está a su disposición .
+he cerrado la puerta con la llave .
+paul fue a la estación y tomó el último tren .
+paul dice que el banco interrumpe las conversaciones .
+creo que paul ha puesto la bolsa en la cocina .
+la mujer que planteó esta pregunta es mi hermana .
+creo que el médico vive en la ciudad .
+paul dice que se encuentra con un amigo en el parque .
+no tienes que preocuparte por los costes .
+después del trabajo me encuentro a menudo con mis amigos .
+los clientes que compran un coche reciben flores .
+ahora la empresa debe preparar el terreno para nuevos proyectos .
+al sol el hielo se derrite rápidamente .
+maria siguió amable , pero criticó el programa .
+mi abuelo debe tomar una pastilla cada día .
+¿ puedes abrir la ventana pequeña , por favor ?
+el tren pasa despacio por el desvío .
+ayer perdimos un partido importante .
+en el museo anna se encontró con un viejo amigo .
+he puesto tus gafas en la mesa .
+el chico ha caído de la bicicleta .
+el niño agarra la pelota .
+delante de la escuela muchos niños esperan el autobús .
+un cliente ha hecho hoy una pregunta difícil .
+queremos definir la estrategia hoy y empezar el trabajo mañana .
+pronto debemos decir adiós a la casa vieja .
+¿ puede traer el contrato a la oficina mañana ?
+la jefa tomó ayer una decisión importante .
+debemos tomar una decisión antes del viernes .
+tu toalla cuelga detrás de la puerta .
+cada semana se comprueban los desvíos .
+demasiado café es malo para tu corazón .
+los niños no deben jugar en el hielo .
+en verano mi padre trabaja a menudo en el jardín .
+antes de la reunión deberías repasar bien el plan .
+maria estaba cansada y rompió un vaso .
+antes del concierto los músicos deben practicar mucho .
+la caja no debe caer al suelo .
+es importante que siempre cierres la puerta .
+el jefe lleva un periódico bajo el brazo .
+ese es el restaurante donde nos encontramos con nuestros amigos .
+la ley que sublevó a muchos profesores es ahora historia .
+el compañero que se marchó en verano es hoy profesor .
+es bonito que traigas flores a la oficina .
+mañana el médico examinará mi pierna .
+mi hijo ha roto un plato .
+te deseo suerte en el examen .
+anna volvió y cerró rápidamente la puerta .
+anna escribe que todavía espera el autobús .
+por el gato debemos cerrar la puerta .
+esta decisión se adoptó sin los padres .
+en el autobús hay poco espacio para las piernas .
+el médico volvió y puso una foto en la mesa .
+cada día mi padre pone el periódico en la mesa .
+la regla que entra en vigor hoy es muy sencilla .
+espero que anna tome el tren correcto .
+mañana la jefa quiere analizar los costes .
+después del partido su corazón latía muy rápidamente .
+no debes perder esta llave .
+ayer trajeron los ordenadores nuevos a la oficina .
+cada viernes maria trae un pastel a la oficina .
+la niña pinta un corazón rojo .
+para el curso debe presentar una solicitud .
+sé que anna escribe a menudo cartas largas .
+los libros que ofrece el museo son viejos .
+nuestro perro tiene una cabeza grande .
+el hombre que trae las cartas a la oficina está enfermo .
+el banco comprueba cada reclamación con mucho cuidado .
+el jefe ha traído su perro a la oficina .
+cuando llueve , mi padre agarra su sombrero .
+me quedé en casa y leí un buen libro .
+cada año la escuela celebra un mercado .
+ayer escribí una carta al banco .
+este hilo es demasiado fino para la chaqueta .
+¿ puede poner un coche a nuestra disposición ?
+después de tres años el jefe dimitió .
+el bebé tiene el pulgar en la boca .
+hemos vivido diez años en esta ciudad .
+anna pone las flores en la cocina .
+mi hija practica el piano cada día .
+los estudiantes que hagan hoy una solicitud recibirán pronto una respuesta .
+en cada fiesta mi hermano rompe un vaso .
+el hombre que dio el discurso ayer es nuestro vecino .
+la mujer lleva una caja en la cabeza .
+el compañero que se despidió el viernes era muy amable .
+maria hizo una pausa y bebió algo de agua .
+los invitados se despiden y van al hotel .
+mis padres viven en una ciudad pequeña .
+sin contrato su reclamación es muy débil .
+el perro quiere que lance la pelota .
+anna dio las gracias a los invitados y pronunció un discurso bonito .
+lavé la toalla azul ayer .
+mi abuelo tiene poca fuerza en las piernas .
+paul ha puesto su bicicleta detrás de la casa .
+después de la fiesta se pusieron las sillas en la cocina .
+antes del concierto se pronunciaron dos discursos largos .
+mi hermano no puede mover el brazo .
+el coche fue comprado por la empresa .
+creo que la jefa nos ha llevado por buen camino .
+he esperado el autobús una hora .
+el pulgar es un dedo corto y fuerte .
+sé que anna te habló maravillas de este curso .
+a los invitados se les sugirió un restaurante pequeño .
+la policía investiga ahora la empresa .
+anna se levantó temprano y trabajó en el jardín .
+no debes rendirte ahora .
+en el pastel hay un corazón de chocolate .
+es triste que maria se despida hoy .
+anna puso la carta bajo el libro .
+el jefe sabe que los compañeros lo critican .
+por desgracia he pulsado el botón equivocado .
+en las vacaciones nos sentábamos a menudo bajo una palmera .
+con este contrato marcamos el rumbo del próximo año .
+maria sujeta la lupa sobre el cuadro .
+el chico sujetaba el hilo con dos dedos .
+el hielo del lago todavía es fino .
+¿ quién ha lanzado la pelota contra la ventana ?
+mi hijo pierde a menudo sus llaves .
+ayer paul llamó y me rogó que tuviera más paciencia .
+mi teléfono cayó al suelo ayer .
+los vecinos que nos animaron vienen a la fiesta .
+por la tarde el ministro da un discurso corto .
+desde el viernes esperamos una decisión .
+sin dinero no puedo comprar un coche .
+en la habitación solo hay una toalla .
+el lunes tomo el tren a berlín .
+cuando se pulsa el botón , viene el médico .
+¿ puedes sujetar mi bolsa , por favor ?
+la bolsa estaba abierta , y el dinero cayó al suelo .
+el proyecto se lanzó en tres semanas .
+es importante que expreses tu opinión .
+la fiesta no debe suspenderse este año .
+he sujetado la lámpara para mi padre .
+la despedida en la estación fue muy triste .
+delante de la estación hay muchos desvíos .
+sé que la jefa cavila sobre el plan .
