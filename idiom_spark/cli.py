@@ -12,6 +12,8 @@ from idiom_spark.errors import IdiomSparkError
 COMMANDS = {
     "rank": "rank a corpus's expressions by idiomaticity",
     "evaluate": "score a ranking against labelled expressions",
+    "export": "write a ranking as a sheet to label",
+    "agree": "compare labelled sheets and build gold from them",
 }
 
 

@@ -1,0 +1,87 @@
+"""Several people's sheets as one table of votes, and the gold that follows from it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from idiom_spark.errors import ConfigError, InputError
+from idiom_spark.evaluation.agreement import count_votes
+from idiom_spark.evaluation.gold import read_gold
+
+NAMES = ["pattern", "lemmas", "expression"]
+
+
+def read_votes(sheets: Sequence[str | Path], encoding: str = "utf-8") -> pd.DataFrame:
+    """A row per expression that anyone labelled, indexed by `NAMES`, and a column of labels per person."""
+    paths = _people([Path(sheet) for sheet in sheets])
+    tables = {person: read_gold(path, encoding, grade_columns={}).entries for person, path in paths.items()}
+    rows = pd.concat(tables, names=["person", None]).reset_index("person").reset_index(drop=True)
+    rows["key"] = _keys(rows)
+    _refuse_conflicts(rows, paths)
+    labels = rows.drop_duplicates(["key", "person"]).pivot(index="key", columns="person", values="label")
+    expressions = rows.drop_duplicates("key")
+    votes = labels.loc[expressions["key"], list(paths)].set_axis(pd.MultiIndex.from_frame(expressions[NAMES]))
+    shared = votes[votes.count(axis=1) >= 2]
+    for person, path in paths.items():
+        if shared[person].isna().all():
+            raise InputError(
+                f"{path}: no expression that is labelled here is labelled in another sheet. "
+                "Check that all sheets come from the same export."
+            )
+    return votes.rename_axis(columns=None)
+
+
+def majority_gold(votes: pd.DataFrame, tie_breaker: str | None = None) -> pd.DataFrame:
+    """`NAMES`, the `label` with most votes, its `votes`, the number of `voters`, and how it was `decided`.
+
+    A tie takes the tie-breaker's label. If there is none, the label stays empty and `evaluate` skips the row.
+    """
+    if tie_breaker is not None and tie_breaker not in votes.columns:
+        raise ConfigError(f"the tie-breaker `{tie_breaker}` has no sheet. Choose from: {', '.join(votes.columns)}.")
+    counts = count_votes(votes)
+    most, voters = counts.max(axis=1), counts.sum(axis=1)
+    tied = counts.eq(most, axis=0).sum(axis=1) > 1
+    label = counts.idxmax(axis=1).mask(tied, votes[tie_breaker] if tie_breaker else None)
+    decided = np.select(
+        [label.isna(), tied, voters == 1, most == voters],
+        ["undecided", "tie-breaker", "one vote", "unanimous"],
+        default="majority",
+    )
+    support = votes.eq(label, axis=0).sum(axis=1)
+    return pd.DataFrame({"label": label, "votes": support, "voters": voters, "decided": decided}).reset_index()
+
+
+def _people(paths: list[Path]) -> dict[str, Path]:
+    """Each person is called as the sheet is: by its bare name, or by its path where two names are equal."""
+    if len(paths) < 2:
+        raise ConfigError("agreement needs the sheets of two people or more. `evaluate` reads a single one as gold.")
+    files, stems = [path.resolve() for path in paths], [path.stem for path in paths]
+    for path in paths:
+        if files.count(path.resolve()) > 1:
+            raise ConfigError(f"{path} is given twice, which would count one person as two. Name each sheet once.")
+    return {path.stem if stems.count(path.stem) == 1 else str(path): path for path in paths}
+
+
+def _keys(rows: pd.DataFrame) -> pd.Series:
+    """What makes rows of different sheets the same expression: only columns that nobody deleted."""
+    complete = [name for name in NAMES if (rows[name] != "").all()]
+    exact = rows["lemmas" if "lemmas" in complete else "expression"]
+    if "pattern" in complete:
+        exact = rows["pattern"].str.upper() + "\t" + exact
+    lower = exact.str.lower()
+    # Case is ignored, except where one sheet lists two expressions that differ in nothing else.
+    spellings = exact.groupby([lower, rows["person"]]).transform("nunique")
+    return exact.where(lower.isin(lower[spellings > 1]), lower)
+
+
+def _refuse_conflicts(rows: pd.DataFrame, paths: dict[str, Path]) -> None:
+    distinct = rows.drop_duplicates(["key", "person", "label"])
+    again = distinct[distinct.duplicated(["key", "person"])]
+    if len(again):
+        row = again.iloc[0]
+        raise InputError(
+            f"{paths[row['person']]}, line {row['line']}: `{row['expression']}` has another label further up. "
+            "If these are two candidates, fill in the `pattern` and `lemmas` columns of every sheet."
+        )
