@@ -41,7 +41,7 @@ def agreement(votes: pd.DataFrame) -> list[dict[str, Any]]:
     """A record for all expressions and for each pattern, with idiom and svc apart and merged."""
     parts = {ALL_PATTERNS: votes}
     if votes.index.get_level_values("pattern").nunique() > 1:
-        parts |= {str(pattern): part for pattern, part in votes.groupby(level="pattern")}
+        parts |= {str(pattern): part for pattern, part in votes.groupby(level="pattern") if pattern}
     return [
         {"pattern": pattern, "classes": classes, **_summary(part.replace(merges))}
         for pattern, part in parts.items()

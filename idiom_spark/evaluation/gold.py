@@ -1,6 +1,7 @@
 """Gold lists and labelled sheets: expressions with a class, a grade or both."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ _SPELLINGS = {
 # Columns of graded gold: +1 where high is idiomatic, -1 where high is literal.
 GRADE_COLUMNS = {"idiomaticity": 1, "compositionality": -1}
 NAME_COLUMNS = ("expression", "lemmas")
+_NO_VALUE = {"na", "n/a", "nan"}  # as R and pandas write an empty cell
 
 
 @dataclass(frozen=True)
@@ -61,23 +63,29 @@ def read_gold(path: str | Path, encoding: str = "utf-8", grade_columns: Mapping[
     return Gold(Path(path), pd.DataFrame([*entries.values()]).astype({"grade": float}), unlabelled)
 
 
+def _value(row: Row, column: str) -> str:
+    text = unicodedata.normalize("NFKC", row.cells.get(column, "")).lower()
+    return "" if text in _NO_VALUE else text
+
+
 def _label(row: Row) -> str:
-    text = row.cells.get("label", "")
-    if text and text.lower() not in _SPELLINGS:
+    text = _value(row, "label").removesuffix(".")
+    if text and text not in _SPELLINGS:
+        name = row.cells.get("expression") or row.cells.get("lemmas")
         raise InputError(
-            f"{row.place}: unknown label `{text[:40]}` for `{row.cells.get('expression') or row.cells.get('lemmas')}`. "
+            f"{row.place}: unknown label `{row.cells['label'][:40]}` for `{name}`. "
             "Write idiom, svc or other (i, s or o), or leave the cell empty."
         )
-    return _SPELLINGS.get(text.lower(), "")
+    return _SPELLINGS.get(text, "")
 
 
 def _grade(row: Row, signs: Mapping[str, int]) -> float | None:
-    given = [name for name in signs if row.cells.get(name)]
+    given = [name for name in signs if _value(row, name)]
     if not given:
         return None
     if len(given) > 1:
         raise InputError(f"{row.place}: both {' and '.join(given)} are given. Choose one with --grade-column.")
-    text = row.cells[given[0]]
+    text = _value(row, given[0])
     try:
         # Rating scales are short, so a comma is a decimal mark and never separates thousands.
         grade = float(text.replace(",", ".").replace("\u2212", "-"))

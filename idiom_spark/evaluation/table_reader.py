@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -26,7 +27,7 @@ OTHER_FORMATS = {".xls", ".ods", ".numbers", ".gz", ".bz2", ".zip"}
 
 # Text that a spreadsheet would run. In CSV and TSV, the writer puts one more apostrophe before it.
 FORMULA_START = re.compile(r"'*[=+\-@]")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad"))
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff]")
 
 # The columns to read, in groups. The header is the first row that has a column of each required group.
 Groups = Sequence[Collection[str]]
@@ -52,12 +53,9 @@ def read_table(path: Path, required: Groups, optional: Collection[str] = (), enc
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
 
 
-def clean(cell: object) -> str:
+def clean(cell: str) -> str:
     """A cell's text without stray spaces, invisible characters and the guard against formulas."""
-    text = "" if cell is None else str(cell)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    text = " ".join(text.split())
+    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
     return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
 
 
@@ -147,7 +145,7 @@ def _read_workbook(path: Path, required: Groups, wanted: set[str]) -> list[Row]:
                 raise _too_large(str(path), f"{MAX_UNPACKED_MEGABYTES} MB unpacked")
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             return _read_worksheet(book, path, required, wanted)
-    except (zipfile.BadZipFile, KeyError, ValueError, ParseError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, ParseError) as error:
         raise InputError(
             f"{path} is not a readable workbook ({error}). Save it again as xlsx, without a password."
         ) from error

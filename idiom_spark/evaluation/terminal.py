@@ -1,5 +1,7 @@
 """The results of `evaluate` and `agree` as tables. Every cell is `Text`, so nothing is read as markup."""
 
+import io
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -39,19 +41,21 @@ def print_agreement(records: list[Record]) -> None:
         + [_number(row[name]) for name in ("agreement", "cohen_kappa", "fleiss_kappa")]
         for row in records
     ]
-    console.print(_table(["pattern", "idiom, svc", "labelled", "agreement", "Cohen's κ", "Fleiss' κ"], summary))
+    console.print(_table(["pattern", "idiom, svc", "labelled", "agreement", "Cohen's kappa", "Fleiss' kappa"], summary))
     overall = [row["pairs"] for row in records if row["pattern"] == ALL_PATTERNS]
     pairs = [
         [" and ".join(pair[0]["people"]), f"{pair[0]['expressions']:,}"]
         + [_number(view[name]) for view in pair for name in ("agreement", "cohen_kappa")]
         for pair in zip(*overall, strict=True)
     ]
-    headers = [f"{name}\n{classes}" for classes in CLASSES for name in ("agreement", "Cohen's κ")]
+    headers = [f"{name}\n{classes}" for classes in CLASSES for name in ("agreement", "kappa")]
     console.print()
     console.print(_table(["pair", "both\nlabelled", *headers], pairs))
 
 
 def _console() -> Console:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack the corpus's letters
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 250  # a file or a pipe has no edge to wrap at
@@ -131,7 +135,7 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 
 
 def _number(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}"
+    return "-" if value is None else f"{value:.2f}"
 
 
 def _interval(figure: Record | None) -> str:

@@ -21,8 +21,9 @@ def read_votes(sheets: Sequence[str | Path], encoding: str = "utf-8") -> pd.Data
     rows["key"] = _keys(rows)
     _refuse_conflicts(rows, paths)
     labels = rows.drop_duplicates(["key", "person"]).pivot(index="key", columns="person", values="label")
-    expressions = rows.drop_duplicates("key")
-    votes = labels.loc[expressions["key"], list(paths)].set_axis(pd.MultiIndex.from_frame(expressions[NAMES]))
+    # A column that one person deleted is taken from the others.
+    expressions = rows[NAMES].where(rows[NAMES] != "").groupby(rows["key"], sort=False).first().fillna("")
+    votes = labels.loc[expressions.index, list(paths)].set_axis(pd.MultiIndex.from_frame(expressions))
     shared = votes[votes.count(axis=1) >= 2]
     for person, path in paths.items():
         if shared[person].isna().all():

@@ -62,7 +62,7 @@ def test_agreement_worked_by_hand(capsys):
 
 def test_kappa_is_undefined_where_everything_has_one_label(capsys):
     assert main(["agree", *sheets(a="ii", b="ii")]) == 0
-    assert "(all) apart 2 1.00 – –" in " ".join(capsys.readouterr().out.split())
+    assert "(all) apart 2 1.00 - -" in " ".join(capsys.readouterr().out.split())
 
 
 def test_majority_and_ties():
@@ -115,6 +115,7 @@ def test_the_round_from_export_to_evaluate(tmp_path, capsys):
 
     assert main(["agree", "second.csv", "first.xlsx", "--to", "gold.tsv", "--tie-breaker", "first.xlsx"]) == 0
     assert "6 unanimous, 1 tie-breaker" in capsys.readouterr().out
+    assert "PP-V\tin Frage stellen\tin Frage stellen\tidiom" in Path("gold.tsv").read_text(encoding="utf-8")
     assert main(["evaluate", ".", "--gold", "gold.tsv", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["gold"]["labels"] == {
         "idiom": {"entries": 3, "matched": 3},

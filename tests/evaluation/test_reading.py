@@ -48,6 +48,7 @@ def save_workbook(path, **sheets):
         CLEAN.replace("expression\tlabel", " Expression \tLABEL").replace("idiom", "I").replace("svc", "SVC "),
         CLEAN.replace("Ö", "O\u0308").replace(" ", "\u00a0"),
         CLEAN + "\ufeff" + CLEAN,
+        CLEAN.replace("idiom", "Idiom.").replace("svc", "ｓｖｃ") + "Ei legen\tNA\n",
     ],
 )
 def test_a_saved_file_reads_like_the_clean_one(tmp_path, text):
