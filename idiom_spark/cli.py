@@ -2,8 +2,10 @@
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from idiom_spark import __version__
 from idiom_spark.errors import IdiomSparkError
@@ -15,6 +17,13 @@ COMMANDS = {
     "export": "write a ranking as a sheet to label",
     "agree": "compare labelled sheets and build gold from them",
 }
+
+
+def submitted(job: str) -> int:
+    """`main` under spark-submit, which would mix standard error into standard output. submit.sh keeps them apart."""
+    if (pipe := os.environ.get("IDIOM_SPARK_STDERR")) and Path(pipe).is_fifo():
+        os.dup2(os.open(pipe, os.O_WRONLY), sys.stderr.fileno())
+    return main([job, *sys.argv[1:]])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,6 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except IdiomSparkError as error:
         print(f"error: {error}", file=sys.stderr)
         return error.exit_code
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return IdiomSparkError.exit_code
     except KeyboardInterrupt:
         return 130
     return 0

@@ -19,17 +19,27 @@ class Language:
     postpositions: bool = False
     capital_nouns: bool = False
     particle_prefix: bool = False
-    articles: list[str] = field(default_factory=list)
+    adjectives_follow_article: bool = False
+    definite_articles: list[str] = field(default_factory=list)
+    indefinite_articles: list[str] = field(default_factory=list)
     possessives: list[str] = field(default_factory=list)
+    cited_possessive: str = ""
     negative_determiners: list[str] = field(default_factory=list)
     relative_pronouns: list[str] = field(default_factory=list)
     bare_relatives: bool = False
     reflexives: list[str] = field(default_factory=list)
+    cited_reflexive: str = ""
     passive_auxiliaries: list[str] = field(default_factory=list)
     copulas: list[str] = field(default_factory=list)
     contractions: dict[str, str] = field(default_factory=dict)
     fused_phrases: dict[str, str] = field(default_factory=dict)
     spelling: dict[str, str] = field(default_factory=dict)
+    lemma_check: dict[str, str] = field(default_factory=dict)
+    closed_compounds: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def articles(self) -> list[str]:
+        return self.definite_articles + self.indefinite_articles
 
     @cached_property
     def _spelling_rules(self) -> list[tuple[re.Pattern[str], str]]:
@@ -56,4 +66,5 @@ def read_data(name: str) -> dict[str, Any]:
 def load_language(code: str) -> Language:
     """The language of a code such as `de` or `de-CH`."""
     base = re.split("[-_]", code.lower())[0]
-    return Language(base, **read_data(base))
+    order = {name: base in codes for name, codes in read_data("order").items()}
+    return Language(base, **(order | read_data(base)))

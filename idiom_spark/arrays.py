@@ -1,0 +1,149 @@
+"""Flat NumPy and Arrow arrays that stand for many ragged rows, so that no loop runs per token."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of strings as codes into a vocabulary. Functions run once per type rather than per token."""
+
+    codes: Array
+    values: list[str]
+
+    @classmethod
+    def of(cls, strings: pa.Array) -> Self:
+        encoded = pc.dictionary_encode(strings)
+        return cls(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
+
+    @classmethod
+    def listing(cls, strings: list[str]) -> Self:
+        return cls(np.arange(len(strings)), strings)
+
+    def __getitem__(self, index: Array) -> "Coded":
+        return Coded(self.codes[index], self.values)
+
+    def map(self, function: Callable[[str], str]) -> "Coded":
+        return Coded(self.codes, list(map(function, self.values)))
+
+    def numbers(self, function: Callable[[str], Any], dtype: DTypeLike = np.int32) -> Array:
+        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
+
+    def isin(self, wanted: Container[str]) -> Array:
+        return self.numbers(wanted.__contains__, bool)
+
+    def replaced(self, index: Array, other: "Coded") -> "Coded":
+        codes = self.codes.copy()
+        codes[index] = other.codes + len(self.values)
+        return Coded(codes, self.values + other.values)
+
+    def extended(self, other: "Coded") -> "Coded":
+        return Coded(np.concatenate([self.codes, other.codes + len(self.values)]), self.values + other.values)
+
+    def compact(self) -> "Coded":
+        used, codes = np.unique(self.codes, return_inverse=True)
+        return Coded(codes, [self.values[code] for code in used.tolist()])
+
+    def combine(self, other: "Coded", function: Callable[[str, str], str]) -> "Coded":
+        """`function` of each two values that stand side by side."""
+        size = max(len(other.values), 1)
+        pairs, codes = np.unique(self.codes.astype(np.int64) * size + other.codes, return_inverse=True)
+        left, right = (part.tolist() for part in np.divmod(pairs, size))
+        return Coded(codes, [function(self.values[i], other.values[j]) for i, j in zip(left, right, strict=True)])
+
+    def strings(self) -> pa.Array:
+        return pa.array(self.values, pa.string()).take(self.codes)
+
+    def at(self, index: int) -> str:
+        return self.values[self.codes[index]]
+
+
+def offsets_of(counts: Array) -> Array:
+    """Where rows of these lengths start, followed by where the last one ends."""
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=offsets[1:])
+    return offsets
+
+
+def offsets_by(rows: Array, size: int) -> Array:
+    """The offsets of items that are sorted by their row."""
+    return offsets_of(np.bincount(rows, minlength=size))
+
+
+def rows_of(offsets: Array) -> Array:
+    """The row of each item."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def expand(starts: Array, stops: Array) -> tuple[Array, Array]:
+    """Every number of every range, beside the index of its range."""
+    offsets = offsets_of(np.maximum(stops - starts, 0))
+    rows = rows_of(offsets)
+    return rows, np.arange(len(rows)) + (starts - offsets[:-1])[rows]
+
+
+def matches(left: Array, right: Array) -> tuple[Array, Array]:
+    """An inner join: all index pairs whose values are equal."""
+    order = np.argsort(right, kind="stable")
+    ordered = right[order]
+    rows, found = expand(np.searchsorted(ordered, left, "left"), np.searchsorted(ordered, left, "right"))
+    return rows, order[found]
+
+
+def distinct(numbers: Array) -> Array:
+    """Sorted and without repeats. Several times faster than `np.unique`, which hashes."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+
+
+def marked(index: Array, size: int) -> Array:
+    flags = np.zeros(size, bool)
+    flags[index] = True
+    return flags
+
+
+def first_by(groups: Array, items: Array, size: int) -> Array:
+    """For each of `size` groups its first item, or -1."""
+    first = np.full(size, -1, np.int64)
+    present, index = np.unique(groups, return_index=True)
+    first[present] = items[index]
+    return first
+
+
+def lists(items: pa.Array, offsets: Array) -> pa.Array:
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), items)
+
+
+def pack(strings: pa.Array, offsets: Array, separator: str) -> pa.Array:
+    """One string per row."""
+    return pc.binary_join(lists(strings, offsets), separator)
+
+
+def flatten(rows: pa.Array) -> tuple[pa.Array, Array]:
+    """The items and offsets of an array of lists."""
+    return rows.flatten(), offsets_of(pc.list_value_length(rows).fill_null(0).to_numpy())
+
+
+def unpack(packed: pa.Array, separator: str) -> tuple[pa.Array, Array]:
+    return flatten(pc.split_pattern(packed, separator))
+
+
+def pack_records(records: Array, offsets: Array) -> pa.Array:
+    """One binary value per row."""
+    buffers = [None, pa.py_buffer((offsets * records.itemsize).astype(np.int32)), pa.py_buffer(records.tobytes())]
+    return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
+
+
+def unpack_records(packed: pa.Array, dtype: DTypeLike) -> tuple[Array, Array]:
+    _, positions, data = packed.cast(pa.large_binary()).buffers()
+    bounds = np.frombuffer(positions, np.int64)[packed.offset : packed.offset + len(packed) + 1]
+    records = np.frombuffer(memoryview(data or b"")[bounds[0] : bounds[-1]], dtype)
+    return records, (bounds - bounds[0]) // records.itemsize

@@ -1,0 +1,77 @@
+"""The built-in patterns, and matching any pattern against a batch of trees."""
+
+import numpy as np
+
+from idiom_spark.arrays import Array, matches
+from idiom_spark.candidates.relations import Relations
+from idiom_spark.config import BUILT_IN_PATTERNS, Config, Pattern, PatternWord
+from idiom_spark.languages import Language, load_language
+from idiom_spark.languages.schemes import WORD_CLASSES
+
+
+def _pattern(name: str, *words: tuple[str, str, str]) -> Pattern:
+    """Each word is its class, its relation, and the relation of its head."""
+    slots = {relation: slot for slot, (_, relation, _) in enumerate(words, start=1)}
+    specified = [
+        PatternWord(word_class=word_class, relation=(relation,), head=slots[head])
+        if relation
+        else PatternWord(word_class=word_class)
+        for word_class, relation, head in words
+    ]
+    return Pattern(name=name, words=tuple(specified))
+
+
+def built_in_patterns(language: Language) -> list[Pattern]:
+    def ordered(
+        first: list[tuple[str, str, str]], second: list[tuple[str, str, str]], swap: bool
+    ) -> list[tuple[str, str, str]]:
+        return second + first if swap else first + second
+
+    verb, noun = [("verb", "", "")], [("noun", "", "")]
+    phrase = ordered([("preposition", "preposition", "oblique")], [("noun", "oblique", "")], language.postpositions)
+    return [
+        _pattern("NP-V", *ordered(verb, [("noun", "object", "")], language.verb_last)),
+        _pattern("PP-V", *ordered(verb, phrase, language.verb_last)),
+        _pattern("A-N", *ordered([("adjective", "adjective", "")], noun, language.adjective_last)),
+        _pattern("N-N", *ordered([("noun", "compound", "")], noun, language.adjective_last)),
+        _pattern("V-Prt", *ordered(verb, [("particle", "particle", "")], language.particle_prefix)),
+    ]
+
+
+def patterns_of(config: Config) -> list[Pattern]:
+    wanted = config.candidates.patterns or (*BUILT_IN_PATTERNS, *(pattern.name for pattern in config.patterns))
+    known = [*built_in_patterns(load_language(config.language)), *config.patterns]
+    return [pattern for pattern in known if pattern.name in wanted]
+
+
+def match(pattern: Pattern, relations: Relations) -> Array:
+    """A row for each occurrence, with an index into the words for each of the pattern's slots."""
+    found = np.full((1, len(pattern.words)), -1)
+    for step, (head, slot) in enumerate(pattern.edges()):
+        word = pattern.words[slot]
+        edges = [relations.edges(relation) for relation in word.relation]
+        heads, dependents = (np.concatenate(ends) for ends in zip(*edges, strict=True))
+        fits = (heads >= 0) & _fits(pattern.words[head], heads, relations) & _fits(word, dependents, relations)
+        heads, dependents = heads[fits], dependents[fits]
+        rows, edge = matches(found[:, head], heads) if step else (np.zeros_like(heads), np.arange(len(heads)))
+        found = found[rows]
+        is_new = (found != dependents[edge, None]).all(axis=1) & (heads != dependents)[edge]
+        found[:, head], found[:, slot] = heads[edge], dependents[edge]
+        if word.relation == ("preposition",) and (above := pattern.words[head].head):
+            is_new &= relations.preposition_governor[found[:, slot]] == found[:, above - 1]
+        found = found[is_new]
+    found = found[np.lexsort(found.T)]
+    return found[np.diff(found, axis=0, prepend=-1).any(axis=1)]
+
+
+def _fits(word: PatternWord, index: Array, relations: Relations) -> Array:
+    words = relations.words
+    # Taggers call a particle a preposition or an adverb as they please, so there the label decides alone.
+    is_particle = word.word_class == "particle" and word.relation == ("particle",)
+    fits = (words.word_class[index] == WORD_CLASSES[word.word_class]) | is_particle
+    fits &= words.word[index].numbers(lambda text: any(map(str.isalpha, text[:-2])), bool)
+    if word.lemmas:
+        fold = relations.language.fold
+        lemmas = set(map(fold, word.lemmas))
+        fits &= words.whole_word[index].compact().numbers(lambda text: fold(text[:-2]) in lemmas, bool)
+    return fits

@@ -1,0 +1,122 @@
+"""The words that expressions are made of: each token's lemma in one spelling, and the words inside a token."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+import simplemma
+
+from idiom_spark.arrays import Array, Coded, first_by
+from idiom_spark.languages import Language, load_language
+from idiom_spark.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
+from idiom_spark.trees import Trees
+
+MIN_COMPOUND_PART = 3
+
+
+@dataclass(frozen=True)
+class Words:
+    """One entry per token, followed by entries for the parts of fused phrases and of closed compounds."""
+
+    position: Array  # the token
+    word_class: Array
+    word: Coded  # a verb without its separated particle
+    form: Coded
+    whole_word: Coded  # a verb with it
+    whole_form: Coded
+    particles: Array
+    fused: Array  # tokens like `infrage`
+    fused_parts: tuple[Array, Array]  # their prepositions and nouns
+    compound_parts: tuple[Array, Array]  # the modifiers and heads of closed compounds
+
+
+@cache
+def _speller(code: str, word_class: bytes) -> Callable[[str], str]:
+    language = load_language(code)
+
+    @lru_cache(maxsize=2**18)
+    def spell(text: str) -> str:
+        if word_class == NOUN and (text[1:] != text[1:].lower() or language.capital_nouns):
+            # An abbreviation keeps its capitals, but a word in a headline does not.
+            keeps_case = text[1:] != text[1:].lower() and not (text.isupper() and len(text) > 4)
+            return text if keeps_case else language.modernise(text).capitalize()
+        return language.modernise(text)
+
+    return spell
+
+
+def _as_word(lemma: str, word_class: str, language: Language) -> str:
+    lemma = _speller(language.code, word_class.encode())(lemma)
+    if word_class.encode() == PREPOSITION:
+        lemma = language.contractions.get(lemma, lemma).partition(" ")[0] if " " not in lemma else lemma
+    return f"{lemma}/{word_class}"
+
+
+def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words:
+    word_class, lemma = trees.word_class.copy(), trees.lemma
+    # A participle before a noun is cited as it stands: `melting pot`.
+    attributive = np.flatnonzero((word_class == VERB) & trees.has("adjective") & trees.has("compound"))
+    word_class[attributive], lemma = ADJECTIVE, lemma.replaced(attributive, trees.form[attributive])
+    classes = Coded(word_class.view(np.uint8), [chr(code) for code in range(128)])
+    word = lemma.combine(classes, lambda text, letter: _as_word(text, letter, language))
+    form = trees.form.combine(classes, lambda text, letter: _speller(language.code, letter.encode())(text))
+
+    on_verb = (trees.head >= 0) & (word_class[trees.head] == VERB)
+    is_fused = on_verb & form.isin(language.fused_phrases) & (word_class != NOUN) & (word_class != VERB)
+    particles = np.flatnonzero(on_verb & trees.has("particle") & ~is_fused)
+    particles = first_by(trees.head[particles], particles, len(trees))
+    particles = particles[particles >= 0]
+    verbs, particle = trees.head[particles], form[particles].map(str.lower)
+
+    def attach(verb: str, particle: str) -> str:
+        return particle + verb if language.particle_prefix else f"{verb} {particle}"
+
+    whole_word = word.replaced(verbs, word[verbs].combine(particle, lambda text, to: f"{attach(text[:-2], to)}/V"))
+    whole_form = form.replaced(verbs, form[verbs].combine(particle, attach))
+
+    fused = np.flatnonzero(is_fused)
+    phrases = form[fused].compact().map(language.fused_phrases.__getitem__)
+    nouns = np.flatnonzero((word_class == NOUN) & (split_compounds and bool(language.closed_compounds)))
+    splits = word[nouns].compact().map(lambda text: _split_compound(text[:-2], language.code))
+    closed, splits = nouns[~splits.isin({""})], splits[~splits.isin({""})].compact()
+    # The first part bears the token's form, and the second none.
+    inner = [
+        (fused, PREPOSITION, phrases.map(lambda text: text.split()[0]), form[fused]),
+        (fused, NOUN, phrases.map(lambda text: text.split()[1]), Coded(fused * 0, [""])),
+        (closed, NOUN, splits.map(lambda text: text.split()[0]), form[closed]),
+        (closed, NOUN, splits.map(lambda text: text.split()[1]), Coded(closed * 0, [""])),
+    ]
+    position, indices = np.arange(len(trees)), []
+    for tokens, letter, lemmas, forms in inner:
+        indices.append(len(position) + np.arange(len(tokens)))
+        position, word_class = np.append(position, tokens), np.append(word_class, np.full(len(tokens), letter, "S1"))
+        added = Coded(lemmas.codes, [f"{text}/{letter.decode()}" for text in lemmas.values])
+        word, whole_word = word.extended(added), whole_word.extended(added)
+        form, whole_form = form.extended(forms), whole_form.extended(forms)
+    word_class[fused] = ADVERB
+    parts = (indices[0], indices[1]), (indices[2], indices[3])
+    return Words(position, word_class, word, form, whole_word, whole_form, particles, fused, *parts)
+
+
+@lru_cache(maxsize=2**18)
+def _split_compound(noun: str, code: str) -> str:
+    """The lemmas of a closed compound's modifier and head, or nothing. The longest head wins."""
+    rules, text = load_language(code).closed_compounds, noun.lower()
+    if not text.isalpha():
+        return ""
+    for cut in range(MIN_COMPOUND_PART, min(len(text), 40) - MIN_COMPOUND_PART + 1):
+        start, head = text[:cut], text[cut:]
+        if start in rules["false_modifiers"] or head in rules["false_heads"] or not _is_noun(head, code):
+            continue
+        stems = [start.removesuffix(link) for link in rules["linking_elements"] if start.endswith(link)]
+        for stem in stems + [start + ending for ending in rules["dropped_endings"]]:
+            if len(stem) >= MIN_COMPOUND_PART and stem not in rules["false_modifiers"] and _is_noun(stem, code):
+                return f"{stem.capitalize()} {head.capitalize()}"
+    return ""
+
+
+@lru_cache(maxsize=2**18)
+def _is_noun(text: str, code: str) -> bool:
+    noun = text.capitalize()
+    return simplemma.is_known(noun, lang=code) and simplemma.lemmatize(noun, lang=code) == noun

@@ -1,0 +1,79 @@
+"""`rank CONFIG --out OUT`"""
+
+import argparse
+import json
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from idiom_spark.commands.options import add_config_arguments, add_job_arguments, spark_job
+from idiom_spark.config import Config
+from idiom_spark.config_file import load_config
+from idiom_spark.pipelines.rank import Outcome, config_mistakes, rank
+from idiom_spark.store.files import Files, local_path
+
+TOP = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_arguments(parser)
+    add_job_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    folder = arguments.config.parent
+    config = load_config(
+        Config, arguments.config, arguments.preset, arguments.set, partial(config_mistakes, folder=folder)
+    )
+    with spark_job("rank", arguments) as (spark, progress):
+        outcome = rank(spark, config, folder, arguments.out, progress)
+        counts = outcome.manifest["counts"]
+        for warning in counts["warnings"]:
+            progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
+        if arguments.json:
+            place = str(local_path(outcome.release) or outcome.release)
+            print(json.dumps({"release": place, "is_new": outcome.is_new, **counts, "seconds": progress.seconds}))
+            return
+        with Files(spark).on_disk(f"{outcome.release}/rankings") as rankings:
+            columns = list(dict.fromkeys(["pattern", "rank", "expression", "kind", "frequency", config.ranking.by]))
+            _print_summary(outcome, pd.read_parquet(rankings, columns=columns, filters=[("rank", "<=", TOP)]), config)
+
+
+def _print_summary(outcome: Outcome, top: pd.DataFrame, config: Config) -> None:
+    console, counts = Console(highlight=False, markup=False, soft_wrap=True), outcome.manifest["counts"]
+    console.print(f"\n{counts['sentences']:,} parsed sentences{_set_aside(counts['sentences_set_aside'])}")
+    for language, each in counts["languages"].items():
+        share = int(10_000 * each["joined"] / each["pairs"]) / 100
+        console.print(
+            f"{language}: {each['joined']:,} of {each['pairs']:,} pairs found their parse ({share:.2f}%)"
+            + _set_aside(each["set_aside"])
+        )
+    for pattern in sorted(counts["candidates"], key=lambda name: (not name.endswith("P-V"), name)):
+        console.print(f"\n{pattern}, {counts['candidates'][pattern]:,} candidates", style="bold")
+        console.print(_table(top[top["pattern"] == pattern].to_dict("records"), config.ranking.by), soft_wrap=False)
+    if top.empty:
+        console.print(
+            f"\nNo expression passes the settings under [candidates], such as min_frequency = {config.candidates.min_frequency}."
+        )
+    local = local_path(outcome.release)
+    place = local.parent.parent / "latest" if local else outcome.release
+    console.print(f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}")
+
+
+def _set_aside(count: int) -> str:
+    return f"; {count:,} malformed, listed in the table set_aside" if count else ""
+
+
+def _table(rows: list[dict[str, Any]], measure: str) -> Table:
+    table = Table(box=None)
+    for name in ("rank", "expression", "kind", "frequency", measure):
+        table.add_column(name, justify="left" if name in ("expression", "kind") else "right")
+    for row in rows:
+        table.add_row(
+            str(row["rank"]), Text(row["expression"]), row["kind"], f"{row['frequency']:,}", f"{row[measure]:.2f}"
+        )
+    return table

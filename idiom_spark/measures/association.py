@@ -1,0 +1,128 @@
+"""How strongly an expression's two parts attract each other, and which expressions become candidates."""
+
+from dataclasses import dataclass
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from idiom_spark.config import Candidates
+from idiom_spark.languages import load_language
+from idiom_spark.measures.deverbal import with_deverbal_noun
+from idiom_spark.measures.sums import entropy_term, exact_sum
+from idiom_spark.packed import class_of, lemma_of
+from idiom_spark.signals import SIGNALS
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A 2×2 table by its margins, as doubles: their products overflow 64-bit integers."""
+
+    observed: Column
+    first: Column
+    second: Column
+    total: Column
+
+    @classmethod
+    def of(cls, *columns: str) -> "Counts":
+        return cls(*(F.col(name).cast("double") for name in columns))
+
+    @property
+    def expected(self) -> Column:
+        return self.first * self.second / self.total
+
+    def cells(self) -> list[tuple[Column, Column]]:
+        """Each cell's observed and expected count."""
+        f, f1, f2, n = self.observed, self.first, self.second, self.total
+        return [
+            (f, f1 * f2 / n),
+            (f1 - f, f1 * (n - f2) / n),
+            (f2 - f, (n - f1) * f2 / n),
+            (n - f1 - f2 + f, (n - f1) * (n - f2) / n),
+        ]
+
+
+def log_likelihood(counts: Counts) -> Column:
+    """G² (Dunning 1993), negative where the pair is rarer than expected."""
+    terms = [
+        F.when(observed > 0, observed * F.log(observed / expected)).otherwise(0.0)
+        for observed, expected in counts.cells()
+    ]
+    return F.signum(counts.observed - counts.expected) * F.abs(2 * sum(terms, F.lit(0.0)))
+
+
+def chi_squared(counts: Counts) -> Column:
+    terms = [
+        F.when(expected > 0, (observed - expected) ** 2 / expected).otherwise(0.0)
+        for observed, expected in counts.cells()
+    ]
+    return sum(terms, F.lit(0.0))
+
+
+def pmi(counts: Counts) -> Column:
+    """Pointwise mutual information in bits (Church and Hanks 1990)."""
+    return F.log2(counts.observed / counts.expected)
+
+
+def t_score(counts: Counts) -> Column:
+    return (counts.observed - counts.expected) / F.sqrt(counts.observed)
+
+
+def dice(counts: Counts) -> Column:
+    return 2 * counts.observed / (counts.first + counts.second)
+
+
+def log_dice(counts: Counts) -> Column:
+    """Rychlý (2008)."""
+    return 14 + F.log2(dice(counts))
+
+
+def salience(counts: Counts) -> Column:
+    """Kilgarriff and Tugwell (2001)."""
+    return pmi(counts) * F.log(counts.observed)
+
+
+FORMULAS = (log_likelihood, chi_squared, pmi, t_score, dice, log_dice, salience)
+
+
+def candidates(types: DataFrame, vocabulary: DataFrame, settings: Candidates, language: str) -> DataFrame:
+    """The expressions that pass the settings. Margins count all expressions of the pattern, whatever the settings."""
+    totals = types.groupBy("pattern").agg(F.sum("frequency").alias("total"))
+    heads = types.groupBy("pattern", "head").agg(
+        F.sum("frequency").alias("head_frequency"), F.count("*").alias("head_partners")
+    )
+    same_dependent = Window.partitionBy("pattern", "dependent")
+    share = F.col("frequency") / F.col("dependent_frequency")
+    kept = (
+        types.withColumn("dependent_frequency", F.sum("frequency").over(same_dependent))
+        .withColumn("head_dependence", exact_sum(entropy_term(share), same_dependent))
+        .where((F.col("frequency") >= settings.min_frequency) & _has_wanted_verb(settings, language))
+        .join(heads, ["pattern", "head"], "inner")
+        .join(F.broadcast(totals), "pattern", "inner")
+    )
+    counts = Counts.of("frequency", "dependent_frequency", "head_frequency", "total")
+    scored = with_deverbal_noun(kept, vocabulary).withColumns(
+        {formula.__name__: formula(counts) for formula in FORMULAS}
+    )
+    # Villada Moirón and Tiedemann (2006) choose their candidates by these three together.
+    ranks = [
+        F.rank().over(Window.partitionBy("pattern").orderBy(best_first(name)))
+        for name in ("log_likelihood", "salience", "head_dependence")
+    ]
+    scored = scored.withColumn("initial_rank", sum(ranks, F.lit(0)) / len(ranks))
+    if settings.top is None:
+        return scored
+    place = F.row_number().over(Window.partitionBy("pattern").orderBy(best_first(settings.top_by), "lemmas"))
+    return scored.withColumn("place", place).where(F.col("place") <= settings.top)
+
+
+def best_first(measure: str) -> Column:
+    is_low_good = measure in SIGNALS and SIGNALS[measure].direction < 0
+    return F.asc_nulls_last(measure) if is_low_good else F.desc_nulls_last(measure)
+
+
+def _has_wanted_verb(settings: Candidates, language: str) -> Column:
+    if not settings.verbs:
+        return F.lit(True)
+    wanted = [load_language(language).fold(verb) for verb in settings.verbs]
+    verbs = F.filter("words", lambda word: class_of(word) == "V")
+    return F.forall(verbs, lambda verb: F.replace(lemma_of(verb), F.lit("ß"), F.lit("ss")).isin(wanted))

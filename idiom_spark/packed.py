@@ -1,0 +1,88 @@
+"""How many small values are packed into one, since moving small values is what costs time in Spark."""
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from idiom_spark.languages.schemes import WORD_CLASSES
+
+# A word is its lemma, a slash and the letter of its class: `Herz/N`. An expression's key is its pattern and its words
+# in citation order. Tabs separate packed values, as no token can hold one.
+SEPARATOR = "\t"
+
+
+def lemma_of(word: Column) -> Column:
+    return word.substr(F.lit(1), F.length(word) - 2)
+
+
+def class_of(word: Column) -> Column:
+    return F.substring(word, -1, 1)
+
+
+def class_name_of(word: Column) -> Column:
+    letter = class_of(word)
+    return F.coalesce(*(F.when(letter == code.decode(), name) for name, code in WORD_CLASSES.items()))
+
+
+def words_of(key: Column) -> Column:
+    return F.split(key.substr(F.instr(key, SEPARATOR) + 1, F.length(key)), SEPARATOR)
+
+
+def is_inner(slot: Column) -> Column:
+    """Whether the column `inner` has the bit of this slot, counted from 0."""
+    return F.bit_get("inner", slot) == 1
+
+
+MAX_SENTENCE_WORDS = 1000
+POSITION_BITS = 10
+TOKEN_RECORD = np.dtype(
+    [
+        ("width", "<u2"),  # letters of the word
+        ("surface_width", "<i2"),  # letters of the token as written; -1 where a contraction goes on
+        ("verb", "<i2"),  # from a separated particle to its verb, else 0
+    ]
+)
+WIDTH_RECORD = np.dtype("<u2")
+LINK_RECORD = np.dtype([("source", "<u2"), ("target", "<u2")])
+
+DETERMINERS = ("none", "definite", "indefinite", "possessive", "negative", "other")
+
+
+class Variant:
+    """The bits of an occurrence's syntactic variant. The lowest three index DETERMINERS."""
+
+    DETERMINER = 7
+    PLURAL = 8
+    MODIFIED = 16
+    PASSIVE = 32
+    SYNTAX = 63  # all of the above: what fixedness is measured on
+    ATTRIBUTE = 64
+    REFLEXIVE = 128
+    UNCITABLE = 256  # in another case than the citation form's
+
+
+VERB_PLACE, COMPANION_PLACE = "\t", "\f"
+OCCURRENCE = pa.struct(
+    [
+        ("key", pa.string()),
+        ("positions", pa.int64()),  # POSITION_BITS for each word, the first word's lowest
+        ("inner", pa.int8()),  # a bit for each word that is only a part of its token's lemma, as `Bock` of `Sündenbock`
+        ("forms", pa.string()),  # the words as written, packed
+        ("citation", pa.string()),  # the words and the article, with places for the verb and the companion
+        ("phrase", pa.string()),  # the same with all that stands inside the noun phrase, if that is more
+        ("companion", pa.string()),  # the verb's object if the pattern has none, or else its prepositional phrase
+        ("variant", pa.int16()),
+    ]
+)
+ALIAS = pa.struct([("id", pa.int64()), ("view", pa.int8()), ("next_id", pa.int64()), ("letters", pa.int32())])
+
+
+class View:
+    """How an aligner's tokens lie over a parse."""
+
+    SURFACE, WORDS, COUNTED = 0, 1, 2
+
+
+# In a passage of target tokens
+GAP, MARK = "\x1e", "\x1f"

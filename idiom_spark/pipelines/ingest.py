@@ -1,0 +1,161 @@
+"""The corpus as tables: parses with their occurrences, aligned pairs, and the links between them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from idiom_spark.candidates.occurrences import find_occurrences
+from idiom_spark.candidates.patterns import patterns_of
+from idiom_spark.config import Config, Pattern, Reading
+from idiom_spark.languages import load_language
+from idiom_spark.session import small_table
+from idiom_spark.sources import checks, conll, join
+from idiom_spark.sources.alignments import alignment_parts, read_pairs
+from idiom_spark.sources.blocks import Block, read_blocks
+from idiom_spark.sources.links import link_rows
+from idiom_spark.sources.parts import Corpus, Part
+from idiom_spark.sources.sentences import problem_rows, sentence_rows
+from idiom_spark.store.cache import Cache, Stored, id_of
+from idiom_spark.tables import LINKS, MATCHES, PAIRS, SENTENCES, SET_ASIDE
+
+
+@dataclass(frozen=True)
+class Parts:
+    corpus: Corpus
+    parses: list[Part]
+    alignments: list[Part]
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {part.id: part.name for part in self.parses + self.alignments}
+
+
+@dataclass(frozen=True)
+class Ingested:
+    sentences: Stored
+    pairs: Stored
+    links: Stored
+    set_aside: Stored
+    summary: dict[str, Any]
+
+
+def find_parts(corpus: Corpus, config: Config) -> Parts:
+    return Parts(corpus, corpus.parts({"parses": config.parses}, None), alignment_parts(corpus, config))
+
+
+def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
+    # Alignments come first: they are read faster, and are more often wrong.
+    pairs = _by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
+    pair_counts = cache.remember("pair_counts", checks.reading_counts, pairs) if parts.alignments else {}
+    alignments = [list(group) for _, group in groupby(parts.alignments, lambda part: part.settings)]
+    for group in alignments:
+        checks.check_reading(pairs.frame, pair_counts, group, config.reading)
+        checks.check_links(pair_counts, group)
+
+    sentences = _sentences(cache, parts, config)
+    sentence_counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
+    checks.check_reading(sentences.frame, sentence_counts, parts.parses, config.reading)
+
+    links, join_counts, warnings = _links(cache, sentences, pairs, parts, alignments, config)
+    languages = {}
+    for language in dict.fromkeys(alignment.language for alignment in config.alignments):
+        own = [part for part in parts.alignments if part.settings.language == language]
+        languages[language] = {name: checks.total(join_counts, own, name) for name in ("pairs", "joined")}
+        languages[language]["set_aside"] = checks.total(pair_counts, own, "malformed")
+    summary = {
+        "sentences": checks.total(sentence_counts, parts.parses, "sound"),
+        "sentences_set_aside": checks.total(sentence_counts, parts.parses, "malformed"),
+        "languages": languages,
+        "warnings": warnings,
+    }
+    return Ingested(
+        sentences, pairs, links, cache.build(SET_ASIDE, set_aside, sentences, pairs, names=parts.names), summary
+    )
+
+
+def _by_parts(cache: Cache, table: Any, corpus: Corpus, parts: Sequence[Part], read: Any, settings: Any) -> Stored:
+    def among(ids: Collection[int]) -> list[Part]:
+        return [part for part in parts if part.id in ids]
+
+    return cache.build_by_parts(
+        table,
+        lambda ids: read(among(ids)),
+        [part.id for part in parts],
+        settings,
+        confirm=lambda ids: corpus.confirm_unchanged(among(ids)),
+    )
+
+
+def parse_and_match(block: Block, language: str, reading: Reading, patterns: list[Pattern]) -> Iterator[pa.RecordBatch]:
+    """Candidates are found while the trees are in memory, so that no tree is ever stored."""
+    parsed = conll.parse_block(block, load_language(language), reading)
+    yield problem_rows(block, parsed)
+    if len(parsed.trees):
+        found = find_occurrences(parsed.trees, patterns, load_language(language))
+        yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
+
+
+def _sentences(cache: Cache, parts: Parts, config: Config) -> Stored:
+    reading = Reading(encoding=config.reading.encoding, labels=config.reading.labels)
+    handle = partial(parse_and_match, language=config.language, reading=reading, patterns=patterns_of(config))
+    read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=handle, table=SENTENCES)
+    return _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, (handle.keywords, version("simplemma")))
+
+
+def _links(
+    cache: Cache, sentences: Stored, pairs: Stored, parts: Parts, alignments: list[list[Part]], config: Config
+) -> tuple[Stored, checks.Counts, list[str]]:
+    if not alignments:
+        return cache.empty(LINKS), {}, []
+    counted = [part for part in parts.alignments if part.settings.join != "letters"]
+    counted_ids = [part.id for part in counted]
+    parse_ids = [part.id for part in parts.parses]
+    found = cache.build(
+        MATCHES, partial(join.matches, joins=counted), sentences, pairs, parse_parts=parse_ids if counted else []
+    )
+
+    def statistics(*frames: DataFrame) -> checks.Counts:
+        return checks.join_counts(join.part_statistics(*frames, counted_parts=counted_ids))
+
+    counts = cache.remember("join_counts", statistics, sentences, pairs, found)
+    warnings = []
+    for group in alignments:
+        coverage = checks.Coverage(group, counts)
+        coverage.check(sentences.frame, pairs.frame, config.reading)
+        warnings += coverage.warnings()
+
+    # A part's links stay valid for as long as its pairs meet the same parses, whichever parse parts hold them.
+    reverse = [part.id for part in parts.alignments if _brings_reverse_links(part)]
+    joined_parts = {id_of(part, each["fingerprint"], reverse): int(part) for part, each in counts.items()}
+
+    def count_links(ids: Collection[int]) -> DataFrame:
+        wanted = pairs.frame.where(F.col("part").isin([joined_parts[each] for each in ids]))
+        if reverse:
+            wanted = join.with_reverse_links(wanted, pairs.frame.where("reverse"))
+        settings = {part.settings.id: part.settings for part in parts.alignments}
+        return link_rows(
+            join.joined(sentences.frame, wanted, found.frame, counted_ids), settings, config.dictionary.enabled
+        )
+
+    links = cache.build_by_parts(LINKS, count_links, joined_parts, config.dictionary.enabled, separable=False)
+    return links, counts, warnings
+
+
+def _brings_reverse_links(part: Part) -> bool:
+    return "reverse_giza" in part.inputs and part.settings.direction != "target-to-source"
+
+
+def set_aside(sentences: DataFrame, pairs: DataFrame, names: dict[int, str]) -> DataFrame:
+    files = [{"part": part, "file": name} for part, name in names.items()]
+    problems = sentences.select("part", "line", "problem").unionByName(pairs.select("part", "line", "problem"))
+    named = problems.dropna().join(
+        small_table(sentences.sparkSession, files, "part long, file string"), "part", "inner"
+    )
+    return named.repartition(1).sortWithinPartitions("file", "line")

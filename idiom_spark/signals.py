@@ -1,0 +1,77 @@
+"""Everything that is measured about an expression, and how the defaults combine it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Measure:
+    direction: int  # 1 if high values mean idiomatic, -1 if low ones do
+    comment: str
+    skewed: bool = False  # standardised on a logarithmic scale
+    noisy: bool = True  # estimated from the expression's own occurrences, so unreliable when they are few
+
+
+ASSOCIATION = {
+    "log_likelihood": Measure(1, "G², negative where the pair is rarer than expected", skewed=True, noisy=False),
+    "chi_squared": Measure(1, "χ² without Yates's correction", skewed=True, noisy=False),
+    "pmi": Measure(1, "pointwise mutual information, in bits"),
+    "t_score": Measure(1, "Student's t", skewed=True, noisy=False),
+    "dice": Measure(1, "Dice's coefficient"),
+    "log_dice": Measure(1, "14 + log2 of Dice's coefficient"),
+    "salience": Measure(1, "PMI times the natural logarithm of the frequency", noisy=False),
+    "head_dependence": Measure(-1, "entropy of the heads that the dependent part occurs with"),
+    "initial_rank": Measure(-1, "mean rank by log-likelihood, salience and head dependence", skewed=True, noisy=False),
+}
+TRANSLATION = {
+    "entropy": Measure(1, "translational entropy, leaving out words without a link"),
+    "entropy_no_link_one": Measure(1, "translational entropy, with no link as one translation"),
+    "entropy_no_link_many": Measure(1, "translational entropy, with each missing link as a translation of its own"),
+    "entropy_corrected": Measure(1, "translational entropy, corrected for sample size"),
+    "pda": Measure(-1, "share of links that go to each word's most frequent translations"),
+    "surprisal": Measure(1, "how unusual the content words' translations are, given those outside the expression"),
+    "noun_surprisal": Measure(1, "the same for the nouns alone"),
+    "unlinked_share": Measure(1, "share of the words that have no link"),
+    "one_word_share": Measure(1, "share of the occurrences that are translated by one word"),
+    "string_similarity": Measure(-1, "how alike the translation of the whole and those of its parts are spelt"),
+    "literal_share": Measure(-1, "share of the content words whose usual translation is in that of the whole"),
+}
+FIXEDNESS = {
+    "syntactic_fixedness": Measure(1, "how far determiner, number, modification and voice depart from the pattern's"),
+    "variant_entropy": Measure(-1, "entropy of the syntactic variants"),
+    "modifiability": Measure(-1, "adjectives and attributes on the noun, per occurrence"),
+    "definite_share": Measure(1, "share of the occurrences with a definite article"),
+}
+LEXICAL = {
+    "head_partners": Measure(-1, "how many different partners the head takes", skewed=True, noisy=False),
+    "deverbal_noun": Measure(-1, "1 if the noun shares its stem with a verb of the corpus", noisy=False),
+}
+VECTORS = {
+    "lexical_fixedness": Measure(1, "z-score of PMI among the variants with similar words"),
+    "compositionality": Measure(
+        -1, "cosine between the expression's vector and the weighted sum of its words' vectors"
+    ),
+    "neighbour_overlap": Measure(-1, "share of the expression's nearest words that are also near its own words"),
+}
+SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | LEXICAL | VECTORS
+
+# Not signs of idiomaticity, but reasons to doubt such signs.
+DOUBTS = {
+    "repetition": "share of the occurrences whose sentences all begin alike, as boilerplate does",
+    "borrowed_share": "share of the occurrences that are only a piece of a more frequent expression",
+}
+SCORES = {
+    "score": Measure(1, "high is idiomatic, support-verb constructions included"),
+    "figurativeness": Measure(1, "high is more like an idiom than like a support-verb construction"),
+    "idiom_score": Measure(1, "high is a figurative idiom"),
+}
+
+# Translation, fixedness and association count a third each, and their signals count equally within them.
+SCORE_WEIGHTS = {
+    **dict.fromkeys(("surprisal", "literal_share", "unlinked_share"), 1 / 9),
+    "modifiability": 1 / 3,
+    **dict.fromkeys(("log_likelihood", "pmi", "head_dependence"), 1 / 9),
+}
+# A support verb takes many nouns, and its noun names an action and keeps its meaning. An idiom's noun is a definite
+# thing in a picture, and the translation loses it.
+FIGURATIVE_WEIGHTS = dict.fromkeys(("head_partners", "deverbal_noun", "noun_surprisal", "definite_share"), 1 / 4)
+SCORE_IN_IDIOM_SCORE = 1 / 3

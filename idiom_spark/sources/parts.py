@@ -1,0 +1,111 @@
+"""From the config's paths to corpus parts: the files that are read together, identified by their content."""
+
+import glob
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from idiom_spark.errors import ConfigError, InputError
+from idiom_spark.store.cache import id_of
+from idiom_spark.store.files import File, Files, escape
+
+UNREADABLE = (".xz", ".lzma", ".zst", ".zip", ".7z", ".lz4", ".snappy", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2")
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str  # as users know it: relative to the config
+    file: File
+    digest: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file, or several whose lines belong together, by their role."""
+
+    inputs: dict[str, Input]
+    settings: Any
+    id: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        contents = {role: (each.name, each.digest) for role, each in self.inputs.items()}
+        object.__setattr__(self, "id", id_of(contents, self.settings))
+
+    @property
+    def name(self) -> str:
+        """The file that messages about the whole part name."""
+        return next(iter(self.inputs.values())).name
+
+
+def is_relative(pattern: str) -> bool:
+    return not re.match(r"/|[a-zA-Z][\w+.-]*:/", pattern)
+
+
+def path_mistakes(folder: Path, setting: str, patterns: Iterable[str]) -> Iterable[str]:
+    """What can be said of a setting's paths without Hadoop."""
+    for pattern in patterns:
+        if pattern.lower().endswith(UNREADABLE):
+            yield f"{setting}: {_unreadable(pattern)}"
+        elif is_relative(pattern) and not re.search(r"[{\\^]", pattern):
+            found = (folder / pattern).exists() or next(glob.iglob(pattern, root_dir=folder), None)  # noqa: PTH207
+            if not found:
+                yield f"{setting}: no file matches {folder / pattern}"
+
+
+def _unreadable(name: str) -> str:
+    return f"{name} is packed in a way that cannot be read here. Unpack it, or use gzip or bzip2"
+
+
+class Corpus:
+    """Finds the files that a config names. Relative paths start at the config's folder."""
+
+    def __init__(self, files: Files, folder: Path) -> None:
+        self.files, self.root = files, files.qualify(f"file:{folder.resolve()}")
+
+    def parts(self, patterns: Mapping[str, Iterable[str]], settings: Any) -> list[Part]:
+        """The sorted matches of each role's patterns, paired up one to one."""
+        found = {role: self.find(each) for role, each in patterns.items()}
+        if len({len(inputs) for inputs in found.values()}) > 1:
+            counts = ", ".join(f"`{role}` {len(inputs)} ({inputs[0].name}, …)" for role, inputs in found.items())
+            raise ConfigError(f"These settings must match equally many files, but they match: {counts}.")
+        return [Part(dict(zip(found, inputs, strict=True)), settings) for inputs in zip(*found.values(), strict=True)]
+
+    def find(self, patterns: Iterable[str]) -> list[Input]:
+        files = {file.uri: file for pattern in patterns for file in self._matches(pattern)}
+        inputs = [Input(self._name(file), file, self.files.digest(file.uri)) for file in files.values()]
+        for each in inputs:
+            if each.name.lower().endswith(UNREADABLE):
+                raise InputError(f"{_unreadable(each.name)}.")
+            if each.file.name.startswith(("_", ".")):
+                raise InputError(f"{each.name}: Spark skips files whose name starts with `_` or `.`. Rename it.")
+        return inputs
+
+    def confirm_unchanged(self, parts: Iterable[Part]) -> None:
+        for each in (each for part in parts for each in part.inputs.values()):
+            if self.files.glob(escape(each.file.uri)) != [each.file]:
+                raise InputError(f"{each.name} changed while it was read. Run again once it is complete.")
+
+    def _matches(self, pattern: str) -> list[File]:
+        prefix = f"{escape(self.root)}/" if is_relative(pattern) else ""
+        named = self.files.glob(prefix + escape(pattern))
+        entries = named or [file for file in self.files.glob(prefix + pattern) if not _is_housekeeping(file)]
+        files = [file for file in entries if not file.is_folder]
+        for folder in (entry for entry in entries if entry.is_folder):
+            files += [f for f in self.files.list_folder(folder.uri) if not f.is_folder and not _is_housekeeping(f)]
+        if not files:
+            raise ConfigError(f"No file matches {pattern}.")
+        return sorted(files, key=lambda file: _in_natural_order(file.uri))
+
+    def _name(self, file: File) -> str:
+        return file.uri.removeprefix(f"{self.root}/").removeprefix("file:")
+
+
+def _is_housekeeping(file: File) -> bool:
+    return file.name.startswith(".") or file.name == "_SUCCESS"
+
+
+def _in_natural_order(uri: str) -> str:
+    """So that part-2 comes before part-10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), uri) + uri

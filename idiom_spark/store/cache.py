@@ -1,0 +1,152 @@
+"""Tables kept between runs, under a key that hashes everything they were computed from."""
+
+import json
+import uuid
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import xxhash
+from pydantic_core import to_jsonable_python
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from idiom_spark import __version__
+from idiom_spark.store.files import Files, escape
+from idiom_spark.store.published import MANIFEST
+from idiom_spark.tables import Table
+
+Announce = Callable[[str], AbstractContextManager[object]]
+
+
+def key_of(*ingredients: Any) -> str:
+    return xxhash.xxh3_128_hexdigest(json.dumps(to_jsonable_python(ingredients), sort_keys=True).encode())
+
+
+def id_of(*ingredients: Any) -> int:
+    return int.from_bytes(bytes.fromhex(key_of(*ingredients))[:8], signed=True)
+
+
+def unique_name() -> str:
+    """A folder name that sorts by time."""
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}Z-{uuid.uuid4().hex[:8]}"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A table's rows, and the key that stands for them in the keys of later tables."""
+
+    table: Table
+    key: str
+    frame: DataFrame
+    folders: tuple[str, ...] = ()
+
+
+class Cache:
+    def __init__(self, spark: SparkSession, out: str, announce: Announce = nullcontext) -> None:
+        self.spark, self.files, self.announce = spark, Files(spark), announce
+        self.out = self.files.qualify(out)
+        self.used: set[str] = set()
+
+    def build(self, table: Table, stage: Callable[..., DataFrame], *inputs: Stored, **settings: Any) -> Stored:
+        """`stage` of the inputs' rows and the settings, computed unless an earlier run did."""
+        key = self._key(table, [stored.key for stored in inputs], settings)
+        folder = next((folder for folder, _ in self._finished(table, key)), None)
+        if folder is None:
+            folder = self._write(table, key, lambda: stage(*(stored.frame for stored in inputs), **settings), {})
+        return Stored(table, key, self._read(table, [folder]), (folder,))
+
+    def build_by_parts(
+        self,
+        table: Table,
+        stage: Callable[[Collection[int]], DataFrame],
+        parts: Collection[int],
+        settings: Any,
+        confirm: Callable[[Collection[int]], None] = lambda _: None,
+        separable: bool = True,
+    ) -> Stored:
+        """The rows of all `parts`. `stage` is called once, for those that no earlier run computed.
+
+        Rows that name their part are `separable`: a stored batch serves even if only some of it is wanted.
+        `confirm` may refuse the new rows before they count as stored.
+        """
+        key = self._key(table, settings)
+        missing, folders, frames = set(parts), [], []
+        batches = [(folder, set(manifest["parts"])) for folder, manifest in self._finished(table, key)]
+        for folder, held in sorted(batches, key=lambda batch: -len(batch[1] & missing)):
+            if held <= missing:
+                folders.append(folder)
+                missing -= held
+            elif separable and held & missing:
+                frames.append(self._read(table, [folder]).where(F.col("part").isin(sorted(held & missing))))
+                missing -= held
+        if missing:
+            manifest = {"parts": sorted(missing)}
+            folders.append(self._write(table, key, lambda: stage(missing), manifest, lambda: confirm(missing)))
+        frame = self._read(table, folders)
+        for other in frames:
+            frame = frame.unionByName(other)
+        return Stored(table, key_of(key, sorted(parts)), frame)
+
+    def empty(self, table: Table) -> Stored:
+        """Stands in for a stage that the settings turn off."""
+        return Stored(table, key_of(table.name), self._read(table, []))
+
+    def remember(self, name: str, compute: Callable[..., Any], *inputs: Stored, **settings: Any) -> Any:
+        """Like `build`, for a small result that JSON can hold."""
+        table = Table(name, 1)
+        key = self._key(table, [stored.key for stored in inputs], settings)
+        for folder, manifest in self._finished(table, key):
+            self.used.add(folder)
+            return manifest["value"]
+        with self.announce(name):
+            value = json.loads(json.dumps(compute(*(stored.frame for stored in inputs), **settings)))
+        folder = self._attempt(table, key)
+        self._finish(table, folder, {"value": value})
+        self.used.add(folder)
+        return value
+
+    @staticmethod
+    def _key(table: Table, *ingredients: Any) -> str:
+        return key_of(__version__, table.name, table.version, ingredients)
+
+    def _attempt(self, table: Table, key: str) -> str:
+        return f"{self.out}/cache/{table.name}/{key}/{unique_name()}"
+
+    def _finished(self, table: Table, key: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        for file in self.files.glob(f"{escape(self.out)}/cache/{table.name}/{key}/*/{MANIFEST}"):
+            yield file.uri.removesuffix(f"/{MANIFEST}"), json.loads(self.files.read_text(file.uri))
+
+    def _write(
+        self,
+        table: Table,
+        key: str,
+        compute: Callable[[], DataFrame],
+        manifest: dict[str, Any],
+        confirm: Callable[[], None] = lambda: None,
+    ) -> str:
+        folder = self._attempt(table, key)
+        try:
+            with self.announce(table.name):
+                table.conform(compute()).write.parquet(folder)
+                confirm()
+        except Exception:
+            self.files.delete(folder)
+            raise
+        self._finish(table, folder, manifest)
+        return folder
+
+    def _finish(self, table: Table, folder: str, manifest: dict[str, Any]) -> None:
+        self.files.write_text(
+            f"{folder}/{MANIFEST}", json.dumps({"table": table.name, "version": table.version, **manifest})
+        )
+
+    def _read(self, table: Table, folders: list[str]) -> DataFrame:
+        self.used.update(folders)
+        if not folders:
+            return self.spark.range(0).select(
+                [F.lit(None).cast(each.dataType).alias(each.name) for each in table.schema]
+            )
+        return self.spark.read.schema(table.schema).parquet(*map(escape, folders))

@@ -1,0 +1,258 @@
+"""Every stored table, declared once. Raise a table's version when its columns or their meaning change."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
+
+from idiom_spark.packed import ALIAS, OCCURRENCE
+from idiom_spark.signals import ASSOCIATION, DOUBTS, FIXEDNESS, LEXICAL, SCORES, SIGNALS, TRANSLATION, VECTORS, Measure
+
+STRING, BINARY, BOOLEAN, DOUBLE = pa.string(), pa.binary(), pa.bool_(), pa.float64()
+BYTE, SHORT, INT, LONG = pa.int8(), pa.int16(), pa.int32(), pa.int64()
+
+
+class Table:
+    """A name, a version, and each column's type and comment."""
+
+    def __init__(self, table: str, version: int, /, **columns: tuple[pa.DataType, str]) -> None:
+        self.name, self.version, self.columns = table, version, columns
+
+    @cached_property
+    def arrow(self) -> pa.Schema:
+        return pa.schema([(name, kind) for name, (kind, _) in self.columns.items()])
+
+    @property
+    def schema(self) -> StructType:
+        return from_arrow_schema(self.arrow)
+
+    def batch(self, size: int, /, **columns: Any) -> pa.RecordBatch:
+        """Rows for `mapInArrow`, which binds by position. A single value fills its column, and null a missing one."""
+        if unknown := columns.keys() - self.columns.keys():
+            raise TypeError(f"{self.name} has no columns {sorted(unknown)}")
+
+        def array(values: Any, kind: pa.DataType) -> pa.Array:
+            if isinstance(values, pa.Array):
+                return values.cast(kind)
+            if isinstance(values, np.ndarray | list):
+                return pa.array(values, kind)
+            return pa.nulls(size, kind) if values is None else pa.repeat(pa.scalar(values, kind), size)
+
+        return pa.record_batch([array(columns.get(field.name), field.type) for field in self.arrow], schema=self.arrow)
+
+    def conform(self, frame: DataFrame) -> DataFrame:
+        """`frame` with this table's order, types and comments. A missing column is an error."""
+        types = {field.name: field.dataType for field in self.schema}
+        return frame.select(
+            [
+                F.col(name).cast(types[name]).alias(name, metadata={"comment": comment})
+                for name, (_, comment) in self.columns.items()
+            ]
+        )
+
+
+_PLACE = {
+    "part": (LONG, "the corpus part: a hash of its files' names and contents"),
+    "line": (LONG, "where the sentence starts in its file, from 1"),
+    "problem": (STRING, "why the sentence was set aside; if set, the other columns mean nothing"),
+}
+SENTENCES = Table(
+    "sentences",
+    1,
+    **_PLACE,
+    sentence_id=(LONG, "hash of the letters as written"),
+    parse_id=(LONG, "hash of the analysis, which picks one of several parses of the same letters"),
+    aliases=(pa.list_(ALIAS), "the other ids that an aligned line may have"),
+    name=(STRING, "the file's own `sent_id`"),
+    opening=(LONG, "hash of the first three words"),
+    text=(STRING, "packed: each word as written, with the space after it"),
+    words=(STRING, "packed words"),
+    tokens=(BINARY, "a TOKEN_RECORD per word"),
+    occurrences=(pa.list_(OCCURRENCE), "the matches of all patterns"),
+)
+PAIRS = Table(
+    "pairs",
+    1,
+    **_PLACE,
+    hints=(BYTE, "bits for the mistakes that would explain the problem"),
+    alignment=(LONG, "hash of the alignment's settings"),
+    reverse=(BOOLEAN, "the row only brings the reverse links of another row"),
+    name=(STRING, "the file's own id for the pair"),
+    sentence_id=(LONG, "hash of the source's letters"),
+    target_id=(LONG, "hash of the target's letters, for a sample"),
+    lowest_index=(INT, "the lowest position in any link"),
+    widths=(BINARY, "a WIDTH_RECORD per source token: its letters"),
+    target=(STRING, "the target's tokens, separated by spaces"),
+    links=(BINARY, "a LINK_RECORD per link"),
+    reverse_links=(BINARY, "the same for the other direction, where both are needed"),
+)
+MATCHES = Table(
+    "matches",
+    1,
+    part=_PLACE["part"],
+    line=_PLACE["line"],
+    sentence_id=(LONG, "the parse that the pair joins, where its own id finds none; two rows if it spans two"),
+    view=(BYTE, "a View"),
+    shift=(INT, "the letters of the line before this parse"),
+)
+LINKS = Table(
+    "links",
+    1,
+    language=(STRING, "the target language"),
+    word=(STRING, "a source word; set in the rows that count links"),
+    translation=(STRING, "a lowercased target token, or null for no link"),
+    count=(LONG, "how often the two are linked in a batch"),
+    key=(STRING, "an expression; set in the rows that are one occurrence in one pair"),
+    inner=(BYTE, "as in OCCURRENCE"),
+    targets=(STRING, "packed: for each word, its lowercased target tokens, separated by spaces"),
+    target_count=(SHORT, "how many target tokens are linked to any of the words"),
+    passage=(STRING, "the linked target tokens, each after a MARK, with two on each side; GAP stands for the rest"),
+    positions=(LONG, "as in OCCURRENCE"),
+    parse_id=(LONG, "the parse"),
+    part=(LONG, "the pair's part"),
+    line=(LONG, "the pair's line"),
+)
+SET_ASIDE = Table(
+    "set_aside",
+    1,
+    file=(STRING, "the input file"),
+    line=_PLACE["line"],
+    problem=(STRING, "what is wrong with the sentence"),
+)
+
+USAGES = Table(
+    "usages",
+    1,
+    key=(STRING, "the expression, in the parser's lemmas"),
+    inner=(BYTE, "as in OCCURRENCE"),
+    forms=(STRING, "as in OCCURRENCE"),
+    citation=(STRING, "as in OCCURRENCE"),
+    phrase=(STRING, "as in OCCURRENCE"),
+    companion=(STRING, "as in OCCURRENCE"),
+    variant=(SHORT, "a Variant"),
+    count=(LONG, "occurrences"),
+)
+VOCABULARY = Table(
+    "vocabulary",
+    1,
+    word=(STRING, "a word of some expression, as the parser lemmatised it"),
+    repaired=(STRING, "the word that it really is; mostly the same"),
+    count=(LONG, "the repaired word's uses as a token of its own"),
+)
+_EXPRESSION = {
+    "pattern": (STRING, "NP-V, PP-V, A-N, N-N, V-Prt or a pattern of the config"),
+    "lemmas": (STRING, "the lemmas in citation order; with `pattern`, the key of an expression"),
+}
+_LANGUAGE = {"language": (STRING, "the target language")}
+TYPES = Table(
+    "types",
+    1,
+    **_EXPRESSION,
+    keys=(pa.list_(STRING), "the keys that repair to this expression"),
+    words=(pa.list_(STRING), "the repaired words"),
+    head=(STRING, "the pattern's root word"),
+    dependent=(STRING, "the other words, packed"),
+    frequency=(LONG, "occurrences in the parses, repeated sentences included"),
+)
+
+
+def _columns(measures: Mapping[str, Measure]) -> dict[str, tuple[pa.DataType, str]]:
+    return {name: (DOUBLE, measure.comment) for name, measure in measures.items()}
+
+
+CANDIDATES = Table(
+    "candidates",
+    1,
+    **TYPES.columns,
+    **_columns(ASSOCIATION),
+    **_columns(LEXICAL),
+)
+_LINK = {
+    "lemma": (STRING, "the source word, with its separated particle"),
+    "word_class": (STRING, "noun, verb, preposition, …"),
+    "translation": (STRING, "a lowercased target token, or null for no link"),
+    "count": (LONG, "how often the two are linked"),
+}
+LINK_LEXICON = Table("link_lexicon", 1, **_LANGUAGE, **_LINK)
+RENDERINGS = Table(
+    "renderings",
+    1,
+    **_EXPRESSION,
+    **_LANGUAGE,
+    words=TYPES.columns["words"],
+    inner=(BYTE, "as in OCCURRENCE"),
+    targets=LINKS.columns["targets"],
+    target_count=LINKS.columns["target_count"],
+    count=(LONG, "aligned occurrences that were linked in just this way"),
+)
+ALIGNMENT_COLLECTIONS = Table(
+    "alignment_collections",
+    1,
+    **_EXPRESSION,
+    **_LANGUAGE,
+    position=(INT, "the word's place in `lemmas`, from 1"),
+    **_LINK,
+    in_lexicon=(LONG, "how many of these the lexicon counts under this lemma: none for a part of a compound"),
+)
+
+
+ALIGNMENT_SCORES = Table(
+    "alignment_scores",
+    1,
+    **_EXPRESSION,
+    **_LANGUAGE,
+    aligned=(LONG, "occurrences in aligned pairs"),
+    **_columns(TRANSLATION),
+)
+VARIANTS = Table(
+    "variants",
+    1,
+    **_EXPRESSION,
+    determiner=(STRING, "none, definite, indefinite, possessive, negative or other"),
+    plural=(BOOLEAN, "the noun is in the plural"),
+    modified=(BOOLEAN, "the noun has an adjective or a compound's modifier besides the expression's own words"),
+    passive=(BOOLEAN, "the verb is in the passive"),
+    count=(LONG, "occurrences"),
+    share=(DOUBLE, "their share of the expression's occurrences"),
+    usual_share=(DOUBLE, "the variant's share of all occurrences of the pattern"),
+    canonical=(BOOLEAN, "the variant is far more frequent than the expression's others"),
+    form=(STRING, "the variant's most frequent wording"),
+)
+_CITED = {"expression": (STRING, "the citation form, learned from the occurrences")}
+_DOUBTS = {name: (DOUBLE, comment) for name, comment in DOUBTS.items()}
+_CANONICAL = {"canonical_forms": (STRING, "the wordings of the canonical variants, separated by ` | `")}
+PROFILES = Table("profiles", 1, **_EXPRESSION, **_CITED, **_CANONICAL, **_columns(FIXEDNESS), **_DOUBTS)
+VECTOR_SCORES = Table("vector_scores", 1, **_EXPRESSION, **_columns(VECTORS))
+_MEASURED = {
+    "frequency": TYPES.columns["frequency"],
+    "aligned": (LONG, "occurrences in aligned pairs, over all languages"),
+    **_columns(SIGNALS),
+    **_DOUBTS,
+    **_CANONICAL,
+}
+MEASUREMENTS = Table("measurements", 1, **_CITED, **_EXPRESSION, **_MEASURED)
+STANDARD_SIGNALS = Table(
+    "signals",
+    1,
+    **_EXPRESSION,
+    **{
+        name: (DOUBLE, f"`{name}` as a z-score, high is idiomatic, nearer to 0 where evidence is thin")
+        for name in SIGNALS
+    },
+)
+RANKINGS = Table(
+    "rankings",
+    1,
+    rank=(INT, "1 is first, within the pattern"),
+    **_CITED,
+    **_EXPRESSION,
+    kind=(STRING, "idiom, svc or other"),
+    **_columns(SCORES),
+    **_MEASURED,
+)
