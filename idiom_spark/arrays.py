@@ -1,6 +1,6 @@
 """Flat NumPy and Arrow arrays that stand for many ragged rows, so that no loop runs per token."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,56 +14,83 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Coded:
-    """A column of strings as codes into a vocabulary. Functions run once per type rather than per token."""
+    """A column of strings as codes into a dictionary. Functions run once per type rather than per token."""
 
     codes: Array
-    values: list[str]
+    dictionary: pa.Array
 
     @classmethod
     def of(cls, strings: pa.Array) -> Self:
         encoded = pc.dictionary_encode(strings)
-        return cls(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
+        return cls(encoded.indices.to_numpy(), encoded.dictionary.cast(pa.string()))
 
     @classmethod
     def listing(cls, strings: list[str]) -> Self:
-        return cls(np.arange(len(strings)), strings)
+        return cls(np.arange(len(strings)), pa.array(strings, pa.string()))
+
+    @property
+    def values(self) -> list[str]:
+        return self.dictionary.to_pylist()
 
     def __getitem__(self, index: Array) -> "Coded":
-        return Coded(self.codes[index], self.values)
+        return Coded(self.codes[index], self.dictionary)
 
-    def map(self, function: Callable[[str], str]) -> "Coded":
-        return Coded(self.codes, list(map(function, self.values)))
+    def apply(self, kernel: Callable[[pa.Array], pa.Array]) -> "Coded":
+        """Like `map`, for one of Arrow's functions."""
+        return Coded(self.codes, kernel(self.dictionary))
+
+    def map(self, function: Callable[[str], str], only: str | None = None) -> "Coded":
+        """`only` is a regular expression that spares Python the values that `function` would leave alone."""
+        if only is None:
+            used = self.compact()
+            return Coded(used.codes, pa.array(list(map(function, used.values)), pa.string()))
+        chosen = pc.match_substring_regex(self.dictionary, only)
+        changed = pa.array(list(map(function, self.dictionary.filter(chosen).to_pylist())), pa.string())
+        return Coded(self.codes, pc.replace_with_mask(self.dictionary, chosen, changed))
 
     def numbers(self, function: Callable[[str], Any], dtype: DTypeLike = np.int32) -> Array:
-        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
+        return np.fromiter(map(function, self.values), dtype, len(self.dictionary))[self.codes]
 
-    def isin(self, wanted: Container[str]) -> Array:
-        return self.numbers(wanted.__contains__, bool)
+    def _per_token(self, per_type: pa.Array) -> Array:
+        return per_type.to_numpy(zero_copy_only=False)[self.codes]
+
+    def isin(self, wanted: Iterable[str]) -> Array:
+        return self._per_token(pc.is_in(self.dictionary, pa.array(list(wanted), pa.string())))
+
+    def matches(self, regex: str) -> Array:
+        return self._per_token(pc.match_substring_regex(self.dictionary, regex))
+
+    def lengths(self) -> Array:
+        return self._per_token(pc.utf8_length(self.dictionary))
 
     def replaced(self, index: Array, other: "Coded") -> "Coded":
-        codes = self.codes.copy()
-        codes[index] = other.codes + len(self.values)
-        return Coded(codes, self.values + other.values)
+        codes, other = self.codes.copy(), other.compact()
+        codes[index] = other.codes + len(self.dictionary)
+        return Coded(codes, pa.concat_arrays([self.dictionary, other.dictionary]))
 
     def extended(self, other: "Coded") -> "Coded":
-        return Coded(np.concatenate([self.codes, other.codes + len(self.values)]), self.values + other.values)
+        other = other.compact()
+        codes = np.concatenate([self.codes, other.codes + len(self.dictionary)])
+        return Coded(codes, pa.concat_arrays([self.dictionary, other.dictionary]))
 
     def compact(self) -> "Coded":
-        used, codes = np.unique(self.codes, return_inverse=True)
-        return Coded(codes, [self.values[code] for code in used.tolist()])
+        """Without the dictionary's unused entries."""
+        used = marked(self.codes, len(self.dictionary))
+        return self if used.all() else Coded((np.cumsum(used) - 1)[self.codes], self.dictionary.filter(used))
 
     def combine(self, other: "Coded", function: Callable[[str, str], str]) -> "Coded":
         """`function` of each two values that stand side by side."""
-        size = max(len(other.values), 1)
-        pairs, codes = np.unique(self.codes.astype(np.int64) * size + other.codes, return_inverse=True)
-        left, right = (part.tolist() for part in np.divmod(pairs, size))
-        return Coded(codes, [function(self.values[i], other.values[j]) for i, j in zip(left, right, strict=True)])
+        size = max(len(other.dictionary), 1)
+        pairs = pc.dictionary_encode(pa.array(self.codes.astype(np.int64) * size + other.codes))
+        left, right = np.divmod(pairs.dictionary.to_numpy(), size)
+        values = map(function, self.dictionary.take(left).to_pylist(), other.dictionary.take(right).to_pylist())
+        return Coded(pairs.indices.to_numpy(), pa.array(list(values), pa.string()))
 
     def strings(self) -> pa.Array:
-        return pa.array(self.values, pa.string()).take(self.codes)
+        return self.dictionary.take(self.codes)
 
     def at(self, index: int) -> str:
-        return self.values[self.codes[index]]
+        return self.dictionary[self.codes[index]].as_py()
 
 
 def offsets_of(counts: Array) -> Array:
@@ -112,10 +139,9 @@ def marked(index: Array, size: int) -> Array:
 
 def first_by(groups: Array, items: Array, size: int) -> Array:
     """For each of `size` groups its first item, or -1."""
-    first = np.full(size, -1, np.int64)
-    present, index = np.unique(groups, return_index=True)
-    first[present] = items[index]
-    return first
+    index = np.full(size, len(groups))
+    np.minimum.at(index, groups, np.arange(len(groups)))
+    return np.append(items, -1)[index]
 
 
 def lists(items: pa.Array, offsets: Array) -> pa.Array:

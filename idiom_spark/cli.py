@@ -4,6 +4,7 @@ import argparse
 import importlib
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,9 +14,12 @@ from idiom_spark.errors import IdiomSparkError
 # Each is a module in `commands` with `add_arguments` and `run`. Only the one asked for is imported.
 COMMANDS = {
     "rank": "rank a corpus's expressions by idiomaticity",
+    "show": "print an expression's entry",
+    "report": "write a ranking as a web page",
     "evaluate": "score a ranking against labelled expressions",
     "export": "write a ranking as a sheet to label",
     "agree": "compare labelled sheets and build gold from them",
+    "fit": "fit the ranking's weights to labelled expressions",
 }
 
 
@@ -27,6 +31,7 @@ def submitted(job: str) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="idiom-spark", description="Find idioms in parallel corpora.")
     parser.add_argument("--version", action="version", version=__version__)

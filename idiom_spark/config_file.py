@@ -58,10 +58,8 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _merge(settings: dict[str, Any], preset: dict[str, Any]) -> None:
     for key, value in preset.items():
-        if isinstance(value, dict) and isinstance(settings.get(key), dict):
-            _merge(settings[key], value)
-        else:
-            settings[key] = value
+        is_section = isinstance(value, dict) and isinstance(settings.get(key), dict)
+        settings[key] = settings[key] | value if is_section else value
 
 
 def _override(settings: dict[str, Any], override: str) -> str | None:

@@ -7,7 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +39,7 @@ PREFERRED = {
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+    "spark.sql.codegen.cache.maxEntries": "1000",
 }
 PREFERRED_LOCALLY = {
     "spark.ui.enabled": "false",
@@ -65,7 +65,9 @@ def require_java() -> None:
 def _launch_local_jvm() -> None:
     require_java()
     logging_file = Path(__file__).with_name("log4j2.properties").as_uri()
-    os.environ["SPARK_SUBMIT_OPTS"] = f"-Dlog4j2.configurationFile={logging_file} {os.getenv('SPARK_SUBMIT_OPTS', '')}"
+    os.environ["SPARK_SUBMIT_OPTS"] = (
+        f"-XX:+UseParallelGC -Dlog4j2.configurationFile={logging_file} {os.getenv('SPARK_SUBMIT_OPTS', '')}"
+    )
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
     with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
         SparkContext._ensure_initialized(gateway=launch_gateway(popen_kwargs={"stdout": log, "stderr": log}))
@@ -82,7 +84,6 @@ def start_spark(job: str, settings: Mapping[str, str] | None = None) -> SparkSes
         os.environ["PYSPARK_PYTHON"] = sys.executable
     for key, value in (PREFERRED | PREFERRED_LOCALLY if is_local else PREFERRED).items():
         conf.setIfMissing(key, value)
-    warnings.filterwarnings("ignore", category=FutureWarning, module="pyspark")
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
     return SparkSession.builder.config(conf=conf).getOrCreate()
 

@@ -7,20 +7,19 @@ from dataclasses import dataclass
 class Measure:
     direction: int  # 1 if high values mean idiomatic, -1 if low ones do
     comment: str
-    skewed: bool = False  # standardised on a logarithmic scale
     noisy: bool = True  # estimated from the expression's own occurrences, so unreliable when they are few
 
 
 ASSOCIATION = {
-    "log_likelihood": Measure(1, "G², negative where the pair is rarer than expected", skewed=True, noisy=False),
-    "chi_squared": Measure(1, "χ² without Yates's correction", skewed=True, noisy=False),
+    "log_likelihood": Measure(1, "G², negative where the pair is rarer than expected", noisy=False),
+    "chi_squared": Measure(1, "χ² without Yates's correction", noisy=False),
     "pmi": Measure(1, "pointwise mutual information, in bits"),
-    "t_score": Measure(1, "Student's t", skewed=True, noisy=False),
+    "t_score": Measure(1, "Student's t", noisy=False),
     "dice": Measure(1, "Dice's coefficient"),
     "log_dice": Measure(1, "14 + log2 of Dice's coefficient"),
     "salience": Measure(1, "PMI times the natural logarithm of the frequency", noisy=False),
     "head_dependence": Measure(-1, "entropy of the heads that the dependent part occurs with"),
-    "initial_rank": Measure(-1, "mean rank by log-likelihood, salience and head dependence", skewed=True, noisy=False),
+    "initial_rank": Measure(-1, "mean rank by log-likelihood, salience and head dependence", noisy=False),
 }
 TRANSLATION = {
     "entropy": Measure(1, "translational entropy, leaving out words without a link"),
@@ -38,11 +37,11 @@ TRANSLATION = {
 FIXEDNESS = {
     "syntactic_fixedness": Measure(1, "how far determiner, number, modification and voice depart from the pattern's"),
     "variant_entropy": Measure(-1, "entropy of the syntactic variants"),
-    "modifiability": Measure(-1, "adjectives and attributes on the noun, per occurrence"),
+    "modifiability": Measure(-1, "how freely the noun takes adjectives and attributes"),
     "definite_share": Measure(1, "share of the occurrences with a definite article"),
 }
 LEXICAL = {
-    "head_partners": Measure(-1, "how many different partners the head takes", skewed=True, noisy=False),
+    "head_partners": Measure(-1, "how many different partners the head takes", noisy=False),
     "deverbal_noun": Measure(-1, "1 if the noun shares its stem with a verb of the corpus", noisy=False),
 }
 VECTORS = {

@@ -242,7 +242,10 @@ STANDARD_SIGNALS = Table(
     1,
     **_EXPRESSION,
     **{
-        name: (DOUBLE, f"`{name}` as a z-score, high is idiomatic, nearer to 0 where evidence is thin")
+        name: (
+            DOUBLE,
+            f"`{name}` by its rank in the pattern, with variance 1; high is idiomatic, nearer to 0 where evidence is thin",
+        )
         for name in SIGNALS
     },
 )

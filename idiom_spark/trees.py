@@ -35,11 +35,7 @@ class Trees:
         return self.label.numbers(lambda label: self.scheme.plays(label, role), bool)
 
     def has_feature(self, name: str, value: str) -> Array:
-        def holds(features: str) -> bool:
-            pairs = (feature.partition("=") for feature in features.lower().split("|"))
-            return any(key == name and value in values.split(",") for key, _, values in pairs)
-
-        return self.features.numbers(holds, bool)
+        return self.features.matches(rf"(?i)(^|\|){name}=([^|]*,)?{value}([,|]|$)")
 
     def is_a(self, quality: str) -> Array:
         """Which words' tags or features say `quality`, one of those in `languages/tags.toml`."""

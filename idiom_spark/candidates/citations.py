@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.arrays import Array, Coded, expand, first_by, offsets_by, pack
-from idiom_spark.candidates.wording import NONE, OTHER_DETERMINER, Wording
+from idiom_spark.candidates.wording import NONE, OTHER_DETERMINER, POSSESSIVE, Wording
 from idiom_spark.config import Pattern
 from idiom_spark.languages.schemes import NOUN
 from idiom_spark.packed import COMPANION_PLACE, VERB_PLACE
@@ -45,11 +45,17 @@ def citations(pattern: Pattern, found: Array, noun: Array, wording: Wording) -> 
         if word.head == noun_slot + 1 and {"adjective", "compound"} & set(word.relation)
     ]
     first = min([noun_slot, *modifiers])
-    has_article = verb_slot is not None or "preposition" in pattern.classes
-    has_article |= language.adjectives_follow_article and "adjective" in pattern.classes
+    is_inflected = language.adjectives_follow_article and "adjective" in pattern.classes
+    has_article = verb_slot is not None or "preposition" in pattern.classes or is_inflected
     plain, whole = list(pieces), list(pieces)
     if has_article:
-        plain[first] = _join(forms[_articles(noun, wording)].strings(), pieces[first])
+        # `meine Damen` does not become `seine Damen`: only a verb's subject can be the possessor.
+        is_dropped = (wording.determiner_kind[noun] == POSSESSIVE) & (verb_slot is None)
+        plain[first] = _join(forms[np.where(is_dropped, -1, _articles(noun, wording))].strings(), pieces[first])
+    if verb_slot is None and is_inflected and "preposition" not in pattern.classes:
+        # `erster Linie` is no phrase without its `in`.
+        preposition = wording.preposition[noun]
+        return _join(*plain), pc.if_else(preposition >= 0, _join(forms[preposition].strings(), *plain), None)
     if verb_slot is None or modifiers:
         return _join(*plain), pa.nulls(size, pa.string())
 
@@ -88,6 +94,6 @@ def companions(pattern: Pattern, verbs: Array, wording: Wording) -> pa.Array:
     noun = first_by(heads[usable], nouns[usable], wording.size)[verbs]
     pieces = [_articles(noun, wording), noun]
     if "object" in used:
-        pieces.insert(0, first_by(*relations.prepositions, len(words.position) + 1)[noun])
+        pieces.insert(0, wording.preposition[noun])
     forms = wording.cited_forms
     return pc.if_else(noun >= 0, _join(*(forms[index].strings() for index in pieces)), None)

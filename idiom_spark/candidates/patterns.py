@@ -69,7 +69,7 @@ def _fits(word: PatternWord, index: Array, relations: Relations) -> Array:
     # Taggers call a particle a preposition or an adverb as they please, so there the label decides alone.
     is_particle = word.word_class == "particle" and word.relation == ("particle",)
     fits = (words.word_class[index] == WORD_CLASSES[word.word_class]) | is_particle
-    fits &= words.word[index].numbers(lambda text: any(map(str.isalpha, text[:-2])), bool)
+    fits &= words.has_letters[index]
     if word.lemmas:
         fold = relations.language.fold
         lemmas = set(map(fold, word.lemmas))

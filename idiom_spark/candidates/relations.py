@@ -7,8 +7,9 @@ of a relative pronoun, and as a second conjunct.
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, first_by, marked, matches
+from idiom_spark.arrays import Array, Coded, first_by, marked, matches
 from idiom_spark.candidates.words import Words
 from idiom_spark.languages import Language
 from idiom_spark.languages.schemes import ADJECTIVE, DETERMINER, NAME, NOUN, OTHER, PREPOSITION, PRONOUN, VERB
@@ -59,8 +60,12 @@ class Relations:
     def is_a(self, quality: str) -> Array:
         return np.append(self.trees.is_a(quality), False)
 
+    @cached_property
+    def _lowercase_lemma(self) -> Coded:
+        return self.trees.lemma.apply(pc.utf8_lower)
+
     def lemma_in(self, lemmas: list[str]) -> Array:
-        return np.append(self.trees.lemma.numbers(lambda lemma: lemma.lower() in lemmas, bool), False)
+        return np.append(self._lowercase_lemma.isin(lemmas), False)
 
     def child(self, wanted: Array) -> Array:
         """Each token's first dependent among the wanted."""

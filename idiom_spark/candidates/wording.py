@@ -7,7 +7,7 @@ import numpy as np
 from idiom_spark.arrays import Array, Coded, first_by, marked
 from idiom_spark.candidates.relations import Edges, Relations
 from idiom_spark.config import Pattern
-from idiom_spark.languages.schemes import DETERMINER, PRONOUN
+from idiom_spark.languages.schemes import ADJECTIVE, DETERMINER, PRONOUN
 from idiom_spark.packed import DETERMINERS, Variant
 
 NONE, DEFINITE, INDEFINITE, POSSESSIVE, NEGATIVE, OTHER_DETERMINER = range(len(DETERMINERS))
@@ -25,6 +25,10 @@ class Wording:
         relations = self.relations
         is_determiner = np.isin(relations.word_class, (DETERMINER, PRONOUN)) & relations.has("determiner")
         return first_by(*relations.modifiers(is_determiner), self.size)
+
+    @cached_property
+    def preposition(self) -> Array:
+        return first_by(*self.relations.prepositions, len(self.words.position) + 1)
 
     @cached_property
     def contracted(self) -> Array:
@@ -58,9 +62,15 @@ class Wording:
             return language.cited_possessive + form.removeprefix(max(stems, key=len)) if stems else form
 
         as_written = np.flatnonzero(self.contracted[:-1] | (np.roll(self.contracted[:-1], 1) & surface.isin({""})))
-        forms = self.words.form.replaced(as_written, surface[as_written].compact().map(str.lower))
+        forms = self.words.form.replaced(as_written, surface[as_written].map(str.lower))
+        # An adjective's capital inside a sentence is its own: `die Vereinten Nationen`.
+        is_first = marked(self.trees.offsets[:-1], len(self.trees))
+        named = np.flatnonzero(
+            (self.trees.word_class == ADJECTIVE) & ~is_first & self.trees.form.matches(r"^\p{Lu}\p{Ll}")
+        )
+        forms = forms.replaced(named, forms[named].map(str.capitalize))
         owners = self.determiner[self.determiner_kind == POSSESSIVE]
-        return forms.replaced(owners, forms[owners].compact().map(possessive)).extended(Coded.listing([""]))
+        return forms.replaced(owners, forms[owners].map(possessive)).extended(Coded.listing([""]))
 
     @cached_property
     def modifiers(self) -> Edges:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
+import pyarrow.compute as pc
 import simplemma
 
 from idiom_spark.arrays import Array, Coded, first_by
@@ -13,6 +14,7 @@ from idiom_spark.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, 
 from idiom_spark.trees import Trees
 
 MIN_COMPOUND_PART = 3
+MAX_ABBREVIATION = 4
 
 
 @dataclass(frozen=True)
@@ -30,27 +32,38 @@ class Words:
     fused_parts: tuple[Array, Array]  # their prepositions and nouns
     compound_parts: tuple[Array, Array]  # the modifiers and heads of closed compounds
 
+    @cached_property
+    def has_letters(self) -> Array:
+        return self.word.matches(r"\pL.*/.$")
+
+
+@dataclass(frozen=True)
+class _Speller:
+    """Remembers its answers, as most of a block's words were in the last block too."""
+
+    form: Callable[[str, str], str]
+    word: Callable[[str, str], str]
+
 
 @cache
-def _speller(code: str, word_class: bytes) -> Callable[[str], str]:
+def _speller(code: str) -> _Speller:
     language = load_language(code)
 
-    @lru_cache(maxsize=2**18)
-    def spell(text: str) -> str:
-        if word_class == NOUN and (text[1:] != text[1:].lower() or language.capital_nouns):
-            # An abbreviation keeps its capitals, but a word in a headline does not.
-            keeps_case = text[1:] != text[1:].lower() and not (text.isupper() and len(text) > 4)
-            return text if keeps_case else language.modernise(text).capitalize()
-        return language.modernise(text)
+    def form(text: str, word_class: str) -> str:
+        if word_class.encode() != NOUN:
+            return language.modernise(text)
+        # An abbreviation keeps its capitals, but a word in a headline does not.
+        if text[1:] != text[1:].lower() and not (text.isupper() and len(text) > MAX_ABBREVIATION):
+            return text
+        return language.modernise(text).capitalize() if language.capital_nouns else language.modernise(text)
 
-    return spell
+    def word(lemma: str, word_class: str) -> str:
+        lemma = form(lemma, word_class)
+        if word_class.encode() == PREPOSITION and lemma in language.contractions:
+            lemma = language.contractions[lemma].split()[0]
+        return f"{lemma}/{word_class}"
 
-
-def _as_word(lemma: str, word_class: str, language: Language) -> str:
-    lemma = _speller(language.code, word_class.encode())(lemma)
-    if word_class.encode() == PREPOSITION:
-        lemma = language.contractions.get(lemma, lemma).partition(" ")[0] if " " not in lemma else lemma
-    return f"{lemma}/{word_class}"
+    return _Speller(lru_cache(2**18)(form), lru_cache(2**18)(word))
 
 
 def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words:
@@ -58,9 +71,9 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     # A participle before a noun is cited as it stands: `melting pot`.
     attributive = np.flatnonzero((word_class == VERB) & trees.has("adjective") & trees.has("compound"))
     word_class[attributive], lemma = ADJECTIVE, lemma.replaced(attributive, trees.form[attributive])
-    classes = Coded(word_class.view(np.uint8), [chr(code) for code in range(128)])
-    word = lemma.combine(classes, lambda text, letter: _as_word(text, letter, language))
-    form = trees.form.combine(classes, lambda text, letter: _speller(language.code, letter.encode())(text))
+    classes = Coded.listing([chr(code) for code in range(128)])[word_class.view(np.uint8)]
+    word = lemma.combine(classes, _speller(language.code).word)
+    form = trees.form.combine(classes, _speller(language.code).form)
 
     on_verb = (trees.head >= 0) & (word_class[trees.head] == VERB)
     is_fused = on_verb & form.isin(language.fused_phrases) & (word_class != NOUN) & (word_class != VERB)
@@ -76,22 +89,22 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     whole_form = form.replaced(verbs, form[verbs].combine(particle, attach))
 
     fused = np.flatnonzero(is_fused)
-    phrases = form[fused].compact().map(language.fused_phrases.__getitem__)
+    phrases = form[fused].map(language.fused_phrases.__getitem__)
     nouns = np.flatnonzero((word_class == NOUN) & (split_compounds and bool(language.closed_compounds)))
-    splits = word[nouns].compact().map(lambda text: _split_compound(text[:-2], language.code))
-    closed, splits = nouns[~splits.isin({""})], splits[~splits.isin({""})].compact()
+    splits = word[nouns].map(lambda text: _split_compound(text[:-2], language.code))
+    closed, splits = nouns[~splits.isin({""})], splits[~splits.isin({""})]
     # The first part bears the token's form, and the second none.
     inner = [
         (fused, PREPOSITION, phrases.map(lambda text: text.split()[0]), form[fused]),
-        (fused, NOUN, phrases.map(lambda text: text.split()[1]), Coded(fused * 0, [""])),
+        (fused, NOUN, phrases.map(lambda text: text.split()[1]), Coded.listing([""])[fused * 0]),
         (closed, NOUN, splits.map(lambda text: text.split()[0]), form[closed]),
-        (closed, NOUN, splits.map(lambda text: text.split()[1]), Coded(closed * 0, [""])),
+        (closed, NOUN, splits.map(lambda text: text.split()[1]), Coded.listing([""])[closed * 0]),
     ]
     position, indices = np.arange(len(trees)), []
     for tokens, letter, lemmas, forms in inner:
         indices.append(len(position) + np.arange(len(tokens)))
         position, word_class = np.append(position, tokens), np.append(word_class, np.full(len(tokens), letter, "S1"))
-        added = Coded(lemmas.codes, [f"{text}/{letter.decode()}" for text in lemmas.values])
+        added = Coded(lemmas.codes, pc.binary_join_element_wise(lemmas.dictionary, letter.decode(), "/"))
         word, whole_word = word.extended(added), whole_word.extended(added)
         form, whole_form = form.extended(forms), whole_form.extended(forms)
     word_class[fused] = ADVERB

@@ -45,10 +45,14 @@ class Language:
     def _spelling_rules(self) -> list[tuple[re.Pattern[str], str]]:
         return [(re.compile(old), new) for old, new in self.spelling.items()]
 
+    @cached_property
+    def _any_old_spelling(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.spelling))
+
     def modernise(self, text: str) -> str:
         """Lowercased `text` in today's spelling."""
         text = unicodedata.normalize("NFC", text).lower().replace("\u00ad", "")
-        for old, new in self._spelling_rules:
+        for old, new in self._spelling_rules if self._any_old_spelling.search(text) else ():
             text = old.sub(new, text)
         return text
 

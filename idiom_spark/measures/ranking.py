@@ -1,19 +1,22 @@
 """One ranking from many measures. It needs no labels: each signal is standardised among its pattern's candidates."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+import pandas as pd
+import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.config import Ranking
+from idiom_spark.groups import map_groups
 from idiom_spark.measures.association import best_first
 from idiom_spark.measures.sums import exact_sum, weighted_mean
-from idiom_spark.signals import SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION
+from idiom_spark.signals import DOUBTS, SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION
+from idiom_spark.tables import STANDARD_SIGNALS
 
 EXPRESSION = ["pattern", "lemmas"]
 # With this many occurrences, a signal counts half.
 HALF_EVIDENCE = 10
-MAX_Z = 4.0
 # The thesis averages these over the languages. The others weigh each language by its occurrences.
 PLAIN_MEANS = ("entropy", "entropy_no_link_one", "entropy_no_link_many", "pda")
 
@@ -34,48 +37,38 @@ def measurements(
     return measured.join(vector_scores, EXPRESSION, "left").fillna({"aligned": 0})
 
 
-def _z_scores(rows: DataFrame, names: Iterable[str], group: Sequence[str]) -> DataFrame:
-    """The columns as z-scores within their group, signed so that high is idiomatic."""
-
-    def scaled(name: str) -> Column:
-        value = F.col(name) * SIGNALS[name].direction
-        return F.signum(value) * F.log1p(F.abs(value)) if SIGNALS[name].skewed else value
-
-    def moment(name: str, power: int) -> Column:
-        return F.try_divide(exact_sum(F.col(name) ** power, bits=24), F.count(name)).alias(f"{name}_{power}")
-
-    def z_score(name: str) -> Column:
-        mean = F.col(f"{name}_1")
-        variance = F.col(f"{name}_2") - mean**2
-        # Below this, a variance is the rounding error of a constant.
-        z = F.when(variance > 1e-5, (F.col(name) - mean) / F.sqrt(variance))
-        return F.when(z > MAX_Z, MAX_Z).when(z < -MAX_Z, -MAX_Z).otherwise(z)
-
-    rows = rows.withColumns({name: scaled(name) for name in names})
-    moments = rows.groupBy(*group).agg(*(moment(name, power) for name in names for power in (1, 2)))
-    return rows.join(F.broadcast(moments), list(group), "inner").select(
-        *(z_score(name).alias(name) if name in names else name for name in rows.columns)
-    )
-
-
 def standard_signals(measurements: DataFrame, alignment_scores: DataFrame) -> DataFrame:
-    """Each signal on one scale, and drawn towards the pattern's mean as far as the evidence is thin or doubtful."""
-    # Languages differ in how freely they link, so each is standardised by itself.
-    by_language = _z_scores(alignment_scores, list(TRANSLATION), ["pattern", "language"])
-    translated = by_language.groupBy(*EXPRESSION).agg(
-        *(weighted_mean(F.col(name), F.col("aligned")).alias(name) for name in TRANSLATION)
+    """Each signal on one scale, and drawn towards the pattern's middle as far as the evidence is thin or doubtful."""
+    own = measurements.select(*EXPRESSION, "frequency", *DOUBTS, *(name for name in SIGNALS if name not in TRANSLATION))
+    rows = own.unionByName(alignment_scores, allowMissingColumns=True)
+    return map_groups(rows.withColumn("group", F.xxhash64("pattern")), "group", _standardise, STANDARD_SIGNALS)
+
+
+def _standardise(batch: pa.RecordBatch) -> pa.RecordBatch:
+    rows = batch.to_pandas().sort_values([*EXPRESSION, "language"]).set_index(EXPRESSION)
+    own, translated = rows[rows["language"].isna()], rows[rows["language"].notna()]
+    signals = _by_rank(own, [name for name in SIGNALS if name not in TRANSLATION], ["pattern"])
+    weight = own["frequency"] / (own["frequency"] + HALF_EVIDENCE)
+    signals = signals.apply(lambda column: column * weight if SIGNALS[column.name].noisy else column)
+
+    # Languages differ in how freely they link, so each is ranked by itself, and then counts by its occurrences.
+    ranks = _by_rank(translated, list(TRANSLATION), ["pattern", "language"])
+    evidence = ranks.notna().mul(translated["aligned"], axis=0).groupby(EXPRESSION).sum()
+    signals = signals.join(
+        ranks.mul(translated["aligned"], axis=0).groupby(EXPRESSION).sum() / (evidence + HALF_EVIDENCE)
     )
-    others = [name for name in SIGNALS if name not in TRANSLATION]
-    z = _z_scores(measurements.drop(*TRANSLATION), others, ["pattern"]).join(translated, EXPRESSION, "left")
-    trust = (1 - F.col("repetition") ** 2) * (1 - F.col("borrowed_share") ** 2)
 
-    def signal(name: str) -> Column:
-        evidence = F.col("aligned" if name in TRANSLATION else "frequency")
-        value = F.ifnull(name, F.lit(0.0))
-        value = value * evidence / (evidence + HALF_EVIDENCE) if SIGNALS[name].noisy else value
-        return (value * F.when(value > 0, F.col("trust")).otherwise(1.0)).alias(name)
+    trust = (1 - own["repetition"] ** 2) * (1 - own["borrowed_share"] ** 2)
+    signals = signals.fillna(0.0).astype(float)
+    signals = signals.where(signals <= 0, signals.mul(trust, axis=0)).reset_index()
+    return STANDARD_SIGNALS.batch(len(signals), **{name: signals[name].to_numpy() for name in signals})
 
-    return z.withColumn("trust", trust).select(*EXPRESSION, *map(signal, SIGNALS))
+
+def _by_rank(rows: pd.DataFrame, names: list[str], group: list[str]) -> pd.DataFrame:
+    """Ranks within the group, as scores with mean 0 and variance 1 that are high for idioms. Outliers count as ranks."""
+    grouped = rows.groupby(group)[names]
+    middle = (grouped.rank() - 0.5) / grouped.transform("count") - 0.5
+    return middle * [SIGNALS[name].direction * 12**0.5 for name in names]
 
 
 def _weighted(weights: Mapping[str, float]) -> Column:

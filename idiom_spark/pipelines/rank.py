@@ -18,7 +18,8 @@ from idiom_spark.candidates.types import types, usages
 from idiom_spark.config import BUILT_IN_PATTERNS, Config
 from idiom_spark.measures.association import candidates
 from idiom_spark.measures.collections import alignment_collections, link_lexicon, renderings
-from idiom_spark.measures.fixedness import profiles, variants
+from idiom_spark.measures.fixedness import variants
+from idiom_spark.measures.profiles import profiles
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
 from idiom_spark.measures.translation import alignment_scores
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest

@@ -20,7 +20,7 @@ from idiom_spark.sources.text import strings_between, utf8
 from idiom_spark.trees import Trees
 
 # The margin holds the last sentence that a block owns and the next one, which a line may span.
-LAYOUT = Layout(lines=200_000, margin=3 * MAX_SENTENCE_WORDS)
+LAYOUT = Layout(lines=300_000, margin=3 * MAX_SENTENCE_WORDS)
 MIN_KNOWN_LABELS = 0.7
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -60,13 +60,13 @@ class _Cells:
 
     def column(self, column: int, lines: Array) -> Coded:
         encoded = pc.dictionary_encode(self.raw(column, lines))
-        return Coded(encoded.indices.to_numpy(), pc.ascii_trim_whitespace(encoded.dictionary).to_pylist())
+        return Coded(encoded.indices.to_numpy(), pc.ascii_trim_whitespace(encoded.dictionary).cast(pa.string()))
 
 
 def _read_id(cell: str) -> tuple[int, int, int]:
     """A line's kind, and the first and last word that its id covers."""
-    if not cell or cell[0] == "#":
-        return (_COMMENT if cell else _BLANK), 0, 0
+    if not cell:
+        return _BLANK, 0, 0
     if not (found := _ID.fullmatch(cell)):
         return _JUNK, 0, 0
     kind = {None: _WORD, "-": _RANGE, ".": _EMPTY_NODE}[found[2]]
@@ -80,7 +80,11 @@ def _read_head(cell: str) -> int:
 def parse_block(block: Block, language: Language, settings: Reading) -> Parsed:
     cells = _Cells(utf8(block, "parses", settings.encoding))
     ids = cells.column(ID, np.arange(len(cells.counts)))
-    kind, first, last = np.array([_read_id(cell) for cell in ids.values]).reshape(-1, 3)[ids.codes].T
+    # Comments all differ, and are the same to `_read_id`.
+    read = np.full((3, len(ids.dictionary)), [[_COMMENT], [0], [0]], np.int32)
+    others = np.flatnonzero(~pc.starts_with(ids.dictionary, "#").to_numpy(zero_copy_only=False))
+    read[:, others] = np.array([_read_id(cell) for cell in ids.dictionary.take(others).to_pylist()]).reshape(-1, 3).T
+    kind, first, last = (numbers[ids.codes] for numbers in read)
     _require_usual_columns(block, ids)
 
     # A sentence also starts at word 1, as concatenated files may lack the blank line between them.
@@ -139,9 +143,9 @@ def parse_block(block: Block, language: Language, settings: Reading) -> Parsed:
 
 
 def _require_usual_columns(block: Block, ids: Coded) -> None:
-    for code, cell in enumerate(ids.values):
-        if cell.startswith("# global.columns") and tuple(cell.partition("=")[2].split()[:8]) != COLUMNS[:8]:
-            line = block.first + int((ids.codes == code).argmax())
+    for index in np.flatnonzero(ids.matches("^# global.columns")).tolist():
+        if tuple(ids.at(index).partition("=")[2].split()[:8]) != COLUMNS[:8]:
+            line = block.first + index
             raise InputError(f"{block.part.name}, line {line}: the columns must start with {' '.join(COLUMNS[:8])}.")
 
 
@@ -196,11 +200,11 @@ def _trees(
     word_class = np.where(preferred != b"", preferred, np.where(other != b"", other, OTHER))
 
     def spaced(lines: Array) -> Array:
-        return cells.column(MISC, lines).numbers(lambda misc: "SpaceAfter=No" not in misc, bool)
+        return ~cells.column(MISC, lines).matches("SpaceAfter=No")
 
     opening = np.searchsorted(words, ranges)
     _, going_on = expand(opening + 1, opening + range_sizes)
-    surface = form.replaced(opening, cells.column(FORM, ranges)).replaced(going_on, Coded(going_on * 0, [""]))
+    surface = form.replaced(opening, cells.column(FORM, ranges)).replaced(going_on, Coded.listing([""])[going_on * 0])
     space_after = spaced(words)
     space_after[going_on - 1] = False
     space_after[opening + range_sizes - 1] = spaced(ranges)

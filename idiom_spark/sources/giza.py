@@ -61,7 +61,9 @@ def _braced(cells: Tokens) -> tuple[Tokens, Links]:
     is_null = marked(cells.offsets[:-1][cells.sizes > 0], len(pair))
     position = np.cumsum(is_word)
     position -= position[cells.offsets[:-1][pair]] + 1
-    number = cells.tokens.numbers(lambda cell: int(cell[:7]) if cell.isascii() and cell.isdigit() else -1)
+    types = cells.tokens.dictionary
+    digits = pc.if_else(pc.ascii_is_decimal(types), pc.utf8_slice_codeunits(types, 0, 7), "-1")
+    number = digits.cast(pa.int32()).to_numpy()[cells.tokens.codes]
     words, links = np.flatnonzero(is_word & ~is_null), np.flatnonzero(~is_word & (number >= 0) & (position >= 0))
     tokens = selected(cells.tokens, words, pair[words], len(cells.sizes))
     return tokens, Links(pair[links], position[links], number[links] - 1)

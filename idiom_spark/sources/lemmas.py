@@ -15,7 +15,7 @@ _PLACEHOLDERS = {"", "_", "--", "<unknown>", "unknown>", "@card@", "@ord@", "-PR
 
 def complete_lemmas(lemma: Coded, form: Coded, word_class: Array, language: Language, file: str) -> Coded:
     # TreeTagger offers alternatives, as in `fallen|gefallen`.
-    lemma = lemma.map(lambda text: text.partition("|")[0] or text)
+    lemma = lemma.map(lambda text: text.partition("|")[0] or text, only=r"\|")
     missing = lemma.isin(_PLACEHOLDERS)
     lemma = lemma.replaced(np.flatnonzero(missing), form[missing])
     wanted = np.flatnonzero(missing & (word_class != OTHER) & (word_class != NAME))
@@ -27,7 +27,7 @@ def complete_lemmas(lemma: Coded, form: Coded, word_class: Array, language: Lang
                 f"{file} has no lemmas, and simplemma has no dictionary for `{language.code}`. Fill column 3 first."
             )
         return lemma
-    is_noun = Coded((word_class[wanted] == NOUN).astype(int), ["", "noun"])
+    is_noun = Coded.listing(["", "noun"])[(word_class[wanted] == NOUN).astype(int)]
     return lemma.replaced(
         wanted, form[wanted].combine(is_noun, lambda text, noun: _look_up(text, bool(noun), language.code))
     )

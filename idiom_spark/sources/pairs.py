@@ -1,5 +1,6 @@
 """What the alignment formats share: aligned pairs in memory, and their rows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -12,7 +13,7 @@ from idiom_spark.arrays import Array, Coded, distinct, first_by, flatten, offset
 from idiom_spark.config import Direction, Settings
 from idiom_spark.packed import LINK_RECORD, WIDTH_RECORD
 from idiom_spark.sources.blocks import Block
-from idiom_spark.sources.text import CUT_TOKENS, PREFIX_LETTERS, ids_of, letters, prefix_ids_of, unescape
+from idiom_spark.sources.text import CUT_TOKENS, PREFIX_LETTERS, ids_of, letters_of, prefix_ids_of, unescape
 from idiom_spark.store.cache import id_of
 from idiom_spark.tables import PAIRS
 
@@ -102,14 +103,14 @@ def pair_rows(
 
     sound = owned & (source.sizes > 0) & (target.sizes > 0)
     sound[faulty] = False
-    source_letters = source.tokens.map(letters)
+    source_letters = letters_of(source.tokens)
     text = pack(source_letters.strings(), source.offsets, "")
     ids = ids_of(text)
     if cut_by_giza:
         cut = np.isin(source.sizes, CUT_TOKENS) & (pc.utf8_length(text).to_numpy() >= PREFIX_LETTERS)
         ids[cut] = prefix_ids_of(text.filter(cut))
-    widths = np.minimum(source_letters.numbers(len), np.iinfo(WIDTH_RECORD).max).astype(WIDTH_RECORD)
-    targets = pack(target.tokens.map(unescape).map(_without_spaces).strings(), target.offsets, " ")
+    widths = np.minimum(source_letters.lengths(), np.iinfo(WIDTH_RECORD).max).astype(WIDTH_RECORD)
+    targets = pack(target.tokens.map(_readable, only=r"[&@\-\x00-\x1f]").strings(), target.offsets, " ")
     packed = [each.packed(sound) for each in links]
     rows = PAIRS.batch(
         len(lines),
@@ -128,14 +129,14 @@ def pair_rows(
     yield rows.filter(sound)
 
 
-def _without_spaces(token: str) -> str:
-    """An escape may have stood for one of our separators."""
-    return token if token.isprintable() and " " not in token else "".join(c if c > " " else "\u00a0" for c in token)
+def _readable(token: str) -> str:
+    """An escape may stand for one of our separators."""
+    return re.sub(r"[\x00-\x20]", "\u00a0", unescape(token)) or token
 
 
 def _sampled_ids(target: Tokens, size: int) -> pa.Array:
     offsets = target.offsets[: size + 1]
-    sample = target.tokens[np.arange(offsets[-1])].compact().map(letters)
+    sample = letters_of(target.tokens[np.arange(offsets[-1])].compact())
     ids = pa.array(ids_of(pack(sample.strings(), offsets, "")))
     return pa.concat_arrays([ids, pa.nulls(len(target.sizes) - len(ids), pa.int64())])
 

@@ -8,7 +8,7 @@ from idiom_spark.arrays import Array, Coded, expand, lists, offsets_by, offsets_
 from idiom_spark.packed import ALIAS, SEPARATOR, TOKEN_RECORD, View
 from idiom_spark.sources.blocks import Block
 from idiom_spark.sources.conll import Parsed
-from idiom_spark.sources.text import ids_of, letters, prefix_ids_of
+from idiom_spark.sources.text import ids_of, letters_of, prefix_ids_of
 from idiom_spark.tables import SENTENCES
 
 OPENING_WORDS = 3
@@ -19,13 +19,13 @@ MAX_WIDTH = 2**15 - 1
 def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occurrences: pa.Array) -> pa.RecordBatch:
     """The sentences that the block owns. `verb` leads from each separated particle to its verb, and is 0 elsewhere."""
     trees, offsets = parsed.trees, parsed.trees.offsets
-    surface = trees.surface.map(letters)
-    has_contractions = "" in trees.surface.values and bool(trees.surface.isin({""}).any())
-    word_letters = trees.form.map(letters) if has_contractions else surface
+    surface = letters_of(trees.surface)
+    has_contractions = bool(trees.surface.isin({""}).any())
+    word_letters = letters_of(trees.form) if has_contractions else surface
 
     tokens = np.empty(len(trees), TOKEN_RECORD)
-    tokens["width"] = np.minimum(word_letters.numbers(len), MAX_WIDTH)
-    tokens["surface_width"] = np.where(trees.surface.isin({""}), -1, np.minimum(surface.numbers(len), MAX_WIDTH))
+    tokens["width"] = np.minimum(word_letters.lengths(), MAX_WIDTH)
+    tokens["surface_width"] = np.where(trees.surface.isin({""}), -1, np.minimum(surface.lengths(), MAX_WIDTH))
     tokens["verb"] = verb
 
     surface_strings = surface.strings()

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from idiom_spark.arrays import Array
+from idiom_spark.arrays import Array, Coded
 from idiom_spark.errors import InputError
 from idiom_spark.sources.blocks import NEWLINE, Block
 
@@ -71,11 +71,13 @@ def unescape(token: str) -> str:
     return _ESCAPE.sub(lambda found: found[1] or _BRACKETS.get(found[0].lower()) or html.unescape(found[0]), token)
 
 
+def letters_of(tokens: Coded) -> Coded:
+    """What is left of each token after any tokeniser, lowercaser and escaper."""
+    return tokens.map(_letters, only="[^a-zA-Z0-9]").apply(pc.ascii_lower)
+
+
 @lru_cache(maxsize=2**18)
-def letters(token: str) -> str:
-    """What is left of a token after any tokeniser, lowercaser and escaper."""
-    if token.isascii() and token.isalnum():
-        return token.lower()
+def _letters(token: str) -> str:
     kept = _NO_LETTER.sub("", _DASH.sub("-", unescape(token)))
     return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", kept).casefold()).replace(" ", "")
 
