@@ -1,0 +1,55 @@
+"""The dictionary's tables."""
+
+import pyarrow as pa
+
+from idiom_spark.tables import BYTE, INT, LINKS, LONG, STRING, TYPES, Table
+
+_EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
+
+TARGET_WORDS = Table(
+    "target_words",
+    1,
+    language=LINKS.columns["language"],
+    forms=(pa.list_(STRING), "the language's most often linked tokens, up to a fixed number"),
+    lemmas=(pa.list_(STRING), "the lemma of each"),
+    classes=(pa.list_(STRING), "the class of source words that each is mostly linked to"),
+    verbness=(pa.list_(BYTE), "how likely each is a verb, in percent"),
+    rates=(pa.list_(INT), "how often each one's lemma is linked, per million links"),
+)
+SHORTLIST = Table(
+    "shortlist",
+    1,
+    expression=(LONG, "hash of the pattern and the lemmas"),
+    language=LINKS.columns["language"],
+    size=(BYTE, "the expression's words"),
+    rank=(INT, "the translation's rank; null where the expression has none"),
+    translation=(STRING, "the translation"),
+    count=(LONG, "the translation's count; set in one of its rows"),
+    passage=(STRING, "as in LINKS, with a MARK before each token of the translation"),
+    **{name: LINKS.columns[name] for name in ("positions", "parse_id", "part", "line")},
+)
+TRANSLATIONS = Table(
+    "translations",
+    1,
+    **_EXPRESSION,
+    language=LINKS.columns["language"],
+    rank=(INT, "1 is the most frequent"),
+    translation=(STRING, "a translation of the whole expression, in lowercase"),
+    count=(LONG, "aligned occurrences in which all of it was found, in any inflection"),
+)
+EXAMPLES = Table(
+    "examples",
+    1,
+    **_EXPRESSION,
+    language=(STRING, "the target language; null in a corpus without alignments"),
+    rank=(INT, "1 is the best"),
+    translation=(STRING, "the translation that the example illustrates, if any"),
+    source=(STRING, "the sentence"),
+    target=(STRING, "the sentence's translation"),
+    source_marks=(STRING, "the expression's code points in `source`, as `3-8 12-15`: from 0, ends exclusive"),
+    target_marks=(STRING, "the same for the translation in `target`"),
+    file=(STRING, "the file of the parse"),
+    line=(LONG, "where the parse starts in it, from 1"),
+    target_file=(STRING, "the file of the aligned pair"),
+    target_line=(LONG, "where the pair starts in it, from 1"),
+)
