@@ -1,0 +1,1 @@
+"""Signals from the company that words and expressions keep."""
