@@ -1,7 +1,7 @@
 """Reading a published release, without Spark."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,16 @@ MANIFEST = "_manifest.json"
 
 @dataclass(frozen=True)
 class Release:
-    """The tables of one finished run, in a local folder."""
+    """The tables of one run, in a local folder. `draft_manifest` serves while the manifest's file is unwritten."""
 
     folder: Path
+    draft_manifest: dict[str, Any] | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
         """The run's inputs, settings, versions and counts."""
+        if self.draft_manifest is not None:
+            return self.draft_manifest
         return json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
 
     @property
