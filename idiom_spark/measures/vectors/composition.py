@@ -11,7 +11,14 @@ from scipy import sparse
 from idiom_spark.arrays import Array, flatten, lists, offsets_by, rows_of
 from idiom_spark.config import Vectors
 from idiom_spark.measures.vectors.cells import incidence, matrix_of
-from idiom_spark.measures.vectors.contexts import CONTEXTS, EXPRESSION_WIDTH, expression_name, is_content, is_expression
+from idiom_spark.measures.vectors.contexts import (
+    CONTEXTS,
+    EXPRESSION_WIDTH,
+    expression_name,
+    head_slot,
+    is_content,
+    is_expression,
+)
 from idiom_spark.measures.vectors.space import Space, collect_space, nearest, rounded, unit
 from idiom_spark.tables import INT, STRING, VECTOR_SCORES, Table
 
@@ -48,7 +55,7 @@ def compositions(
             for start in range(0, len(batch), ROWS_AT_ONCE):
                 yield compare(batch.slice(start, ROWS_AT_ONCE), shared.value, settings)
 
-    is_head = F.col("slot") == F.array_position("words", F.col("head")) - 1
+    is_head = F.col("slot") == head_slot()
     parts = (
         candidates.select("*", F.posexplode("words").alias("slot", "name"))
         .where(is_content(F.col("name")))

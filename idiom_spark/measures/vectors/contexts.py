@@ -27,6 +27,11 @@ def is_content(word: Column) -> Column:
     return class_of(word).isin(CONTENT_CLASSES)
 
 
+def head_slot() -> Column:
+    # In SQL, since Spark 3.5's Python function looks only for a constant.
+    return F.expr("int(array_position(words, head) - 1)")
+
+
 def expression_name() -> Column:
     return F.concat_ws(SEPARATOR, "pattern", "lemmas")
 

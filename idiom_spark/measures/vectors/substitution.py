@@ -5,6 +5,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.measures.association import Counts
 from idiom_spark.measures.sums import exact_sum
+from idiom_spark.measures.vectors.contexts import head_slot
 from idiom_spark.packed import SEPARATOR
 
 EXPRESSION = ["pattern", "lemmas"]
@@ -22,11 +23,10 @@ def lexical_fixedness(substitutes: DataFrame, types: DataFrame, candidates: Data
     A variant counts if its head and its dependent part each occur in the pattern, if not together.
     """
     itself = F.array(F.struct(F.lit(-1).alias("slot"), F.lit("").alias("word")))
-    root = F.array_position("words", F.col("head")) - 1
     exchanged = F.transform("words", lambda word, at: F.when(at == F.col("slot"), F.col("word")).otherwise(word))
     variants = (
         substitutes.join(candidates.select(*EXPRESSION, "words", "head"), EXPRESSION, "inner")
-        .select(*EXPRESSION, "words", root.cast("int").alias("root"), F.inline(F.concat(itself, "substitutes")))
+        .select(*EXPRESSION, "words", head_slot().alias("root"), F.inline(F.concat(itself, "substitutes")))
         .select(*EXPRESSION, "root", (F.col("slot") < 0).alias("is_itself"), exchanged.alias("words"))
         .withColumn("head", F.get("words", F.col("root")))
         .withColumn("dependent", F.concat_ws(SEPARATOR, F.filter("words", lambda _, at: at != F.col("root"))))
