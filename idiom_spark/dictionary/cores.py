@@ -12,6 +12,7 @@ from idiom_spark.arrays import Array, marked
 from idiom_spark.dictionary.grammar import Role
 from idiom_spark.dictionary.passages import (
     LIGHT,
+    SURE_VERB,
     VERB,
     Passages,
     best,
@@ -23,16 +24,16 @@ from idiom_spark.dictionary.passages import (
 )
 
 MIN_LINK_RATE = 0.3  # of a word's uses near the expression; modifiers are linked more rarely
-MIN_UNEXPLAINED, MIN_UNEXPLAINED_VERB = 0.5, 0.0
+MIN_UNEXPLAINED, MIN_UNEXPLAINED_VERB = 0.5, 0.1
 MIN_SURPRISE = 4.0  # in nats
 REACH = 4  # how far apart the words of a translation may be, unless links say otherwise
 MIN_SHARES = (0.05, 0.3)  # of the passages so far, for a second word and for further ones
 MIN_UNLINKED_SHARE = 0.6
 MIN_UNLINKED_PASSAGES = 3
 MAX_TAKEN = 0.8  # a word that is linked elsewhere this often is a neighbour, not a part
-MIN_COPULA_SHARE = 0.7  # from here on, a participle is cited with its copula: `be based`
+MIN_TAKEN_PASSAGES = 6  # unless it is a verb's steady companion
+MIN_COPULA_SHARE = 0.6  # from here on, a participle is cited with its copula: `be based`
 VERB_REACH = 3
-SURE_VERB = 80
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ def find_cores(passages: Passages) -> Cores:
         growing = marked(_grow(passages, chosen, kind, options, trusted, size), len(kind))
         kind = _kinds(passages, chosen)
 
+    _add_repeats(passages, chosen)
+    kind = _kinds(passages, chosen)
     head = _heads(passages, chosen, kind)
     head[_add_verbs(passages, chosen, kind, head)] = True
     copulas = _add_copulas(passages, chosen, _kinds(passages, chosen), head)
@@ -113,13 +116,17 @@ def _grow(passages: Passages, chosen: Array, kind: Array, options: Array, truste
     row = passages.row[options]
     support, variety = _support(passages, kind, options)
     peers, different = shared(kind, passages.weight)[row], np.bincount(kind)[kind][row]
-    is_only_witness = (different == 1) & (_distance(passages, chosen)[options] <= VERB_REACH) & passages.linked[options]
+    is_only_witness = (
+        (different == 1) & (size == 1) & (_distance(passages, chosen)[options] <= VERB_REACH) & passages.linked[options]
+    )
     by_links = trusted[options] & ((variety > 1) & (support >= MIN_SHARES[size > 1] * peers) | is_only_witness)
     by_company = (variety >= MIN_UNLINKED_PASSAGES) & (variety >= MIN_UNLINKED_SHARE * different)
     taken = shared(numbered(kind[row], passages.lemma[options]), passages.taken[options])
     is_full_verb = (passages.verbness >= VERB) & (passages.verbness < LIGHT) & passages.verbal[passages.row]
-    is_second_verb = is_full_verb[options] & marked(passages.row[chosen & is_full_verb], len(kind))[row]
-    accepted = (by_links | by_company & (taken < MAX_TAKEN * variety)) & ~is_second_verb
+    has_verb = marked(passages.row[chosen & is_full_verb], len(kind))[row]
+    accepted = (
+        by_links | by_company & ((taken < MAX_TAKEN * variety) | (variety >= MIN_TAKEN_PASSAGES) & has_verb)
+    ) & ~(has_verb & is_full_verb[options])
     return passages.row[_choose(passages, chosen, options[accepted], support[accepted])]
 
 
@@ -130,6 +137,13 @@ def _distance(passages: Passages, chosen: Array, ahead_only: bool = False) -> Ar
     return ahead if ahead_only else np.minimum(ahead, place - np.maximum.accumulate(np.where(chosen, place, -100)))
 
 
+def _add_repeats(passages: Passages, chosen: Array) -> None:
+    """As in `call a spade a spade` and `step by step`."""
+    is_joined = np.isin(np.roll(passages.role, -1), (Role.ARTICLE, Role.PREPOSITION))
+    first = is_joined & (passages.form == np.roll(passages.form, -2)) & (chosen | np.roll(chosen, -2))
+    chosen |= first | np.roll(first, 2)
+
+
 def _heads(passages: Passages, chosen: Array, kind: Array) -> Array:
     """The most verb-like word of each core, if it is a verb, by the vote of all passages with that core."""
     tokens = np.flatnonzero(chosen & passages.verbal[passages.row])
@@ -138,9 +152,8 @@ def _heads(passages: Passages, chosen: Array, kind: Array) -> Array:
     verbness = shared(word, weight * passages.verbness[tokens]) // shared(word, weight)
     # The passage itself can overrule the vote: `put an end`, `ended`.
     own = passages.verbness[tokens]
-    verbness = np.where(
-        own == 0, 0, np.where((own >= SURE_VERB) | passages.cued[tokens], np.maximum(verbness, VERB), verbness)
-    )
+    is_sure = (own >= SURE_VERB) | passages.cued[tokens]
+    verbness = np.where(own == 0, 0, np.maximum(verbness, VERB * is_sure))
     first = best(row, -verbness, passages.lemma[tokens])
     return marked(tokens[first[verbness[first] >= VERB]], len(chosen))
 
@@ -157,7 +170,7 @@ def _add_verbs(passages: Passages, chosen: Array, kind: Array, head: Array) -> A
     options = np.flatnonzero(wanting[passages.row] & ~chosen & near & ((verbness >= VERB) | is_helper & ~helps))
     options = options[best(numbered(passages.row[options], passages.lemma[options]), -options)]
     support, _ = _support(passages, kind, options)
-    accepted = (support > 1) | is_light[options]
+    accepted = (support > 1) | (is_light & before)[options]
     # Where a passage has both, the copula is only the other verb's helper.
     preference = np.where(is_helper[options], support, support + passages.weight.sum())
     return _choose(passages, chosen, options[accepted], preference[accepted])

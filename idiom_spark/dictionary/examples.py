@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.config import Dictionary
@@ -28,18 +28,20 @@ def examples(
 
     top = rankings.select("rank", "pattern", "lemmas").orderBy("rank", "pattern").limit(settings.max_expressions)
     wanted = shortlist.drop("count").join(top.select(expression_id(), "pattern", "lemmas"), "expression", "inner")
-    wanted = wanted.withColumnsRenamed({"part": "target_part", "line": "target_line"})
-    targets = pairs.where(F.col("problem").isNull() & ~F.col("reverse")).select(
-        F.col("part").alias("target_part"), F.col("line").alias("target_line"), "target"
-    )
-    texts = wanted.join(targets, ["target_part", "target_line"], "left").join(_parses(sentences, wanted), "parse_id")
+    targets = _among(pairs.where(F.col("problem").isNull() & ~F.col("reverse")), wanted, F.xxhash64("part", "line"))
+    with_targets = wanted.join(targets.select("part", "line", "target"), ["part", "line"], "left")
+    renamed = with_targets.withColumnsRenamed({"part": "target_part", "line": "target_line"})
+    texts = renamed.join(_parses(_among(sentences, wanted, F.col("parse_id"))), "parse_id", "inner")
     return texts.repartition("expression").sortWithinPartitions("expression").mapInArrow(select, EXAMPLES.schema)
 
 
-def _parses(sentences: DataFrame, wanted: DataFrame) -> DataFrame:
-    """Each wanted parse once, however often the corpus repeats it."""
-    found = sentences.select("parse_id", "part", "line", "text", "tokens").join(
-        wanted.select("parse_id"), "parse_id", "semi"
-    )
+def _among(texts: DataFrame, wanted: DataFrame, key: Column) -> DataFrame:
+    """The settings bound the number of wanted keys. Sending them round spares a shuffle of the corpus's text."""
+    return texts.join(F.broadcast(wanted.select(key.alias("wanted"))), key == F.col("wanted"), "semi")
+
+
+def _parses(sentences: DataFrame) -> DataFrame:
+    """Each parse once, however often the corpus repeats it."""
     place = F.row_number().over(Window.partitionBy("parse_id").orderBy("part", "line"))
-    return found.withColumn("place", place).where(F.col("place") == 1).drop("place")
+    first = sentences.withColumn("place", place).where(F.col("place") == 1)
+    return first.select("parse_id", "part", "line", "text", "tokens")

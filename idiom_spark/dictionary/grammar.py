@@ -46,6 +46,7 @@ class Grammar:
     copula: str | None
     participle: re.Pattern[str] | None
     gerund: re.Pattern[str] | None
+    infinitive: re.Pattern[str] | None
     folds: dict[str, str]
     rewrites: dict[str, str]
 
@@ -62,6 +63,9 @@ class Grammar:
 
     def is_gerund(self, form: str, lemma: str) -> bool:
         return form != lemma and self.gerund is not None and bool(self.gerund.search(form))
+
+    def is_infinitive(self, form: str) -> bool:
+        return self.infinitive is not None and bool(self.infinitive.search(form))
 
     def rewrite(self, text: str) -> str:
         for old, new in self.rewrites.items():
@@ -82,6 +86,7 @@ def load_grammar(code: str) -> Grammar:
         copula=next(iter(data.get("copulas", "").split()), None),
         participle=re.compile(data["participle"]) if "participle" in data else None,
         gerund=re.compile(data["gerund"]) if "gerund" in data else None,
+        infinitive=re.compile(data["infinitive"]) if "infinitive" in data else None,
         folds=data.get("folds", {}),
         rewrites=data.get("rewrites", {}),
     )

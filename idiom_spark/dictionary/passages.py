@@ -12,7 +12,9 @@ from idiom_spark.dictionary.words import Word, Words, plain
 from idiom_spark.packed import GAP, LINK_RECORD, MARK, SEPARATOR
 
 VERB = 40  # the verbness from which a word counts as a verb
+SURE_VERB = 80
 LIGHT = 150  # the verbness of a light verb, which beats any other as the head
+CUE_FACTOR = 4  # how much likelier a word is a verb after `to`, a modal or a subject
 NONE = 0  # the code of the empty string
 
 
@@ -42,6 +44,7 @@ class Passages:
     role: Array
     verbness: Array
     participle: Array
+    is_noun: Array
     rate: Array
 
 
@@ -56,9 +59,9 @@ def read_passages(rows: pa.RecordBatch, words: Words, grammar: Grammar) -> Passa
         Role.UNSEEN if form in (GAP, SEPARATOR, "") else grammar.role(form, word.linked_class)
         for form, word in zip(forms, known, strict=True)
     ]
-    # Spanish has two copulas, so only a form that simplemma leaves alone falls to the first.
+    # Spanish has two copulas, so an infinitive stays as it is.
     lemmas = [
-        grammar.copula or "" if role == Role.COPULA and grammar.roles.get(word.lemma) != role else word.lemma
+        grammar.copula or "" if role == Role.COPULA and not grammar.is_infinitive(word.lemma) else word.lemma
         for word, role in zip(known, roles, strict=True)
     ]
     cited = [grammar.folds.get(form, form) for form in forms]
@@ -72,13 +75,14 @@ def read_passages(rows: pa.RecordBatch, words: Words, grammar: Grammar) -> Passa
         return np.array(values, dtype)[types.codes]
 
     role = spread(roles, np.int8)
-    verbness = spread([LIGHT if word.lemma in grammar.light_verbs else word.verbness for word in known])
-    cued = np.roll(spread([form in grammar.verb_cues for form in forms], bool), 1)
-    cued = cued & ((np.roll(verbness, 2) != LIGHT) | (np.roll(role, 1) != Role.PREPOSITION)) | (
-        np.roll(role, -1) == Role.PARTICLE
-    )  # but not in `come to light`
-    verbness = np.where(cued & (verbness > 0), np.maximum(verbness, np.minimum(verbness + VERB, 100)), verbness)
-    verbness[(np.roll(role, 1) == Role.ARTICLE) | (role != Role.CONTENT)] = 0
+    verbness, cued = _in_context(
+        spread([LIGHT if word.lemma in grammar.light_verbs else word.verbness for word in known]),
+        role,
+        is_cue=spread([form in grammar.verb_cues for form in forms], bool),
+        is_finite=spread(
+            [grammar.is_infinitive(lemma) and lemma != form for form, lemma in zip(forms, lemmas, strict=True)], bool
+        ),
+    )
     linked = types.numbers(lambda token: token.startswith(MARK), bool)
     is_known, has_link = _all_links(rows["links"], offsets)
     expression = rows["expression"].to_numpy()
@@ -103,8 +107,23 @@ def read_passages(rows: pa.RecordBatch, words: Words, grammar: Grammar) -> Passa
         role=role,
         verbness=verbness,
         participle=spread(list(map(grammar.is_participle, forms, lemmas)), bool),
+        is_noun=spread([word.linked_class == "noun" for word in known], bool),
         rate=spread([word.rate for word in known]),
     )
+
+
+def _in_context(verbness: Array, role: Array, is_cue: Array, is_finite: Array) -> tuple[Array, Array]:
+    """The verbness of tokens given their neighbours, and which tokens these make verbs of."""
+    before, after_cue, after = np.roll(role, 1), np.roll(is_cue, 1), np.roll(role, -1)
+    past_object = (after == Role.ARTICLE) & (np.roll(role, -2) == Role.CONTENT) & (np.roll(role, -3) == Role.PARTICLE)
+    has_particle = (after == Role.PARTICLE) | past_object
+    after_preposition = before == Role.PREPOSITION
+    is_goal = after_preposition & (np.roll(verbness, 2) == LIGHT)  # as in `come to light`
+    raised = np.maximum(CUE_FACTOR * verbness * (after_cue & ~is_goal), VERB * (has_particle & (verbness > 0)))
+    # Some articles are pronouns too, as Dutch `het`.
+    after_article = (before == Role.ARTICLE) & ~(is_finite & (verbness >= SURE_VERB) & (verbness < LIGHT))
+    is_no_verb = (role != Role.CONTENT) | after_article | after_preposition & is_finite
+    return np.where(is_no_verb, 0, np.maximum(verbness, np.minimum(raised, 100))), raised >= VERB
 
 
 def _all_links(links: pa.Array, offsets: Array) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 """The Spark stages that find translations. Neither depends on the ranking."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +12,7 @@ from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.dictionary.batches import whole_groups
 from idiom_spark.dictionary.entries import CHOICES_PER_EXAMPLE, entry_rows
 from idiom_spark.dictionary.tables import SHORTLIST
-from idiom_spark.dictionary.words import collect_words
+from idiom_spark.dictionary.words import words_of
 from idiom_spark.packed import GAP, MARK, POSITION_BITS, class_of
 
 # Links miss the translations of verbal idioms most, and a rare one has no others to fall back on. So the strongest of
@@ -29,16 +30,17 @@ def shortlist(
     links: DataFrame, pairs: DataFrame, candidates: DataFrame, target_words: DataFrame, examples: int
 ) -> DataFrame:
     """Each candidate's translations, with a few occurrences of each to choose examples from."""
-    words = collect_words(target_words)
+    columns = {row["language"]: row[1:] for row in target_words.collect()}
 
     def read(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        words = cache(lambda language: words_of(*columns[language]) if language in columns else {})
         for rows in whole_groups(batches):
             for language in pc.unique(rows["language"]).to_pylist():
                 own = rows.filter(pc.equal(rows["language"], language))
-                yield entry_rows(own, words.get(language, {}), examples)
+                yield entry_rows(own, words(language), examples)
 
     found = links.where(F.col("key").isNotNull()).join(_keys(candidates), "key", "inner")
-    whole = found.where("read_whole").join(_targets(pairs), ["part", "line"], "inner")
+    whole = F.broadcast(found.where("read_whole")).join(_targets(pairs), ["part", "line"], "inner")
     passages = found.where(~F.col("read_whole")).unionByName(
         whole.withColumn("passage", _in_sentence()).drop("target"), allowMissingColumns=True
     )

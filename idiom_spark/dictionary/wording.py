@@ -82,14 +82,17 @@ def _dependents(passages: Passages, cores: Cores) -> _Dependents:
     # What precedes a phrase without a verb belongs to the sentence.
     opens = (verb[row] < 0) & (np.diff(row, prepend=-1) != 0)
 
-    is_modifier = (role == Role.CONTENT) & ~cores.chosen & (passages.verbness < VERB)
+    is_modifier = (role == Role.CONTENT) & ~cores.chosen & (passages.verbness < VERB) & ~passages.is_noun
     at = token - 1
     for _ in range(MAX_MODIFIERS):
         at = at - is_modifier[at]
     article, has_determiner = np.where((role[at] == Role.ARTICLE) & ~opens, at, -1), role[at] == Role.DETERMINER
     at = at - ((role[at] == Role.ARTICLE) | has_determiner)
     is_inverted = (verb[row] > token) & (not passages.grammar.verb_last)
-    preposition = np.where((role[at] == Role.PREPOSITION) & ~opens & ~is_inverted, at, -1)
+    joins = (
+        (role[at] == Role.OTHER) & (at == token - 1) & cores.chosen[at - 1] & (verb[row] < 0)
+    )  # `first and foremost`
+    preposition = np.where(((role[at] == Role.PREPOSITION) | joins) & ~opens & ~is_inverted, at, -1)
     return _Dependents(token, preposition, article, ~opens & (has_determiner | (role[at] == Role.UNSEEN) | is_inverted))
 
 
@@ -112,7 +115,10 @@ def _followers(passages: Passages, cores: Cores, phrase: Array, words: _Dependen
     # Passages vote once each, as a repeated sentence says nothing new about what may follow.
     support = shared(numbered(phrase[row], form), np.ones(len(row)))
     share, uses = (MIN_PARTICLE_SHARE, 1) if role == Role.PARTICLE else (MIN_GOVERNED_SHARE, MIN_GOVERNED_USES)
-    usual = (support >= uses) & (support >= share * sums(phrase, np.ones(len(phrase)))[phrase[row]])
+    is_lone_verb = np.bincount(passages.row[cores.chosen], minlength=len(phrase))[row] == 1
+    usual = (support >= uses) & (
+        support >= np.where(is_lone_verb, MIN_PARTICLE_SHARE, share) * sums(phrase, np.ones(len(phrase)))[phrase[row]]
+    )
     first = best(phrase[row], -support, form)
     first = first[usual[first]]
     codes = np.full(phrase.max() + 1, NONE)

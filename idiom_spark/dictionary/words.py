@@ -1,16 +1,17 @@
 """Lemmas and word classes for target tokens. Nobody tagged them, so classes come across the links."""
 
 import html
+import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import simplemma
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.dictionary.grammar import load_grammar
+from idiom_spark.dictionary.grammar import Grammar, load_grammar
 from idiom_spark.dictionary.tables import TARGET_WORDS
 from idiom_spark.languages import load_language
 
@@ -18,7 +19,7 @@ from idiom_spark.languages import load_language
 MAX_FORMS = 30_000
 # `account` mostly translates a verb, but unlike a true verb it is hardly ever inflected as one.
 MIN_INFLECTED_SHARE = 0.25
-_CLASSES = ("verb", "determiner", "preposition", "pronoun")
+_CLASSES = ("verb", "determiner", "preposition", "pronoun", "noun")
 
 
 class Word(NamedTuple):
@@ -49,11 +50,9 @@ def target_words(lexicon: DataFrame) -> DataFrame:
     return gathered.mapInArrow(_described, TARGET_WORDS.schema)
 
 
-def collect_words(target_words: DataFrame) -> dict[str, Words]:
-    return {
-        language: dict(zip(forms, map(Word, *columns), strict=True))
-        for language, forms, *columns in target_words.collect()
-    }
+def words_of(forms: list[str], *columns: list[Any]) -> Words:
+    """From a row of TARGET_WORDS, without its language."""
+    return dict(zip(forms, map(Word, *columns), strict=True))
 
 
 def _described(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -66,33 +65,30 @@ def _described(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             yield TARGET_WORDS.batch(1, language=language, forms=[forms], **described)
 
 
-def describe(language: str, counts: Iterable[tuple[str, int, int, int, int, int]]) -> Words:
+def describe(language: str, counts: Iterable[tuple[Any, ...]]) -> Words:
     """`counts` has each token, its links, and its links to each of `_CLASSES`."""
     merged: dict[str, list[int]] = {}
     for token, *numbers in counts:
         form = plain(token)
         merged[form] = [a + b for a, b in zip(merged[form], numbers, strict=True)] if form in merged else numbers
-    lemmatise, grammar = _lemmatiser(language), load_grammar(language)
-    lemmas = {form: lemmatise(form) for form in merged}
+    grammar, totals = load_grammar(language), {form: numbers[0] for form, numbers in merged.items()}
+    found = _lemmas(totals, load_language(language).code, grammar)
+    lemmas = found or {form: form for form in merged}
+    forms = Counter(lemmas.values())
+    by_shape = {form: _verbness_by_shape(form, lemma, forms[lemma], grammar) for form, lemma in lemmas.items()}
+    verbs = {form: max(numbers[1], math.ceil(by_shape[form] * numbers[0])) for form, numbers in merged.items()}
     uses, verb_uses, commonest = Counter[str](), Counter[str](), Counter[str]()
     for form, lemma in lemmas.items():
-        total, verbs, *_ = merged[form]
-        if grammar.is_participle(form, lemma):
-            verbs = merged[form][1] = total
-        elif grammar.is_gerund(form, lemma):
-            verbs = merged[form][1] = max(verbs, (total + 1) // 2)
-        uses[lemma] += total
-        verb_uses[lemma] += verbs
-        commonest[lemma] = max(commonest[lemma], verbs)
+        uses[lemma] += totals[form]
+        verb_uses[lemma] += verbs[form]
+        commonest[lemma] = max(commonest[lemma], verbs[form])
 
     words, links = {}, uses.total()
     for form, lemma in lemmas.items():
         total, *by_class = merged[form]
-        verbs, most = by_class[0], max(by_class)
-        verbness = verbs / total
-        is_inflected = grammar.is_participle(form, lemma) or grammar.is_gerund(form, lemma)
-        if lemmatise is not str and verbs == commonest[lemma] and not is_inflected:
-            verbness *= min(1, (verb_uses[lemma] - verbs + 1) / uses[lemma] / MIN_INFLECTED_SHARE)
+        verbness, most = verbs[form] / total, max(by_class)
+        if found and verbs[form] == commonest[lemma] and not by_shape[form]:
+            verbness *= min(1, (verb_uses[lemma] - verbs[form] + 1) / uses[lemma] / MIN_INFLECTED_SHARE)
         linked_class = _CLASSES[by_class.index(most)] if 2 * most > total else ""
         # Even 1% lets the context make a verb of it.
         percent = max(round(100 * verbness), min(verb_uses[lemma], 1))
@@ -100,10 +96,27 @@ def describe(language: str, counts: Iterable[tuple[str, int, int, int, int, int]
     return words
 
 
-def _lemmatiser(language: str) -> Callable[[str], str]:
-    code = load_language(language).code
+def _verbness_by_shape(form: str, lemma: str, forms: int, grammar: Grammar) -> float:
+    if grammar.is_participle(form, lemma):
+        return 1
+    is_conjugated = grammar.is_infinitive(lemma) and (forms > 2 or not form.startswith(lemma))
+    return 0.5 if is_conjugated or grammar.is_gerund(form, lemma) else 0
+
+
+def _lemmas(counts: dict[str, int], code: str, grammar: Grammar) -> dict[str, str]:
+    """simplemma's lemmas, checked against the corpus; none if it lacks the language."""
     try:
         simplemma.is_known("a", lang=code)
     except ValueError:
-        return str
-    return lambda form: simplemma.lemmatize(form, lang=code).lower() if form.isalpha() else form
+        return {}
+    lemmas = {form: form for form in counts}
+    inflected = Counter[str]()
+    for form in filter(str.isalpha, counts):
+        lemma = simplemma.lemmatize(form, lang=code).lower().replace("_", "")
+        # It has obsolete spellings, as `thinke` for `thinking`.
+        if grammar.is_gerund(form, lemma) and lemma not in counts and lemma[:-1] in counts:
+            lemma = lemma[:-1]
+        lemmas[form] = lemma
+        inflected[lemma] += counts[form] * (lemma != form)
+    # It takes Dutch `spelen` for the plural of `spel`, though `speelt` and `gespeeld` lead to it.
+    return {form: form if inflected[form] and grammar.is_infinitive(form) else lemma for form, lemma in lemmas.items()}
