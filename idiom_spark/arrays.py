@@ -169,7 +169,8 @@ def pack_records(records: Array, offsets: Array) -> pa.Array:
 
 
 def unpack_records(packed: pa.Array, dtype: DTypeLike) -> tuple[Array, Array]:
-    _, positions, data = packed.cast(pa.large_binary()).buffers()
+    packed = packed.cast(pa.large_binary())
+    _, positions, data = packed.buffers()
     bounds = np.frombuffer(positions, np.int64)[packed.offset : packed.offset + len(packed) + 1]
     records = np.frombuffer(memoryview(data or b"")[bounds[0] : bounds[-1]], dtype)
     return records, (bounds - bounds[0]) // records.itemsize

@@ -81,7 +81,8 @@ def _is_lemma(text: str, word_class: str, language: Language) -> bool:
     base = simplemma.lemmatize(text, lang=language.code)
     if word_class == "/N":
         # The dictionary ignores a capital, so it knows `Palm` if it knows the verb form `palm`.
-        return base[:1].isupper()
+        # It takes an infinitive that is used as a noun for a plural: `zum Tragen kommen`.
+        return base == text or (base[:1].isupper() and _is_lemma(text.lower(), "/V", language))
     # `gelangen` is a form of `gelingen`, but only a verb of its own has a present participle.
     has_participle = simplemma.is_known(text + language.lemma_check["present_participle_ending"], lang=language.code)
     return text.endswith(language.lemma_check["infinitive_ending"]) and (base == text or has_participle)

@@ -16,7 +16,7 @@ from idiom_spark.tables import STANDARD_SIGNALS
 
 EXPRESSION = ["pattern", "lemmas"]
 # With this many occurrences, a signal counts half.
-HALF_EVIDENCE = 10
+HALF_EVIDENCE = 5
 # The thesis averages these over the languages. The others weigh each language by its occurrences.
 PLAIN_MEANS = ("entropy", "entropy_no_link_one", "entropy_no_link_many", "pda")
 

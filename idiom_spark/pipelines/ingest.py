@@ -1,9 +1,8 @@
 """The corpus as tables: parses with their occurrences, aligned pairs, and the links between them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from itertools import groupby
 from typing import Any
 
@@ -23,7 +22,7 @@ from idiom_spark.sources.links import link_rows
 from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.sources.sentences import problem_rows, sentence_rows
 from idiom_spark.store.cache import Cache, Stored, id_of
-from idiom_spark.tables import LINKS, MATCHES, PAIRS, SENTENCES, SET_ASIDE
+from idiom_spark.tables import LINKS, MATCHES, PAIRS, SENTENCES, SET_ASIDE, Table
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,21 @@ class Parts:
     corpus: Corpus
     parses: list[Part]
     alignments: list[Part]
+    vectors: list[Part]
+
+    @property
+    def all(self) -> list[Part]:
+        return self.parses + self.alignments + self.vectors
 
     @property
     def names(self) -> dict[int, str]:
-        return {part.id: part.name for part in self.parses + self.alignments}
+        return {part.id: part.name for part in self.all}
+
+    @property
+    def text_names(self) -> dict[int, str]:
+        """Where a part's sentences can be read: for an alignment, those of the other language."""
+        texts = {part.id: part.inputs.get("target") or part.inputs.get("text") for part in self.alignments}
+        return self.names | {part: text.name for part, text in texts.items() if text}
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,9 @@ class Ingested:
 
 
 def find_parts(corpus: Corpus, config: Config) -> Parts:
-    return Parts(corpus, corpus.parts({"parses": config.parses}, None), alignment_parts(corpus, config))
+    pretrained = config.vectors.pretrained if config.vectors.enabled else None
+    vectors = corpus.parts({"vectors": [pretrained]}, None) if pretrained else []
+    return Parts(corpus, corpus.parts({"parses": config.parses}, None), alignment_parts(corpus, config), vectors)
 
 
 def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
@@ -80,7 +92,14 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
     )
 
 
-def _by_parts(cache: Cache, table: Any, corpus: Corpus, parts: Sequence[Part], read: Any, settings: Any) -> Stored:
+def _by_parts(
+    cache: Cache,
+    table: Table,
+    corpus: Corpus,
+    parts: Sequence[Part],
+    read: Callable[[list[Part]], DataFrame],
+    settings: Any,
+) -> Stored:
     def among(ids: Collection[int]) -> list[Part]:
         return [part for part in parts if part.id in ids]
 
@@ -106,7 +125,7 @@ def _sentences(cache: Cache, parts: Parts, config: Config) -> Stored:
     reading = Reading(encoding=config.reading.encoding, labels=config.reading.labels)
     handle = partial(parse_and_match, language=config.language, reading=reading, patterns=patterns_of(config))
     read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=handle, table=SENTENCES)
-    return _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, (handle.keywords, version("simplemma")))
+    return _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, handle.keywords)
 
 
 def _links(

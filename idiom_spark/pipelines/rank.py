@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,15 +23,21 @@ from idiom_spark.measures.fixedness import variants
 from idiom_spark.measures.profiles import profiles
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
 from idiom_spark.measures.translation import alignment_scores
+from idiom_spark.pipelines.dictionary import build_dictionary
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
+from idiom_spark.pipelines.vectors import build_vector_scores
+from idiom_spark.report.page import write_report
 from idiom_spark.signals import SCORES, SIGNALS, TRANSLATION, VECTORS
 from idiom_spark.sources.alignments import link_roles
 from idiom_spark.sources.parts import Corpus, path_mistakes
-from idiom_spark.store.cache import Announce, Cache, Stored, key_of, unique_name
+from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, unique_name
+from idiom_spark.store.files import Files, local_path
+from idiom_spark.store.published import Release
 from idiom_spark.store.releases import Releases
 
 JOB = "rank"
 RELEASE_FORMAT = 1
+REPORT = "report.html"
 PATH_SETTINGS = ("source", "target", "text", "links", "reverse_links", "giza", "reverse_giza")
 
 
@@ -55,6 +62,13 @@ def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
                     f"alignments[{number}]: the direction {direction} needs `{role}`. Add it, "
                     f"or use the links that there are: --set alignments.{alignment.language}.direction={has}"
                 )
+    if config.vectors.pretrained:
+        yield from path_mistakes(folder, "vectors.pretrained", [config.vectors.pretrained])
+        if not config.vectors.enabled:
+            yield "vectors.pretrained: has no effect without `vectors.enabled = true`"
+    for name in sorted({*config.ranking.weights, *config.ranking.figurative_weights} & VECTORS.keys()):
+        if not config.vectors.enabled:
+            yield f"ranking: a weight for {name} needs `vectors.enabled = true`"
     names = [*BUILT_IN_PATTERNS, *(pattern.name for pattern in config.patterns)]
     for name in sorted({name for name in names if names.count(name) > 1}):
         yield f"patterns: there already is a pattern named {name}"
@@ -83,7 +97,7 @@ def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: 
         return Outcome(latest, manifest, is_new=False)
 
     corpus = ingest(cache, parts, config)
-    published = [*build_tables(cache, corpus, config).values(), corpus.set_aside]
+    published = [*build_tables(cache, corpus, parts, config), corpus.set_aside]
     manifest = {
         "job": JOB,
         "format": RELEASE_FORMAT,
@@ -92,7 +106,7 @@ def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: 
         "versions": {"idiom-spark": __version__, "spark": spark.version, "simplemma": version("simplemma")},
         "inputs": [
             {"file": each.name, "bytes": each.file.size, "digest": each.digest}
-            for part in parts.parses + parts.alignments
+            for part in parts.all
             for each in part.inputs.values()
         ],
         "settings": config.model_dump(mode="json", by_alias=True),
@@ -101,19 +115,24 @@ def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: 
         "counts": corpus.summary | {"candidates": cache.remember("candidate_counts", _by_pattern, published[0])},
         "cache": sorted(used.removeprefix(f"{cache.out}/") for used in cache.used),
     }
+    add_files = partial(_add_report, cache.files, manifest) if config.dictionary.enabled else lambda _: None
     with announce("release"):
-        return Outcome(releases.publish(name, published, manifest), manifest, is_new=True)
+        return Outcome(releases.publish(name, published, manifest, add_files), manifest, is_new=True)
 
 
 def release_key(config: Config, parts: Parts) -> str:
-    versions = {table.name: table.version for table in vars(tables).values() if isinstance(table, tables.Table)}
-    return key_of(
-        __version__, version("simplemma"), versions, config, [part.id for part in parts.parses + parts.alignments]
-    )
+    return key_of(code_digest(), config, [part.id for part in parts.all])
 
 
-def build_tables(cache: Cache, corpus: Ingested, config: Config) -> dict[str, Stored]:
-    """The tables to publish, by name."""
+def _add_report(files: Files, manifest: dict[str, Any], release: str) -> None:
+    with files.on_disk(release) as folder:
+        write_report(Release(folder, manifest), folder / REPORT)
+        if not local_path(release):
+            files.copy(f"file:{folder / REPORT}", f"{release}/{REPORT}")
+
+
+def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> list[Stored]:
+    """The tables to publish, with the rankings first."""
     build, language, patterns = cache.build, config.language, patterns_of(config)
     used = build(tables.USAGES, usages, corpus.sentences)
     words = build(tables.VOCABULARY, vocabulary, used, language=language)
@@ -134,7 +153,7 @@ def build_tables(cache: Cache, corpus: Ingested, config: Config) -> dict[str, St
         rendered,
         default_translations=config.translation.default_translations,
     )
-    distributed = cache.empty(tables.VECTOR_SCORES)
+    distributed = build_vector_scores(cache, corpus, words, found, kept, parts.vectors, config)
 
     measured = build(tables.MEASUREMENTS, measurements, kept, profiled, translated, distributed)
     signals = build(tables.STANDARD_SIGNALS, standard_signals, measured, translated)
@@ -142,7 +161,10 @@ def build_tables(cache: Cache, corpus: Ingested, config: Config) -> dict[str, St
     ranked = build(
         tables.RANKINGS, rankings, measured, signals, settings=config.ranking, support_patterns=support_patterns
     )
-    return {stored.table.name: stored for stored in (ranked, signals, translated, varied, lexicon, collections)}
+    published = [ranked, signals, translated, varied, lexicon, collections]
+    if config.dictionary.enabled:
+        published += build_dictionary(cache, corpus, kept, lexicon, ranked, parts.text_names, config)
+    return published
 
 
 def _by_pattern(ranked: DataFrame) -> dict[str, int]:

@@ -6,6 +6,10 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import xxhash
@@ -13,7 +17,6 @@ from pydantic_core import to_jsonable_python
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark import __version__
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.published import MANIFEST
 from idiom_spark.tables import Table
@@ -27,6 +30,20 @@ def key_of(*ingredients: Any) -> str:
 
 def id_of(*ingredients: Any) -> int:
     return int.from_bytes(bytes.fromhex(key_of(*ingredients))[:8], signed=True)
+
+
+@cache
+def code_digest() -> str:
+    """Stands for this program and its dictionaries, so that no upgrade reuses what other code computed."""
+
+    def contents(folder: Traversable) -> Iterator[str]:
+        for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+            if entry.is_dir():
+                yield from contents(entry)
+            elif entry.name.endswith((".py", ".toml", ".js", ".css", ".html")):
+                yield xxhash.xxh3_128_hexdigest(entry.read_bytes())
+
+    return key_of(list(contents(files("idiom_spark"))), version("simplemma"))
 
 
 def unique_name() -> str:
@@ -110,7 +127,7 @@ class Cache:
 
     @staticmethod
     def _key(table: Table, *ingredients: Any) -> str:
-        return key_of(__version__, table.name, table.version, ingredients)
+        return key_of(code_digest(), table.name, table.version, ingredients)
 
     def _attempt(self, table: Table, key: str) -> str:
         return f"{self.out}/cache/{table.name}/{key}/{unique_name()}"

@@ -36,7 +36,7 @@ def named_rows(names: list[str], counts: sparse.csr_array) -> pa.RecordBatch:
 
 
 def matrix_of(cells: pa.Array, width: int) -> sparse.csr_array:
-    records, offsets = unpack_records(cells.fill_null(b"").cast(pa.large_binary()), CELL_RECORD)
+    records, offsets = unpack_records(cells.fill_null(b""), CELL_RECORD)
     parts = records["count"].astype(np.int64), records["column"].astype(np.int32), offsets
     return sparse.csr_array(parts, (len(cells), width))
 
