@@ -17,3 +17,9 @@ class InputError(IdiomSparkError):
     """An input file is wrong. The message names the file, the line, what was found and what to do."""
 
     exit_code = 3
+
+
+class BusyError(IdiomSparkError):
+    """Another run is using the output folder. Trying again later will do."""
+
+    exit_code = 4

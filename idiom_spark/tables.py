@@ -259,3 +259,12 @@ RANKINGS = Table(
     **_columns(SCORES),
     **_MEASURED,
 )
+CHANGES = Table(
+    "changes",
+    1,
+    change=(STRING, "entered, left or moved, since the release before this one"),
+    **_CITED,
+    **_EXPRESSION,
+    rank=(INT, "the rank now"),
+    previous_rank=(INT, "the rank then"),
+)

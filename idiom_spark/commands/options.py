@@ -9,6 +9,7 @@ from pyspark.sql import SparkSession
 
 from idiom_spark.commands.progress import Progress
 from idiom_spark.session import plain_errors, start_spark
+from idiom_spark.store.files import local_path
 
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +27,10 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, help="the folder or URI that holds the results and the cache")
+    add_spark_arguments(parser)
+
+
+def add_spark_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
     parser.add_argument(
         "--conf", type=_spark_setting, action="append", default=[], metavar="KEY=VALUE", help="a Spark setting"
@@ -37,6 +42,11 @@ def _spark_setting(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError("write it as KEY=VALUE")
     return key, value
+
+
+def place_of(uri: str) -> str:
+    """A local folder as a plain path."""
+    return str(local_path(uri) or uri)
 
 
 @contextmanager

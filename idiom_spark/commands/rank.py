@@ -10,10 +10,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from idiom_spark.commands.options import add_config_arguments, add_job_arguments, spark_job
+from idiom_spark.commands.options import add_config_arguments, add_job_arguments, place_of, spark_job
 from idiom_spark.config import Config
 from idiom_spark.config_file import load_config
-from idiom_spark.pipelines.rank import Outcome, config_mistakes, rank
+from idiom_spark.pipelines.rank import Outcome, rank
+from idiom_spark.pipelines.rank_config import config_mistakes
 from idiom_spark.store.files import Files, local_path
 
 TOP = 10
@@ -24,18 +25,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_job_arguments(parser)
 
 
+def config_of(arguments: argparse.Namespace) -> Config:
+    check = partial(config_mistakes, folder=arguments.config.parent)
+    return load_config(Config, arguments.config, arguments.preset, arguments.set, check)
+
+
 def run(arguments: argparse.Namespace) -> None:
-    folder = arguments.config.parent
-    config = load_config(
-        Config, arguments.config, arguments.preset, arguments.set, partial(config_mistakes, folder=folder)
-    )
+    config = config_of(arguments)
     with spark_job("rank", arguments) as (spark, progress):
-        outcome = rank(spark, config, folder, arguments.out, progress)
+        outcome = rank(spark, config, arguments.config.parent, arguments.out, progress)
         counts = outcome.manifest["counts"]
         for warning in counts["warnings"]:
             progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
         if arguments.json:
-            place = str(local_path(outcome.release) or outcome.release)
+            place = place_of(outcome.release)
             print(json.dumps({"release": place, "is_new": outcome.is_new, **counts, "seconds": progress.seconds}))
             return
         with Files(spark).on_disk(f"{outcome.release}/rankings") as rankings:
@@ -59,6 +62,9 @@ def _print_summary(outcome: Outcome, top: pd.DataFrame, config: Config) -> None:
         console.print(
             f"\nNo expression passes the settings under [candidates], such as min_frequency = {config.candidates.min_frequency}."
         )
+    if outcome.is_new and outcome.manifest["previous"]:
+        changed = ", ".join(f"{count:,} {kind}" for kind, count in counts["changes"].items())
+        console.print(f"\nSince the last release: {changed}; see the table changes.")
     local = local_path(outcome.release)
     place = local.parent.parent / "latest" if local else outcome.release
     console.print(f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}")

@@ -1,6 +1,5 @@
 """The type-based pipeline: from a parsed, aligned corpus to a published ranking."""
 
-from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
 
 from idiom_spark import __version__, tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import vocabulary
 from idiom_spark.candidates.types import types, usages
-from idiom_spark.config import BUILT_IN_PATTERNS, Config
+from idiom_spark.config import Config
 from idiom_spark.measures.association import candidates
+from idiom_spark.measures.changes import KINDS, changes
 from idiom_spark.measures.collections import alignment_collections, link_lexicon, renderings
 from idiom_spark.measures.fixedness import variants
 from idiom_spark.measures.profiles import profiles
@@ -25,20 +24,19 @@ from idiom_spark.measures.ranking import measurements, rankings, standard_signal
 from idiom_spark.measures.translation import alignment_scores
 from idiom_spark.pipelines.dictionary import build_dictionary
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
+from idiom_spark.pipelines.rank_config import measures_of
 from idiom_spark.pipelines.vectors import build_vector_scores
 from idiom_spark.report.page import write_report
-from idiom_spark.signals import SCORES, SIGNALS, TRANSLATION, VECTORS
-from idiom_spark.sources.alignments import link_roles
-from idiom_spark.sources.parts import Corpus, path_mistakes
+from idiom_spark.sources.parts import Corpus
 from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, unique_name
-from idiom_spark.store.files import Files, local_path
+from idiom_spark.store.files import Files, escape, local_path
+from idiom_spark.store.leases import lease
 from idiom_spark.store.published import Release
 from idiom_spark.store.releases import Releases
 
 JOB = "rank"
 RELEASE_FORMAT = 1
 REPORT = "report.html"
-PATH_SETTINGS = ("source", "target", "text", "links", "reverse_links", "giza", "reverse_giza")
 
 
 @dataclass(frozen=True)
@@ -48,76 +46,60 @@ class Outcome:
     is_new: bool
 
 
-def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
-    """What is wrong between the settings, or with the files that they name."""
-    yield from path_mistakes(folder, "parses", config.parses)
-    for number, alignment in enumerate(config.alignments, start=1):
-        for role in PATH_SETTINGS:
-            yield from path_mistakes(folder, f"alignments[{number}].{role}", getattr(alignment, role))
-        direction = config.direction_of(alignment)
-        for role in link_roles(alignment, direction):
-            if not getattr(alignment, role):
-                has = "source-to-target" if role.startswith("reverse") else "target-to-source"
-                yield (
-                    f"alignments[{number}]: the direction {direction} needs `{role}`. Add it, "
-                    f"or use the links that there are: --set alignments.{alignment.language}.direction={has}"
-                )
-    if config.vectors.pretrained:
-        yield from path_mistakes(folder, "vectors.pretrained", [config.vectors.pretrained])
-        if not config.vectors.enabled:
-            yield "vectors.pretrained: has no effect without `vectors.enabled = true`"
-    for name in sorted({*config.ranking.weights, *config.ranking.figurative_weights} & VECTORS.keys()):
-        if not config.vectors.enabled:
-            yield f"ranking: a weight for {name} needs `vectors.enabled = true`"
-    names = [*BUILT_IN_PATTERNS, *(pattern.name for pattern in config.patterns)]
-    for name in sorted({name for name in names if names.count(name) > 1}):
-        yield f"patterns: there already is a pattern named {name}"
-    for name in config.candidates.patterns or ():
-        if name not in names:
-            yield f"candidates.patterns: {name!r} is not one of {', '.join(names)}"
-    if config.ranking.by not in measures_of(config):
-        yield f"ranking.by: {config.ranking.by} needs {'`vectors.enabled`' if config.ranking.by in VECTORS else 'alignments'}"
-
-
-def measures_of(config: Config) -> dict[str, int]:
-    """The measures that this config gives values to, each with its direction."""
-    absent = {*(() if config.alignments else TRANSLATION), *(() if config.vectors.enabled else VECTORS)}
-    directions = {name: measure.direction for name, measure in (SCORES | SIGNALS).items() if name not in absent}
-    return directions | {"frequency": 1}
-
-
 def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: Announce = nullcontext) -> Outcome:
     """Publish a release under `out`, unless the latest is of the same input and settings. Paths start at `folder`."""
-    name, cache = unique_name(), Cache(spark, out, announce)
-    releases = Releases(cache.files, out, JOB)
-    parts = find_parts(Corpus(cache.files, folder), config)
+    cache = Cache(spark, out, announce)
+    with lease(cache.files, out):
+        return _rank(cache, config, folder)
+
+
+def _rank(cache: Cache, config: Config, folder: Path) -> Outcome:
+    name, releases = unique_name(), Releases(cache.files, cache.out, JOB)
+    latest = releases.latest()
+    previous = releases.manifest(latest) if latest else {"key": None, "inputs": []}
+    parts = find_parts(Corpus(cache.files, folder, previous["inputs"]), config)
     key = release_key(config, parts)
-    if (latest := releases.latest()) and (manifest := releases.manifest(latest))["key"] == key:
+    if latest and previous["key"] == key:
         releases.point_to_latest()
-        return Outcome(latest, manifest, is_new=False)
+        return Outcome(latest, previous, is_new=False)
 
     corpus = ingest(cache, parts, config)
-    published = [*build_tables(cache, corpus, parts, config), corpus.set_aside]
+    ranked, *details = build_tables(cache, corpus, parts, config)
+    before = cache.empty(tables.RANKINGS)
+    if latest:
+        before = Stored(tables.RANKINGS, previous["key"], cache.spark.read.parquet(escape(f"{latest}/rankings")))
+    changed = cache.build(tables.CHANGES, changes, ranked, before)
+    published = [ranked, *details, changed, corpus.set_aside]
     manifest = {
         "job": JOB,
         "format": RELEASE_FORMAT,
         "key": key,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {"idiom-spark": __version__, "spark": spark.version, "simplemma": version("simplemma")},
-        "inputs": [
-            {"file": each.name, "bytes": each.file.size, "digest": each.digest}
-            for part in parts.all
-            for each in part.inputs.values()
-        ],
+        "previous": latest and latest.rpartition("/")[2],
+        "versions": {
+            "idiom-spark": __version__,
+            "code": code_digest(),
+            "spark": cache.spark.version,
+            "simplemma": version("simplemma"),
+        },
+        "inputs": inputs_of(parts),
         "settings": config.model_dump(mode="json", by_alias=True),
         "measures": measures_of(config),
         "tables": {stored.table.name: stored.table.version for stored in published},
-        "counts": corpus.summary | {"candidates": cache.remember("candidate_counts", _by_pattern, published[0])},
+        "counts": corpus.summary | cache.remember("counts", _counts, ranked, changed),
         "cache": sorted(used.removeprefix(f"{cache.out}/") for used in cache.used),
     }
     add_files = partial(_add_report, cache.files, manifest) if config.dictionary.enabled else lambda _: None
-    with announce("release"):
+    with cache.announce("release"):
         return Outcome(releases.publish(name, published, manifest, add_files), manifest, is_new=True)
+
+
+def inputs_of(parts: Parts) -> list[dict[str, Any]]:
+    return [
+        {"file": each.name, "bytes": each.file.size, "modified": each.file.modified, "digest": each.digest}
+        for part in parts.all
+        for each in part.inputs.values()
+    ]
 
 
 def release_key(config: Config, parts: Parts) -> str:
@@ -167,5 +149,9 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
     return published
 
 
-def _by_pattern(ranked: DataFrame) -> dict[str, int]:
-    return {pattern: count for pattern, count in sorted(ranked.groupBy("pattern").agg(F.count("*")).collect())}
+def _counts(ranked: DataFrame, changed: DataFrame) -> dict[str, dict[str, int]]:
+    by_pattern, by_change = (
+        dict(sorted(map(tuple, rows.groupBy(name).count().collect())))
+        for rows, name in ((ranked, "pattern"), (changed, "change"))
+    )
+    return {"candidates": by_pattern, "changes": {kind: by_change.get(kind, 0) for kind in KINDS}}

@@ -9,7 +9,7 @@ from typing import Any
 
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.store.cache import id_of
-from idiom_spark.store.files import File, Files, escape
+from idiom_spark.store.files import File, Files, escape, local_path
 
 UNREADABLE = (".xz", ".lzma", ".zst", ".zip", ".7z", ".lz4", ".snappy", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2")
 
@@ -61,7 +61,9 @@ def _unreadable(name: str) -> str:
 class Corpus:
     """Finds the files that a config names. Relative paths start at the config's folder."""
 
-    def __init__(self, files: Files, folder: Path) -> None:
+    def __init__(self, files: Files, folder: Path, known: Iterable[Mapping[str, Any]] = ()) -> None:
+        """`known` are the inputs of the last release."""
+        self._digests = {(each["file"], each["bytes"], each["modified"]): each["digest"] for each in known}
         self.files, self.root = files, files.qualify(f"file:{folder.resolve()}")
 
     def parts(self, patterns: Mapping[str, Iterable[str]], settings: Any) -> list[Part]:
@@ -74,7 +76,7 @@ class Corpus:
 
     def find(self, patterns: Iterable[str]) -> list[Input]:
         files = {file.uri: file for pattern in patterns for file in self._matches(pattern)}
-        inputs = [Input(self._name(file), file, self.files.digest(file.uri)) for file in files.values()]
+        inputs = [Input(self._name(file), file, self._digest(file)) for file in files.values()]
         for each in inputs:
             if each.name.lower().endswith(UNREADABLE):
                 raise InputError(f"{_unreadable(each.name)}.")
@@ -84,7 +86,8 @@ class Corpus:
 
     def confirm_unchanged(self, parts: Iterable[Part]) -> None:
         for each in (each for part in parts for each in part.inputs.values()):
-            if self.files.glob(escape(each.file.uri)) != [each.file]:
+            is_there = self.files.glob(escape(each.file.uri)) == [each.file]
+            if not is_there or (local_path(each.file.uri) and self.files.digest(each.file.uri) != each.digest):
                 raise InputError(f"{each.name} changed while it was read. Run again once it is complete.")
 
     def _matches(self, pattern: str) -> list[File]:
@@ -97,6 +100,11 @@ class Corpus:
         if not files:
             raise ConfigError(f"No file matches {pattern}.")
         return sorted(files, key=lambda file: _in_natural_order(file.uri))
+
+    def _digest(self, file: File) -> str:
+        """Hashing a local file is cheap. A remote one would be downloaded, so its size and time vouch for it."""
+        known = None if local_path(file.uri) else self._digests.get((self._name(file), file.size, file.modified))
+        return known or self.files.digest(file.uri)
 
     def _name(self, file: File) -> str:
         return file.uri.removeprefix(f"{self.root}/").removeprefix("file:")

@@ -66,6 +66,7 @@ class Cache:
         self.spark, self.files, self.announce = spark, Files(spark), announce
         self.out = self.files.qualify(out)
         self.used: set[str] = set()
+        self.frames: dict[str, DataFrame] = {}
 
     def build(self, table: Table, stage: Callable[..., DataFrame], *inputs: Stored, **settings: Any) -> Stored:
         """`stage` of the inputs' rows and the settings, computed unless an earlier run did."""
@@ -73,7 +74,8 @@ class Cache:
         folder = next((folder for folder, _ in self._finished(table, key)), None)
         if folder is None:
             folder = self._write(table, key, lambda: stage(*(stored.frame for stored in inputs), **settings), {})
-        return Stored(table, key, self._read(table, [folder]), (folder,))
+        self.frames[table.name] = self._read(table, [folder])
+        return Stored(table, key, self.frames[table.name], (folder,))
 
     def build_by_parts(
         self,
@@ -105,6 +107,7 @@ class Cache:
         frame = self._read(table, folders)
         for other in frames:
             frame = frame.unionByName(other)
+        self.frames[table.name] = frame
         return Stored(table, key_of(key, sorted(parts)), frame)
 
     def empty(self, table: Table) -> Stored:
@@ -151,6 +154,7 @@ class Cache:
                 confirm()
         except Exception:
             self.files.delete(folder)
+            confirm()  # a file that changed explains the failure better than its symptom does
             raise
         self._finish(table, folder, manifest)
         return folder

@@ -101,6 +101,15 @@ class Files:
         if not system.rename(self._path_class(draft), path):
             raise OSError(f"could not rename {draft} to {uri}")
 
+    def touch(self, uri: str) -> None:
+        with self._closing("create", uri):
+            pass
+
+    def size(self, uri: str) -> int:
+        """The bytes of a file, or of all that a folder holds."""
+        system, path = self._locate(uri)
+        return system.getContentSummary(path).getLength()
+
     def copy(self, source: str, target: str) -> None:
         """Copy a file or a folder to a place where nothing is yet."""
         local_source, local_target = local_path(source), local_path(target)

@@ -1,0 +1,5 @@
+import sys
+
+from idiom_spark.cli import main
+
+sys.exit(main())

@@ -1,0 +1,75 @@
+import math
+
+import pandas as pd
+import pytest
+from chispa import assert_df_equality
+
+from idiom_spark.config import Candidates
+from idiom_spark.measures import association
+from idiom_spark.measures.association import Counts, candidates
+from idiom_spark.session import small_table
+
+COUNTS = "f long, f1 long, f2 long, n long"
+# f, f1, f2, N; then G², χ², PMI, t and Dice, as Text::NSP and NLTK give them.
+REFERENCE = [
+    ((10, 20, 20, 60), (3.669001403, 3.75, 0.5849625007, 1.054092553, 0.5)),
+    ((7, 15334, 120, 191998), (-0.829802489, 0.7575559373, -0.4532503808, -0.97660344, 0.0009059143264)),
+    ((8, 15828, 4675, 14307668), (1.3253894, 1.548869207, 0.6293432116, 0.9999319895, 0.0007803736039)),
+    ((20, 42, 20, 14307668), (521.0938391, 6813164.762, 18.37796779, 4.472122827, 0.6451612903)),
+    ((5000, 3_000_000, 40000, 5_000_000_000), (44094.47185, 1032318.311, 7.702749879, 70.37126686, 0.003289473684)),
+    ((4, 4, 4, 4), (0, 0, 0, 0, 1)),  # the only expression of its pattern
+]  # fmt: skip
+
+
+def scored(spark, counts):
+    rows = small_table(spark, [dict(zip(("f", "f1", "f2", "n"), row, strict=True)) for row in counts], COUNTS)
+    formulas = [formula(Counts.of("f", "f1", "f2", "n")).alias(formula.__name__) for formula in association.FORMULAS]
+    return pd.DataFrame([row.asDict() for row in rows.select(formulas).collect()])
+
+
+def test_reference_values(spark):
+    found = scored(spark, [counts for counts, _ in REFERENCE])
+    for row, (_, expected) in zip(found.itertuples(), REFERENCE, strict=True):
+        assert (row.log_likelihood, row.chi_squared, row.pmi, row.t_score, row.dice) == pytest.approx(expected, rel=1e-7)
+    assert found.log_dice[0] == 13
+    assert found.salience[0] == pytest.approx(math.log2(1.5) * math.log(10))
+
+
+def test_the_scores_of_ucs(spark, data):
+    ucs = pd.read_csv(data / "gold" / "krenn-counts.tsv.gz", sep="\t")
+    found = scored(spark, ucs[["f", "f1", "f2", "N"]].to_numpy().tolist())
+    found["pmi"] *= math.log10(2)
+    found["chi_squared"] *= found["t_score"].map(lambda t: math.copysign(1, t))
+    names = {"log_likelihood": "log.likelihood", "chi_squared": "chi.squared", "pmi": "MI", "t_score": "t.score", "dice": "Dice"}
+    for ours, theirs in names.items():
+        assert found[ours].tolist() == pytest.approx(ucs[f"am.{theirs}"].tolist(), rel=1e-6, abs=1e-6), ours
+
+
+@pytest.fixture(scope="module")
+def chosen(spark):
+    counts = {("Frage", "stellen"): 6, ("Frage", "haben"): 2, ("Weiche", "stellen"): 4, ("Zeit", "haben"): 8}
+    rows = [
+        {"pattern": "NP-V", "lemmas": f"{noun} {verb}", "words": [f"{noun}/N", f"{verb}/V"]}
+        | {"head": f"{verb}/V", "dependent": f"{noun}/N", "frequency": frequency}
+        for (noun, verb), frequency in counts.items()
+    ]
+    types = small_table(spark, rows, "pattern string, lemmas string, words array<string>, head string, dependent string, frequency long")
+    words = [{"repaired": word, "count": 5} for word in ("Frage/N", "fragen/V", "Zeit/N")]
+    vocabulary = small_table(spark, words, "repaired string, count long")
+    return lambda **settings: candidates(types, vocabulary, Candidates(**settings), "de")
+
+
+def test_margins_count_what_the_settings_leave_out(chosen):
+    rows = {row.lemmas: row for row in chosen(min_frequency=3, verbs=["Stellen"]).collect()}
+    question, points = rows.pop("Frage stellen"), rows.pop("Weiche stellen")
+    assert not rows
+    assert question.pmi == pytest.approx(math.log2(6 / (8 * 10 / 20)))
+    assert (question.head_dependence, points.head_dependence) == pytest.approx((0.5623351446, 0))
+    assert (question.initial_rank, points.initial_rank) == (2, 1)
+    assert (question.deverbal_noun, points.deverbal_noun, points.head_partners) == (1, 0, 2)
+
+
+def test_top_by_a_measure(spark, chosen):
+    expected = small_table(spark, [{"lemmas": "Zeit haben"}, {"lemmas": "Frage stellen"}], "lemmas string")
+    found = chosen(min_frequency=1, top=2, top_by="frequency").select("lemmas")
+    assert_df_equality(found, expected, ignore_row_order=True, ignore_nullable=True)
