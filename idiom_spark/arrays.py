@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
@@ -86,11 +87,87 @@ class Coded:
         values = map(function, self.dictionary.take(left).to_pylist(), other.dictionary.take(right).to_pylist())
         return Coded(pairs.indices.to_numpy(), pa.array(list(values), pa.string()))
 
+    def alphabetical(self) -> "Coded":
+        """With codes in the order of their strings, so that ties fall the same way in any batch."""
+        order = pc.sort_indices(self.dictionary).to_numpy()
+        return Coded(np.argsort(order)[self.codes], self.dictionary.take(order))
+
     def strings(self) -> pa.Array:
         return self.dictionary.take(self.codes)
 
     def at(self, index: int) -> str:
         return self.dictionary[self.codes[index]].as_py()
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Items in numbered groups."""
+
+    of: Array
+    size: int
+
+    @classmethod
+    def by(cls, *keys: Array) -> Self:
+        """Groups numbered in the order of their keys. All keys but the first are small and not negative."""
+        numbers = keys[0].astype(np.int64)
+        if len(keys) > 1 and len(numbers) and (numbers.min() < 0 or numbers.max() >= len(numbers) * 2):
+            numbers = np.unique(numbers, return_inverse=True)[1]
+        for key in keys[1:]:
+            numbers = numbers * (int(key.max(initial=0)) + 1) + key
+        different, of = np.unique(numbers, return_inverse=True)
+        return cls(of, len(different))
+
+    @classmethod
+    def runs(cls, *keys: Array) -> Self:
+        """Neighbours that are equal in all the keys."""
+        starts = np.any([np.diff(key, prepend=key[:1] ^ 1) != 0 for key in keys], axis=0)
+        return cls(np.cumsum(starts) - 1, int(starts.sum()))
+
+    def first(self) -> Array:
+        return first_by(self.of, np.arange(len(self.of)), self.size)
+
+    def sum(self, values: Array) -> Array:
+        return np.bincount(self.of, values, self.size)
+
+    def max(self, values: Array) -> Array:
+        """At least 0."""
+        highest = np.zeros(self.size)
+        np.maximum.at(highest, self.of, values.astype(float))
+        return highest
+
+    def mean(self, values: Array, weights: Array) -> Array:
+        return ratio(self.sum(np.where(weights > 0, values, 0) * weights), self.sum(weights))
+
+
+def ratio(numerator: Array, denominator: Array) -> Array:
+    """NaN where the denominator is 0."""
+    return np.divide(numerator, denominator, out=np.full(len(numerator), np.nan), where=denominator > 0)
+
+
+def best(groups: Array, *preferences: Array) -> Array:
+    """The index of each group's item with the lowest preferences, or of the first of several."""
+    order = np.lexsort((*reversed(preferences), groups))
+    return order[np.diff(groups[order], prepend=-1) != 0]
+
+
+def places(groups: Array, *preferences: Array) -> Array:
+    """Each item's place in its group, from 0, by the lowest preferences."""
+    order = np.lexsort((*reversed(preferences), groups))
+    place = np.empty(len(groups), np.int64)
+    place[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return place
+
+
+def hashes(texts: pa.Array) -> Array:
+    """A 64-bit hash of each string."""
+    numbers = map(xxhash.xxh3_64_intdigest, texts.cast(pa.binary()).to_pylist())
+    return np.fromiter(numbers, np.uint64, len(texts)).view(np.int64)
+
+
+def hashes_of(words: pa.Array) -> Array:
+    """The same, and faster where strings recur."""
+    coded = Coded.of(words)
+    return hashes(coded.dictionary)[coded.codes]
 
 
 def offsets_of(counts: Array) -> Array:

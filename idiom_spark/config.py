@@ -134,6 +134,7 @@ class Pattern(Settings):
 
 class Candidates(Settings):
     patterns: Annotated[Words, Field(min_length=1)] | None = None
+    split_compounds: bool = False
     min_frequency: Count = 5
     verbs: Words = ()
     top: Count | None = None

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
+from idiom_spark.exchange import concatenated
 from idiom_spark.tables import Table
 
 ROWS_AT_ONCE = 200_000
@@ -32,13 +33,9 @@ def whole_groups(
         last_group = int(np.searchsorted(keys, keys[-1]))
         starts_a_group = last_group > 0 or (held and held[-1][key][-1].as_py() != keys[0])
         if size >= rows_at_once and starts_a_group:
-            yield _joined([*held, batch[:last_group]])
+            yield concatenated([*held, batch[:last_group]])
             held, size, batch = [], 0, batch[last_group:]
         held.append(batch)
         size += len(batch)
     if held:
-        yield _joined(held)
-
-
-def _joined(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
-    return pa.Table.from_batches(batches).combine_chunks().to_batches()[0]
+        yield concatenated(held)

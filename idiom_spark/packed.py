@@ -5,8 +5,6 @@ import pyarrow as pa
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
-from idiom_spark.languages.schemes import WORD_CLASSES
-
 # A word is its lemma, a slash and the letter of its class: `Herz/N`. An expression's key is its pattern and its words
 # in citation order. Tabs separate packed values, as no token can hold one.
 SEPARATOR = "\t"
@@ -18,20 +16,6 @@ def lemma_of(word: Column) -> Column:
 
 def class_of(word: Column) -> Column:
     return F.substring(word, -1, 1)
-
-
-def class_name_of(word: Column) -> Column:
-    letter = class_of(word)
-    return F.coalesce(*(F.when(letter == code.decode(), name) for name, code in WORD_CLASSES.items()))
-
-
-def words_of(key: Column) -> Column:
-    return F.split(key.substr(F.instr(key, SEPARATOR) + 1, F.length(key)), SEPARATOR)
-
-
-def is_inner(slot: Column) -> Column:
-    """Whether the column `inner` has the bit of this slot, counted from 0."""
-    return F.bit_get("inner", slot) == 1
 
 
 MAX_SENTENCE_WORDS = 1000
@@ -62,17 +46,13 @@ class Variant:
     UNCITABLE = 256  # in another case than the citation form's
 
 
+# In a citation
 VERB_PLACE, COMPANION_PLACE = "\t", "\f"
 OCCURRENCE = pa.struct(
     [
         ("key", pa.string()),
         ("positions", pa.int64()),  # POSITION_BITS for each word, the first word's lowest
         ("inner", pa.int8()),  # a bit for each word that is only a part of its token's lemma, as `Bock` of `Sündenbock`
-        ("forms", pa.string()),  # the words as written, packed
-        ("citation", pa.string()),  # the words and the article, with places for the verb and the companion
-        ("phrase", pa.string()),  # the same with all that stands inside the noun phrase, if that is more
-        ("companion", pa.string()),  # the verb's object if the pattern has none, or else its prepositional phrase
-        ("variant", pa.int16()),
     ]
 )
 ALIAS = pa.struct([("id", pa.int64()), ("view", pa.int8()), ("next_id", pa.int64()), ("letters", pa.int32())])

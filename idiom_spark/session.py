@@ -33,12 +33,15 @@ REQUIRED = {
 # These yield to the site's and the user's settings.
 PREFERRED = {
     "spark.sql.files.maxPartitionBytes": "32m",
-    "spark.sql.parquet.compression.codec": "zstd",
     "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",
     "spark.sql.join.preferSortMergeJoin": "false",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+    # Without these, glibc gives every large array's memory back, and the kernel has to map it in again.
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(2**28),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
     "spark.sql.codegen.cache.maxEntries": "1000",
 }
 PREFERRED_LOCALLY = {

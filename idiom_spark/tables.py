@@ -70,11 +70,13 @@ SENTENCES = Table(
     parse_id=(LONG, "hash of the analysis, which picks one of several parses of the same letters"),
     aliases=(pa.list_(ALIAS), "the other ids that an aligned line may have"),
     name=(STRING, "the file's own `sent_id`"),
-    opening=(LONG, "hash of the first three words"),
     text=(STRING, "packed: each word as written, with the space after it"),
     words=(STRING, "packed words"),
     tokens=(BINARY, "a TOKEN_RECORD per word"),
     occurrences=(pa.list_(OCCURRENCE), "the matches of all patterns"),
+    usages=(BINARY, "in one row of each block: a cell with the key, wording and sentence opening of each occurrence"),
+    forms=(BINARY, "likewise: a cell that counts each word of an occurrence with each of its forms"),
+    variant_counts=(pa.list_(pa.struct([("pattern", STRING), ("variant", SHORT), ("count", LONG)])), "likewise"),
 )
 PAIRS = Table(
     "pairs",
@@ -104,11 +106,14 @@ MATCHES = Table(
 LINKS = Table(
     "links",
     1,
+    counts=(BINARY, "a cell that counts each language, word and translation, which is null for no link"),
+    occurrences=(BINARY, "a cell of ALIGNED_OCCURRENCES"),
+)
+ALIGNED_OCCURRENCES = Table(
+    "aligned_occurrences",
+    1,
     language=(STRING, "the target language"),
-    word=(STRING, "a source word; set in the rows that count links"),
-    translation=(STRING, "a lowercased target token, or null for no link"),
-    count=(LONG, "how often the two are linked in a batch"),
-    key=(STRING, "an expression; set in the rows that are one occurrence in one pair"),
+    key=(STRING, "the expression, in the parser's lemmas"),
     inner=(BYTE, "as in OCCURRENCE"),
     targets=(STRING, "packed: for each word, its lowercased target tokens, separated by spaces"),
     target_count=(SHORT, "how many target tokens are linked to any of the words"),
@@ -126,18 +131,6 @@ SET_ASIDE = Table(
     problem=(STRING, "what is wrong with the sentence"),
 )
 
-USAGES = Table(
-    "usages",
-    1,
-    key=(STRING, "the expression, in the parser's lemmas"),
-    inner=(BYTE, "as in OCCURRENCE"),
-    forms=(STRING, "as in OCCURRENCE"),
-    citation=(STRING, "as in OCCURRENCE"),
-    phrase=(STRING, "as in OCCURRENCE"),
-    companion=(STRING, "as in OCCURRENCE"),
-    variant=(SHORT, "a Variant"),
-    count=(LONG, "occurrences"),
-)
 VOCABULARY = Table(
     "vocabulary",
     1,
@@ -150,66 +143,15 @@ _EXPRESSION = {
     "lemmas": (STRING, "the lemmas in citation order; with `pattern`, the key of an expression"),
 }
 _LANGUAGE = {"language": (STRING, "the target language")}
-TYPES = Table(
-    "types",
-    1,
-    **_EXPRESSION,
-    keys=(pa.list_(STRING), "the keys that repair to this expression"),
-    words=(pa.list_(STRING), "the repaired words"),
-    head=(STRING, "the pattern's root word"),
-    dependent=(STRING, "the other words, packed"),
-    frequency=(LONG, "occurrences in the parses, repeated sentences included"),
-)
+_CITED = {"expression": (STRING, "the citation form, learned from the occurrences")}
+_DOUBTS = {name: (DOUBLE, comment) for name, comment in DOUBTS.items()}
+_CANONICAL = {"canonical_forms": (STRING, "the wordings of the canonical variants, separated by ` | `")}
 
 
 def _columns(measures: Mapping[str, Measure]) -> dict[str, tuple[pa.DataType, str]]:
     return {name: (DOUBLE, measure.comment) for name, measure in measures.items()}
 
 
-CANDIDATES = Table(
-    "candidates",
-    1,
-    **TYPES.columns,
-    **_columns(ASSOCIATION),
-    **_columns(LEXICAL),
-)
-_LINK = {
-    "lemma": (STRING, "the source word, with its separated particle"),
-    "word_class": (STRING, "noun, verb, preposition, …"),
-    "translation": (STRING, "a lowercased target token, or null for no link"),
-    "count": (LONG, "how often the two are linked"),
-}
-LINK_LEXICON = Table("link_lexicon", 1, **_LANGUAGE, **_LINK)
-RENDERINGS = Table(
-    "renderings",
-    1,
-    **_EXPRESSION,
-    **_LANGUAGE,
-    words=TYPES.columns["words"],
-    inner=(BYTE, "as in OCCURRENCE"),
-    targets=LINKS.columns["targets"],
-    target_count=LINKS.columns["target_count"],
-    count=(LONG, "aligned occurrences that were linked in just this way"),
-)
-ALIGNMENT_COLLECTIONS = Table(
-    "alignment_collections",
-    1,
-    **_EXPRESSION,
-    **_LANGUAGE,
-    position=(INT, "the word's place in `lemmas`, from 1"),
-    **_LINK,
-    in_lexicon=(LONG, "how many of these the lexicon counts under this lemma: none for a part of a compound"),
-)
-
-
-ALIGNMENT_SCORES = Table(
-    "alignment_scores",
-    1,
-    **_EXPRESSION,
-    **_LANGUAGE,
-    aligned=(LONG, "occurrences in aligned pairs"),
-    **_columns(TRANSLATION),
-)
 VARIANTS = Table(
     "variants",
     1,
@@ -224,10 +166,73 @@ VARIANTS = Table(
     canonical=(BOOLEAN, "the variant is far more frequent than the expression's others"),
     form=(STRING, "the variant's most frequent wording"),
 )
-_CITED = {"expression": (STRING, "the citation form, learned from the occurrences")}
-_DOUBTS = {name: (DOUBLE, comment) for name, comment in DOUBTS.items()}
-_CANONICAL = {"canonical_forms": (STRING, "the wordings of the canonical variants, separated by ` | `")}
-PROFILES = Table("profiles", 1, **_EXPRESSION, **_CITED, **_CANONICAL, **_columns(FIXEDNESS), **_DOUBTS)
+VARIANT = pa.struct(list(VARIANTS.arrow)[len(_EXPRESSION) :])
+_TYPE = {
+    "id": (LONG, "hash of the pattern and the lemmas"),
+    **_EXPRESSION,
+    "keys": (pa.list_(STRING), "the keys that repair to this expression"),
+    "words": (pa.list_(STRING), "the repaired words"),
+    "head": (STRING, "the pattern's root word"),
+    "dependent": (STRING, "the other words, packed"),
+    "frequency": (LONG, "occurrences in the parses, repeated sentences included"),
+}
+_PROFILE = {**_CITED, **_CANONICAL, **_columns(FIXEDNESS), "repetition": _DOUBTS["repetition"]}
+TYPES = Table(
+    "types",
+    1,
+    **_TYPE,
+    is_one_word=(BOOLEAN, "every occurrence has a word that is only a part of a token's lemma"),
+    **_PROFILE,
+    partner_id=(LONG, "the expression that most often shares the verb; like the profile, only for frequent types"),
+    partner_share=(DOUBLE, "the share of the occurrences in which it does"),
+    variants=(pa.list_(VARIANT), "rows of VARIANTS"),
+)
+CANDIDATES = Table(
+    "candidates",
+    1,
+    **_TYPE,
+    **_PROFILE,
+    borrowed_share=_DOUBTS["borrowed_share"],
+    **_columns(ASSOCIATION),
+    **_columns(LEXICAL),
+)
+_LINK = {
+    "lemma": (STRING, "the source word, with its separated particle"),
+    "word_class": (STRING, "noun, verb, preposition, …"),
+    "translation": (STRING, "a lowercased target token, or null for no link"),
+    "count": (LONG, "how often the two are linked"),
+}
+LINK_LEXICON = Table(
+    "link_lexicon",
+    1,
+    **_LANGUAGE,
+    **_LINK,
+    rank=(INT, "1 is the word's most frequent translation; ties go by the alphabet"),
+    word_links=(LONG, "all links of the word in this language"),
+    translation_links=(LONG, "all links of the translation"),
+)
+ALIGNMENT_COLLECTIONS = Table(
+    "alignment_collections",
+    1,
+    **_EXPRESSION,
+    **_LANGUAGE,
+    position=(INT, "the word's place in `lemmas`, from 1"),
+    **_LINK,
+    in_lexicon=(LONG, "how many of these the lexicon counts under this lemma: none for a part of a compound"),
+    aligned=(LONG, "the expression's occurrences in pairs with this language"),
+    translated=(LONG, "those of them that have a link"),
+    in_one_word=(LONG, "those of them whose links all go to one token"),
+)
+
+
+ALIGNMENT_SCORES = Table(
+    "alignment_scores",
+    1,
+    **_EXPRESSION,
+    **_LANGUAGE,
+    aligned=(LONG, "occurrences in aligned pairs"),
+    **_columns(TRANSLATION),
+)
 VECTOR_SCORES = Table("vector_scores", 1, **_EXPRESSION, **_columns(VECTORS))
 _MEASURED = {
     "frequency": TYPES.columns["frequency"],
@@ -244,7 +249,7 @@ STANDARD_SIGNALS = Table(
     **{
         name: (
             DOUBLE,
-            f"`{name}` by its rank in the pattern, with variance 1; high is idiomatic, nearer to 0 where evidence is thin",
+            f"`{name}` by its rank in the pattern: high is idiomatic, and 0 average or unknown",
         )
         for name in SIGNALS
     },

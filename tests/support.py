@@ -7,10 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from idiom_spark.arrays import unpack_records
-from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.config import Config
 from idiom_spark.packed import LINK_RECORD
-from idiom_spark.pipelines.ingest import parse_and_match
+from idiom_spark.pipelines.ingest import parse_handler
 from idiom_spark.sources import conll
 from idiom_spark.sources.alignments import GIZA_LAYOUT, PHARAOH_LAYOUT
 from idiom_spark.sources.blocks import cut
@@ -38,7 +37,9 @@ def conllu(*sentences):
             form, lemma, tag, head, label, features = [*word.split("/"), "_"][:6]
             coarse, _, fine = tag.partition(":")
             number += 1
-            lines.append("\t".join([str(number), form, lemma or form, coarse, fine or coarse, features, head, label, "_", "_"]))
+            lines.append(
+                "\t".join([str(number), form, lemma or form, coarse, fine or coarse, features, head, label, "_", "_"])
+            )
         lines.append("")
     return "\n".join(lines) + "\n"
 
@@ -52,13 +53,16 @@ def _blocks(layout, settings, contents, suffix=""):
 def read_parses(text, language="de", layout=conll.LAYOUT, suffix="", **settings):
     config = Config(language=language, parses="parses.txt", **settings)
     blocks = _blocks(layout, None, {"parses": text}, suffix)
-    batches = [batch for block in blocks for batch in parse_and_match(block, language, config.reading, patterns_of(config))]
-    return pa.Table.from_batches(batches, SENTENCES.arrow).drop(["part"]).sort_by("line").to_pylist()
+    batches = [batch for block in blocks for batch in parse_handler(config)(block)]
+    rows = pa.Table.from_batches(batches, SENTENCES.arrow)
+    return rows.drop(["part", "usages", "forms", "variant_counts"]).sort_by("line").to_pylist()
 
 
 def found(sentence, language="de", patterns=("NP-V", "PP-V"), **settings):
     """The lemmas of a sentence's occurrences."""
-    (row,) = read_parses(conllu(sentence), language, candidates={"patterns": patterns}, **settings)
+    (row,) = read_parses(
+        conllu(sentence), language, candidates={"patterns": patterns, "split_compounds": True}, **settings
+    )
     assert row["problem"] is None
     return sorted(" ".join(word[:-2] for word in each["key"].split("\t")[1:]) for each in row["occurrences"])
 
@@ -103,7 +107,9 @@ def table(release, name):
     return rows.sort_values(list(rows.columns), ignore_index=True)
 
 
-def assert_same_tables(first, second, names=("rankings", "alignment_scores", "link_lexicon", "alignment_collections", "variants")):
+def assert_same_tables(
+    first, second, names=("rankings", "alignment_scores", "link_lexicon", "alignment_collections", "variants")
+):
     for name in names:
         assert len(table(first, name))
         pd.testing.assert_frame_equal(table(first, name), table(second, name), check_exact=True)

@@ -4,10 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, expand, first_by, offsets_by, pack
+from idiom_spark.arrays import Array, Coded, expand, offsets_by, pack
 from idiom_spark.candidates.wording import NONE, OTHER_DETERMINER, POSSESSIVE, Wording
 from idiom_spark.config import Pattern
-from idiom_spark.languages.schemes import NOUN
 from idiom_spark.packed import COMPANION_PLACE, VERB_PLACE
 
 MAX_PHRASE_WORDS = 5
@@ -80,20 +79,3 @@ def _noun_phrases(noun: Array, forms: Coded, wording: Wording) -> pa.Array:
     wanted = has_more & (noun >= 0) & (last[noun] - first[noun] < MAX_PHRASE_WORDS)
     row, token = expand(first[noun], np.where(wanted, last[noun] + 1, first[noun]))
     return pc.if_else(wanted, pack(forms[token].strings(), offsets_by(row, len(noun)), " "), None)
-
-
-def companions(pattern: Pattern, verbs: Array, wording: Wording) -> pa.Array:
-    """What may complete the expression: `den Nagel` for `auf den Kopf treffen`, and the other way round."""
-    relations, words = wording.relations, wording.words
-    used = {relation for word in pattern.words for relation in word.relation}
-    if ("object" in used) == ("oblique" in used):
-        return pa.nulls(len(verbs), pa.string())
-    heads, nouns = relations.obliques if "object" in used else relations.objects
-    usable = np.flatnonzero((heads >= 0) & (nouns < relations.size) & (words.word_class[nouns] == NOUN))
-    usable = usable[np.argsort(np.abs(heads - nouns)[usable], kind="stable")]
-    noun = first_by(heads[usable], nouns[usable], wording.size)[verbs]
-    pieces = [_articles(noun, wording), noun]
-    if "object" in used:
-        pieces.insert(0, wording.preposition[noun])
-    forms = wording.cited_forms
-    return pc.if_else(noun >= 0, _join(*(forms[index].strings() for index in pieces)), None)

@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, lists, offsets_by
-from idiom_spark.candidates.citations import citations, cited_slot, companions
+from idiom_spark.arrays import Array, Coded, expand, first_by, hashes, lists, offsets_by, offsets_of, pack
+from idiom_spark.candidates.citations import citations, cited_slot
 from idiom_spark.candidates.patterns import match
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.candidates.wording import Wording
-from idiom_spark.candidates.words import find_words
+from idiom_spark.candidates.words import Words, find_words
 from idiom_spark.config import Pattern
+from idiom_spark.exchange import concatenated, to_cell
 from idiom_spark.languages import Language
-from idiom_spark.packed import OCCURRENCE, POSITION_BITS, SEPARATOR
+from idiom_spark.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
 from idiom_spark.trees import Trees
+
+OPENING_WORDS = 3
+# Either may complete the other: `den Nagel auf den Kopf treffen`.
+PARTNERS = {"NP-V": "PP-V", "PP-V": "NP-V"}
 
 
 @dataclass(frozen=True)
@@ -24,46 +30,108 @@ class Found:
     words: Coded  # each token's word
     verb: Array  # from a separated particle to its verb
     occurrences: pa.Array  # a list of OCCURRENCE for each sentence
+    tallies: dict[str, Any]  # what the sentences table holds once for a block
 
 
-def find_occurrences(trees: Trees, patterns: Sequence[Pattern], language: Language) -> Found:
-    has_compounds = any("compound" in word.relation for pattern in patterns for word in pattern.words)
-    words = find_words(trees, language, split_compounds=has_compounds)
+@dataclass(frozen=True)
+class _Matches:
+    """The occurrences of one pattern."""
+
+    sentence: Array
+    noun: Array
+    verb: Array
+    columns: dict[str, pa.Array]
+    whole_words: Array  # the tokens that are words of an occurrence
+
+
+def find_occurrences(
+    trees: Trees, wanted: range, patterns: Sequence[Pattern], language: Language, split_compounds: bool
+) -> Found:
+    """`wanted` are the sentences that count. The others are only their neighbours."""
+    words = find_words(trees, language, split_compounds)
     wording = Wording(Relations(trees, words, language))
-    matched = [match(pattern, wording.relations) for pattern in patterns]
-    sentence = np.concatenate([trees.sentence[words.position[found[:, 0]]] for found in matched])
-    structs = pa.concat_arrays([_describe(*each, wording) for each in zip(patterns, matched, strict=True)])
+    matched = {}
+    for pattern in patterns:
+        found = match(pattern, wording.relations)
+        sentence = trees.sentence[words.position[found[:, 0]]]
+        matched[pattern.name] = _describe(
+            pattern, found[(sentence >= wanted.start) & (sentence < wanted.stop)], wording
+        )
+    openings = _openings(trees)
+    rows = concatenated(
+        [
+            pa.record_batch(
+                each.columns
+                | _companions(each, matched.get(PARTNERS.get(name, "")))
+                | {"opening": openings[each.sentence]}
+            )
+            for name, each in matched.items()
+        ]
+    )
+    sentence = np.concatenate([each.sentence for each in matched.values()])
+    structs = pa.StructArray.from_arrays([rows[field.name] for field in OCCURRENCE], fields=list(OCCURRENCE))
     occurrences = lists(structs.take(np.argsort(sentence, kind="stable")), offsets_by(sentence, len(trees.offsets) - 1))
     verb = np.zeros(len(trees), np.int16)
     verb[words.particles] = trees.head[words.particles] - words.particles
-    return Found(words.whole_word[np.arange(len(trees))], verb, occurrences)
+    tallies = {
+        "usages": to_cell(rows.drop_columns(["positions"])),
+        "forms": to_cell(_forms(words, np.concatenate([each.whole_words for each in matched.values()]))),
+        "variant_counts": [
+            {"pattern": name, "variant": variant, "count": count}
+            for name, each in matched.items()
+            for variant, count in enumerate(np.bincount(each.columns["variant"].to_numpy() & Variant.SYNTAX).tolist())
+            if count
+        ],
+    }
+    return Found(words.whole_word[np.arange(len(trees))], verb, occurrences, tallies)
 
 
-def _describe(pattern: Pattern, found: Array, wording: Wording) -> pa.Array:
+def _describe(pattern: Pattern, found: Array, wording: Wording) -> _Matches:
     words, trees = wording.words, wording.trees
     position = words.position[found]
-    inner = found != position
-    keys, forms = [], []
+    inner, keys = found != position, []
     for slot, index in enumerate(found.T):
         has_particle = any(word.head == slot + 1 and "particle" in word.relation for word in pattern.words)
-        word, form = (words.word, words.form) if has_particle else (words.whole_word, words.whole_form)
         inner[:, slot] |= has_particle
-        keys.append(word[index].strings())
-        forms.append(form[index].strings())
-    slots = np.arange(len(pattern.words))
-    within = position - trees.offsets[trees.sentence[position]]
+        keys.append((words.word if has_particle else words.whole_word)[index].strings())
+    slots, sentence = np.arange(len(pattern.words)), trees.sentence[position[:, 0]]
     cited = cited_slot(pattern, "noun"), cited_slot(pattern, "verb")
     noun, verb = (np.full(len(found), -1) if slot is None else position[:, slot] for slot in cited)
-    noun = np.where(np.isin(noun, words.fused), -1, noun)
-    citation, phrase = citations(pattern, found, noun, wording)
-    columns = [
-        pc.binary_join_element_wise(pattern.name, *keys, SEPARATOR),
-        pa.array((within << slots * POSITION_BITS).sum(axis=1)),
-        pa.array((inner << slots).sum(axis=1), pa.int8()),
-        pc.binary_join_element_wise(*forms, SEPARATOR),
-        citation,
-        phrase,
-        companions(pattern, verb, wording),
-        pa.array(wording.variants(pattern, noun, verb), pa.int16()),
+    whole_noun = np.where(np.isin(noun, words.fused), -1, noun)
+    citation, phrase = citations(pattern, found, whole_noun, wording)
+    columns = {
+        "key": pc.binary_join_element_wise(pattern.name, *keys, SEPARATOR),
+        "positions": pa.array((position - trees.offsets[sentence, None] << slots * POSITION_BITS).sum(axis=1)),
+        "inner": pa.array((inner << slots).sum(axis=1), pa.int8()),
+        "citation": citation,
+        "phrase": phrase,
+        "variant": pa.array(wording.variants(pattern, whole_noun, verb), pa.int16()),
+    }
+    return _Matches(sentence, noun, verb, columns, found[~inner])
+
+
+def _companions(own: _Matches, other: _Matches | None) -> dict[str, pa.Array]:
+    """For each occurrence, the citation and the key of the other pattern's that is nearest to the same verb."""
+    if other is None:
+        return dict.fromkeys(("companion", "partner"), pa.nulls(len(own.verb), pa.string()))
+    nearest = np.argsort(np.abs(other.verb - other.noun), kind="stable")
+    found = first_by(other.verb[nearest], nearest, 1 + max(own.verb.max(initial=0), other.verb.max(initial=0)))[
+        own.verb
     ]
-    return pa.StructArray.from_arrays(columns, fields=list(OCCURRENCE))
+    index = pa.array(found, mask=found < 0)
+    return {"companion": other.columns["citation"].take(index), "partner": other.columns["key"].take(index)}
+
+
+def _openings(trees: Trees) -> Array:
+    """A hash of each sentence's first words."""
+    starts, sizes = trees.offsets[:-1], np.minimum(np.diff(trees.offsets), OPENING_WORDS)
+    return hashes(pack(trees.form[expand(starts, starts + sizes)[1]].strings(), offsets_of(sizes), " "))
+
+
+def _forms(words: Words, tokens: Array) -> pa.RecordBatch:
+    word, form = words.whole_word[tokens], words.whole_form[tokens]
+    pairs, counts = np.unique(word.codes.astype(np.int64) * len(form.dictionary) + form.codes, return_counts=True)
+    word_codes, form_codes = np.divmod(pairs, len(form.dictionary))
+    return pa.record_batch(
+        {"word": word.dictionary.take(word_codes), "form": form.dictionary.take(form_codes), "count": counts}
+    )

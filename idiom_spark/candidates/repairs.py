@@ -1,63 +1,75 @@
 """Lemmas that are errors, such as `Herzen` beside `Herz`, and what they should be."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import simplemma
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from idiom_spark.arrays import Coded, best, hashes, hashes_of
+from idiom_spark.exchange import PIECES, gather, pieces, scatter_cells, summed
+from idiom_spark.keys import class_names_of
 from idiom_spark.languages import Language, load_language
-from idiom_spark.packed import SEPARATOR, class_of, is_inner, words_of
-from idiom_spark.tables import BOOLEAN, LONG, STRING, Table
+from idiom_spark.tables import VOCABULARY
 
 MIN_REPAIR_SHARE = 2 / 3
 
-_READINGS = Table(
-    "readings",
-    1,
-    word=(STRING, "the parser's word"),
-    form=(STRING, "a form that got it, with the word's class"),
-    count=(LONG, "how often"),
-    reading=(STRING, "the word, or the dictionary's where the parser's is none"),
-    is_known=(BOOLEAN, "whether the reading is a real word, by the dictionary or by being the form"),
-)
+# Every task holds the repairs, so on a huge corpus the rarest words go without.
+MAX_REPAIRS = 200_000
 
 
-def vocabulary(usages: DataFrame, language: str) -> DataFrame:
+def vocabulary(sentences: DataFrame, language: str, buckets: int) -> DataFrame:
     """Each word of any expression, repaired.
 
     A form belongs to the lemma that it most often got, and real words outvote made-up ones. A lemma is an error if
     most of its tokens have forms that belong to one other lemma.
     """
-    slots = usages.select("inner", "count", "forms", F.posexplode(words_of(F.col("key"))).alias("slot", "word"))
-    form = F.concat(F.split_part("forms", F.lit(SEPARATOR), F.col("slot") + 1), F.lit("/"), class_of(F.col("word")))
-    counts = (
-        slots.where(~is_inner(F.col("slot"))).groupBy("word", form.alias("form")).agg(F.sum("count").alias("count"))
-    )
-    readings = counts.mapInArrow(lambda batches: _look_up(batches, load_language(language)), _READINGS.schema)
 
-    same_form = Window.partitionBy(F.replace(F.lower("form"), F.lit("ß"), F.lit("ss")))
-    winner = F.first("reading").over(same_form.orderBy(F.desc("is_known"), F.desc("count"), "reading"))
-    votes = readings.withColumn("winner", winner).groupBy("word", "winner").agg(F.sum("count").alias("count"))
-    words = votes.groupBy("word").agg(F.sum("count").alias("count"), F.max(F.struct("count", "winner")).alias("most"))
-    is_error = F.col("most.count") > MIN_REPAIR_SHARE * F.col("count")
-    repaired = words.withColumn("repaired", F.when(is_error, F.col("most.winner")).otherwise(F.col("word")))
-    return repaired.select("word", "repaired", F.sum("count").over(Window.partitionBy("repaired")).alias("count"))
+    def cut(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        forms = summed(forms, ["word", "form"])
+        return pieces("forms", forms, hashes(_folded(forms)), buckets)
 
-
-def _look_up(batches: Iterable[pa.RecordBatch], language: Language) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
-        columns = batch.to_pydict()
-        found = [_reading(word, form, language) for word, form in zip(columns["word"], columns["form"], strict=True)]
-        yield _READINGS.batch(
-            len(batch), **columns, reading=[word for word, _ in found], is_known=[known for _, known in found]
+    def by_form(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        forms = summed(forms, ["word", "form"])
+        written = zip(forms["word"].to_pylist(), forms["form"].to_pylist(), strict=True)
+        readings, is_known = zip(
+            *(_reading(word, form, load_language(language)) for word, form in written), strict=True
         )
+        reading, form = Coded.of(pa.array(readings)).alphabetical(), Coded.of(_folded(forms)).codes
+        winner = best(form, ~np.array(is_known), -forms["count"].to_numpy(), reading.codes)[form]
+        votes = pa.record_batch({"word": forms["word"], "winner": reading[winner].strings(), "count": forms["count"]})
+        return pieces("votes", votes, hashes_of(votes["word"]), buckets)
+
+    def by_word(votes: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        votes = summed(votes, ["word", "winner"])
+        word, count = Coded.of(votes["word"]), votes["count"].to_numpy()
+        top, total = best(word.codes, -count), np.bincount(word.codes, count).astype(np.int64)
+        repaired = pc.if_else(count[top] > MIN_REPAIR_SHARE * total, votes["winner"].take(top), word.dictionary)
+        yield VOCABULARY.batch(len(top), word=word.dictionary, repaired=repaired, count=total)
+
+    votes = gather([scatter_cells(sentences, "forms", cut)], by_form, PIECES, buckets)
+    words = gather([votes], by_word, VOCABULARY, buckets)
+    return words.withColumn("count", F.sum("count").over(Window.partitionBy("repaired")))
+
+
+def repairs(vocabulary: DataFrame) -> dict[str, str]:
+    wrong = vocabulary.where(F.col("word") != F.col("repaired")).orderBy(F.desc("count"), "word").limit(MAX_REPAIRS)
+    return dict(sorted(map(tuple, wrong.select("word", "repaired").collect())))
+
+
+def _folded(forms: pa.RecordBatch) -> pa.Array:
+    """Each form with its class, whatever its case, and with ss for ß."""
+    form = pc.replace_substring(pc.utf8_lower(forms["form"]), "ß", "ss")
+    return pc.binary_join_element_wise(form, class_names_of(forms["word"]), "/")
 
 
 def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
-    lemma, form, word_class = word[:-2], form[:-2], word[-2:]
+    """The word, or the dictionary's where the parser's is none, and whether that is a real word."""
+    lemma, word_class = word[:-2], word[-2:]
     if not language.lemma_check or word_class not in ("/N", "/V", "/A") or not form:
         return word, False
     if word_class != "/A" and _is_lemma(lemma, word_class, language):

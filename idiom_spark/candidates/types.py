@@ -1,51 +1,98 @@
-"""From occurrences to expressions."""
+"""From occurrences to expressions: how often each occurs, and how it is worded."""
 
-from collections.abc import Sequence
-from functools import reduce
-from operator import and_
+from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from idiom_spark.arrays import Array, Coded, Groups, first_by, lists, offsets_by, pack, rows_of
+from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
 from idiom_spark.config import Pattern
-from idiom_spark.packed import SEPARATOR, lemma_of, words_of
+from idiom_spark.exchange import gather, pieces, scatter_cells, summed
+from idiom_spark.keys import Repairs, lemmas_of
+from idiom_spark.languages import load_language
+from idiom_spark.packed import SEPARATOR
+from idiom_spark.tables import TYPES
 
-# The dictionary also splits `Verbraucher` into `Verb` and `Raucher`. True parts of compounds occur alone too.
-MIN_USES_OF_PART = 3
-
-
-def usages(sentences: DataFrame) -> DataFrame:
-    """How often each expression is worded in each way."""
-    wording = ("key", "inner", "forms", "citation", "phrase", "companion", "variant")
-    return sentences.select(F.inline("occurrences")).groupBy(*wording).count()
+WORDING = ("key", "inner", "citation", "phrase", "companion", "partner", "variant")
 
 
-def types(usages: DataFrame, vocabulary: DataFrame, patterns: Sequence[Pattern]) -> DataFrame:
-    """Every expression, however rare, since the margins count them all."""
-    counts = usages.groupBy("key").agg(F.sum("count").alias("frequency"), F.min("inner").alias("inner"))
-    counts = counts.select(
-        "*", F.substring_index("key", SEPARATOR, 1).alias("pattern"), words_of(F.col("key")).alias("raw")
-    )
-    slots = range(max(len(pattern.words) for pattern in patterns))
-    for slot in slots:
-        known = vocabulary.toDF(f"raw{slot}", f"repaired{slot}", f"uses{slot}")
-        counts = counts.withColumn(f"raw{slot}", F.get("raw", slot)).join(known, f"raw{slot}", "left")
+def usual_variants(sentences: DataFrame) -> UsualVariants:
+    """How often each pattern occurs in each variant."""
+    counts = sentences.select(F.inline("variant_counts")).groupBy("pattern", "variant").sum("count")
+    return sorted(map(tuple, counts.collect()))
 
-    compounds = [pattern.name for pattern in patterns if any("compound" in word.relation for word in pattern.words)]
-    is_split = F.col("pattern").isin(compounds) & (F.col("inner") > 0)
-    parts_occur = reduce(
-        and_, (F.col(f"raw{slot}").isNull() | (F.ifnull(f"uses{slot}", F.lit(0)) >= MIN_USES_OF_PART) for slot in slots)
-    )
-    words = [F.coalesce(f"repaired{slot}", f"raw{slot}") for slot in slots]
-    merged = (
-        counts.where(~is_split | parts_occur)
-        .groupBy("pattern", F.concat_ws(" ", *map(lemma_of, words)).alias("lemmas"))
-        .agg(
-            F.sort_array(F.collect_list("key")).alias("keys"),
-            F.split(F.array_min(F.collect_list(F.concat_ws(SEPARATOR, *words))), SEPARATOR).alias("words"),
-            F.sum("frequency").alias("frequency"),
-        )
-    )
-    root = F.coalesce(*(F.when(F.col("pattern") == pattern.name, pattern.root) for pattern in patterns))
-    others = [F.when(root != slot, F.get("words", slot)) for slot in slots]
-    return merged.select("*", F.get("words", root).alias("head"), F.concat_ws(SEPARATOR, *others).alias("dependent"))
+
+def types(
+    sentences: DataFrame,
+    repairs: Mapping[str, str],
+    usual: UsualVariants,
+    patterns: Sequence[Pattern],
+    min_frequency: int,
+    language: str,
+    buckets: int,
+) -> DataFrame:
+    """Every expression, however rare, since the margins count them all. The frequent ones get a profile."""
+    repair, roots = Repairs(repairs), {pattern.name: pattern.root for pattern in patterns}
+
+    def cut(usages: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        usages = usages.append_column("id", pa.array(repair.ids(usages["key"])))
+        for side, keys in (("wordings", WORDING), ("openings", ["opening"])):
+            counts = summed(usages, ["id", *keys])
+            yield from pieces(side, counts, counts["id"].to_numpy(), buckets)
+
+    def describe(wordings: pa.RecordBatch, openings: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        ids, expression = np.unique(wordings["id"].to_numpy(), return_inverse=True)
+        columns = _identities(wordings, Groups(expression, len(ids)), repair, roots)
+        verbs = columns.pop("verb")
+        is_frequent = columns["frequency"] >= min_frequency
+        rare, frequent = np.flatnonzero(~is_frequent), np.flatnonzero(is_frequent)
+        rows = TYPES.batch(len(ids), id=ids, **columns)
+        yield rows.take(rare)
+        if len(frequent):
+            rows, kept = rows.take(frequent), is_frequent[expression]
+            of_frequent = Groups((np.cumsum(is_frequent) - 1)[expression[kept]], len(frequent))
+            worded = Wordings(wordings.filter(kept), of_frequent, rows["pattern"], verbs.take(frequent))
+            profile = profiles(worded, usual, repair, load_language(language))
+            repetition = _repetitions(openings, ids[frequent]) / worded.frequency
+            yield TYPES.batch(
+                len(rows), **{name: rows[name] for name in ("id", *columns)}, **profile, repetition=repetition
+            )
+
+    return gather([scatter_cells(sentences, "usages", cut)], describe, TYPES, buckets)
+
+
+def _identities(wordings: pa.RecordBatch, expression: Groups, repair: Repairs, roots: Mapping[str, int]) -> dict:
+    """What each expression is made of. Of several keys with the same lemmas, the first by the alphabet speaks."""
+    key = Coded.of(wordings["key"]).alphabetical()
+    owner = first_by(key.codes, expression.of, len(key.dictionary))
+    by_owner = np.argsort(owner, kind="stable")
+    offsets = offsets_by(owner, expression.size)
+    keys = repair.keys(key.dictionary.take(by_owner[offsets[:-1]]))
+    word, head = np.arange(len(keys.words)), keys.word_offsets[:-1] + Coded.of(keys.patterns).numbers(roots.__getitem__)
+    owners = rows_of(keys.word_offsets)
+    others = word != head[owners]
+    verbs = np.append(head, word)
+    verbs = verbs[pc.ends_with(keys.words, "/V").to_numpy(zero_copy_only=False)[verbs]]
+    verb = first_by(owners[verbs], verbs, expression.size)
+    count = wordings["count"].to_numpy()
+    return {
+        "pattern": keys.patterns,
+        "lemmas": keys.lemmas,
+        "keys": lists(key.dictionary.take(by_owner), offsets),
+        "words": lists(keys.words, keys.word_offsets),
+        "head": keys.words.take(head),
+        "dependent": pack(keys.words.filter(others), offsets_by(owners[others], expression.size), SEPARATOR),
+        "frequency": expression.sum(count).astype(np.int64),
+        "is_one_word": expression.max(wordings["inner"].to_numpy() == 0) == 0,
+        "verb": lemmas_of(keys.words).take(pa.array(verb, mask=verb < 0)).fill_null(""),
+    }
+
+
+def _repetitions(openings: pa.RecordBatch, ids: Array) -> Array:
+    """How often each expression's commonest sentence opening recurs after its first use."""
+    counts = summed(openings.filter(np.isin(openings["id"].to_numpy(), ids)), ["id", "opening"])
+    return Groups(np.searchsorted(ids, counts["id"].to_numpy()), len(ids)).max(counts["count"].to_numpy()) - 1

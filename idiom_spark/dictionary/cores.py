@@ -8,20 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idiom_spark.arrays import Array, marked
+from idiom_spark.arrays import Array, best, marked, places
 from idiom_spark.dictionary.grammar import Role
-from idiom_spark.dictionary.passages import (
-    LIGHT,
-    SURE_VERB,
-    VERB,
-    Passages,
-    best,
-    numbered,
-    places,
-    sequence_numbers,
-    shared,
-    sums,
-)
+from idiom_spark.dictionary.passages import LIGHT, SURE_VERB, VERB, Passages, numbered, sequence_numbers, shared, sums
 
 MIN_LINK_RATE = 0.3  # of a word's uses near the expression; modifiers are linked more rarely
 MIN_UNEXPLAINED, MIN_UNEXPLAINED_VERB = 0.5, 0.1

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, expand, marked, offsets_of, pack
+from idiom_spark.arrays import Array, best, expand, marked, offsets_of, pack, places
 from idiom_spark.dictionary.cores import Cores, find_cores
 from idiom_spark.dictionary.grammar import load_grammar
-from idiom_spark.dictionary.passages import LIGHT, Passages, best, numbered, places, read_passages, shared, sums
+from idiom_spark.dictionary.passages import LIGHT, Passages, numbered, read_passages, shared, sums
 from idiom_spark.dictionary.tables import SHORTLIST
 from idiom_spark.dictionary.wording import word_cores
 from idiom_spark.dictionary.words import Words

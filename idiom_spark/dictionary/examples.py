@@ -1,38 +1,31 @@
 """The Spark stage that fetches the shortlisted sentences of the best-ranked expressions, and chooses among them."""
 
-from collections.abc import Iterable, Iterator
-
-import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.config import Dictionary
-from idiom_spark.dictionary.batches import whole_groups
 from idiom_spark.dictionary.gdex import example_rows
 from idiom_spark.dictionary.tables import EXAMPLES
 from idiom_spark.dictionary.translations import expression_id
+from idiom_spark.groups import map_groups
 
 
 def examples(
     shortlist: DataFrame,
     sentences: DataFrame,
     pairs: DataFrame,
-    rankings: DataFrame,
-    settings: Dictionary,
+    candidates: DataFrame,
+    most: int,
     language: str,
     names: dict[int, str],
 ) -> DataFrame:
-    def select(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for rows in whole_groups(batches):
-            yield example_rows(rows, language, settings.examples, names)
-
-    top = rankings.select("rank", "pattern", "lemmas").orderBy("rank", "pattern").limit(settings.max_expressions)
-    wanted = shortlist.drop("count").join(top.select(expression_id(), "pattern", "lemmas"), "expression", "inner")
+    wanted = shortlist.drop("count").join(
+        candidates.select(expression_id(), "pattern", "lemmas"), "expression", "inner"
+    )
     targets = _among(pairs.where(F.col("problem").isNull() & ~F.col("reverse")), wanted, F.xxhash64("part", "line"))
     with_targets = wanted.join(targets.select("part", "line", "target"), ["part", "line"], "left")
     renamed = with_targets.withColumnsRenamed({"part": "target_part", "line": "target_line"})
     texts = renamed.join(_parses(_among(sentences, wanted, F.col("parse_id"))), "parse_id", "inner")
-    return texts.repartition("expression").sortWithinPartitions("expression").mapInArrow(select, EXAMPLES.schema)
+    return map_groups(texts, "expression", lambda rows: example_rows(rows, language, most, names), EXAMPLES)
 
 
 def _among(texts: DataFrame, wanted: DataFrame, key: Column) -> DataFrame:

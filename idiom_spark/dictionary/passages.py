@@ -151,20 +151,6 @@ def shared(keys: Array, weights: Array) -> Array:
     return sums(keys, weights)[keys]
 
 
-def best(groups: Array, *preferences: Array) -> Array:
-    """The index of each group's item with the lowest preferences, or of the first of several."""
-    order = np.lexsort((*reversed(preferences), groups))
-    return order[np.diff(groups[order], prepend=-1) != 0]
-
-
-def places(groups: Array, *preferences: Array) -> Array:
-    """Each item's place in its group, from 0, by the lowest preferences."""
-    order = np.lexsort((*reversed(preferences), groups))
-    place = np.empty(len(groups), np.int64)
-    place[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return place
-
-
 def sequence_numbers(start: Array, rows: Array, slots: Array, values: Array) -> Array:
     """Refine the numbers `start`, so that two rows share one only if they have the same value in each slot."""
     for slot in range(int(slots.max(initial=-1)) + 1):

@@ -2,14 +2,14 @@
 
 import pyarrow as pa
 
-from idiom_spark.tables import BYTE, INT, LINKS, LONG, STRING, TYPES, Table
+from idiom_spark.tables import ALIGNED_OCCURRENCES, BYTE, INT, LONG, STRING, TYPES, Table
 
 _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
 
 TARGET_WORDS = Table(
     "target_words",
     1,
-    language=LINKS.columns["language"],
+    language=ALIGNED_OCCURRENCES.columns["language"],
     forms=(pa.list_(STRING), "the language's most often linked tokens, up to a fixed number"),
     lemmas=(pa.list_(STRING), "the lemma of each"),
     classes=(pa.list_(STRING), "the class of source words that each is mostly linked to"),
@@ -20,19 +20,19 @@ SHORTLIST = Table(
     "shortlist",
     1,
     expression=(LONG, "hash of the pattern and the lemmas"),
-    language=LINKS.columns["language"],
+    language=ALIGNED_OCCURRENCES.columns["language"],
     size=(BYTE, "the expression's words"),
     rank=(INT, "the translation's rank; null where the expression has none"),
     translation=(STRING, "the translation"),
     count=(LONG, "the translation's count; set in one of its rows"),
-    passage=(STRING, "as in LINKS, with a MARK before each token of the translation"),
-    **{name: LINKS.columns[name] for name in ("positions", "parse_id", "part", "line")},
+    passage=(STRING, "as in ALIGNED_OCCURRENCES, with a MARK before each token of the translation"),
+    **{name: ALIGNED_OCCURRENCES.columns[name] for name in ("positions", "parse_id", "part", "line")},
 )
 TRANSLATIONS = Table(
     "translations",
     1,
     **_EXPRESSION,
-    language=LINKS.columns["language"],
+    language=ALIGNED_OCCURRENCES.columns["language"],
     rank=(INT, "1 is the most frequent"),
     translation=(STRING, "a translation of the whole expression, in lowercase"),
     count=(LONG, "aligned occurrences in which all of it was found, in any inflection"),

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, marked, offsets_by, pack
+from idiom_spark.arrays import Array, best, marked, offsets_by, pack, places
 from idiom_spark.dictionary.cores import Cores
 from idiom_spark.dictionary.grammar import Role
-from idiom_spark.dictionary.passages import NONE, VERB, Passages, best, numbered, places, sequence_numbers, shared, sums
+from idiom_spark.dictionary.passages import NONE, VERB, Passages, numbered, sequence_numbers, shared, sums
 
 MAX_MODIFIERS = 2
 MIN_VARIANT_SHARE = 0.2  # for other prepositions to make another translation: `take account`, `take into account`

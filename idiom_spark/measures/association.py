@@ -12,6 +12,10 @@ from idiom_spark.measures.sums import entropy_term, exact_sum
 from idiom_spark.packed import class_of, lemma_of
 from idiom_spark.signals import SIGNALS
 
+# `Abscheu bringen` only occurs with `zum Ausdruck`, and `zum Ausdruck bringen` is this many times as frequent.
+BORROWED_FROM = 3
+MIN_USES_OF_PART = 3
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -86,18 +90,23 @@ FORMULAS = (log_likelihood, chi_squared, pmi, t_score, dice, log_dice, salience)
 
 def candidates(types: DataFrame, vocabulary: DataFrame, settings: Candidates, language: str) -> DataFrame:
     """The expressions that pass the settings. Margins count all expressions of the pattern, whatever the settings."""
+    types = _without_false_compounds(types, vocabulary) if settings.split_compounds else types
     totals = types.groupBy("pattern").agg(F.sum("frequency").alias("total"))
     heads = types.groupBy("pattern", "head").agg(
         F.sum("frequency").alias("head_frequency"), F.count("*").alias("head_partners")
     )
     same_dependent = Window.partitionBy("pattern", "dependent")
     share = F.col("frequency") / F.col("dependent_frequency")
+    partners = types.select(F.col("id").alias("partner_id"), F.col("frequency").alias("partner_frequency"))
+    is_borrowed = F.col("partner_frequency") >= BORROWED_FROM * F.col("frequency")
     kept = (
         types.withColumn("dependent_frequency", F.sum("frequency").over(same_dependent))
         .withColumn("head_dependence", exact_sum(entropy_term(share), same_dependent))
         .where((F.col("frequency") >= settings.min_frequency) & _has_wanted_verb(settings, language))
         .join(heads, ["pattern", "head"], "inner")
         .join(F.broadcast(totals), "pattern", "inner")
+        .join(partners, "partner_id", "left")
+        .withColumn("borrowed_share", F.when(is_borrowed, F.col("partner_share")).otherwise(0.0))
     )
     counts = Counts.of("frequency", "dependent_frequency", "head_frequency", "total")
     scored = with_deverbal_noun(kept, vocabulary).withColumns(
@@ -113,6 +122,18 @@ def candidates(types: DataFrame, vocabulary: DataFrame, settings: Candidates, la
         return scored
     place = F.row_number().over(Window.partitionBy("pattern").orderBy(best_first(settings.top_by), "lemmas"))
     return scored.withColumn("place", place).where(F.col("place") <= settings.top)
+
+
+def _without_false_compounds(types: DataFrame, vocabulary: DataFrame) -> DataFrame:
+    """The dictionary also splits `Verbraucher` into `Verb` and `Raucher`. True parts of compounds occur alone too."""
+    is_split = F.col("is_one_word") & F.forall("words", lambda word: class_of(word) == "N")
+    alone = vocabulary.where(F.col("count") >= MIN_USES_OF_PART).select(F.col("repaired").alias("word"))
+    parts = types.where(is_split).select("id", F.explode("words").alias("word"))
+    return types.join(parts.join(alone, "word", "left_anti"), "id", "left_anti")
+
+
+def variants(types: DataFrame, candidates: DataFrame) -> DataFrame:
+    return types.join(candidates.select("id"), "id", "left_semi").select("pattern", "lemmas", F.inline("variants"))
 
 
 def best_first(measure: str) -> Column:

@@ -1,41 +1,118 @@
 """What words are linked to: in the whole corpus (the link lexicon), and inside each expression (the collections)."""
 
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
-from idiom_spark.packed import SEPARATOR, class_name_of, is_inner, lemma_of
+from idiom_spark.arrays import Coded, Groups, expand, flatten, hashes_of, places, rows_of, unpack
+from idiom_spark.exchange import PIECES, gather, pieces, scatter, scatter_cells, summed
+from idiom_spark.keys import Repairs, class_names_of, lemmas_of
+from idiom_spark.packed import SEPARATOR
+from idiom_spark.tables import ALIGNMENT_COLLECTIONS, LINK_LEXICON
 
-
-def link_lexicon(links: DataFrame, vocabulary: DataFrame) -> DataFrame:
-    repairs = vocabulary.where(F.col("word") != F.col("repaired")).select("word", "repaired")
-    counts = (
-        links.where(F.col("word").isNotNull())
-        .join(repairs, "word", "left")
-        .groupBy("language", F.coalesce("repaired", "word").alias("word"), "translation")
-        .agg(F.sum("count").alias("count"))
-    )
-    return counts.withColumns({"lemma": lemma_of(F.col("word")), "word_class": class_name_of(F.col("word"))})
+LINK = ["language", "word", "translation"]
+RENDERING = ["key", "language", "inner", "targets", "target_count"]
 
 
-def renderings(links: DataFrame, candidates: DataFrame) -> DataFrame:
-    """The different ways in which each candidate was linked."""
-    keys = candidates.select("pattern", "lemmas", "words", F.explode("keys").alias("key"))
-    occurrences = links.where(F.col("key").isNotNull())
-    return occurrences.groupBy("key", "language", "inner", "targets", "target_count").count().join(keys, "key", "inner")
+def link_lexicon(links: DataFrame, repairs: Mapping[str, str], buckets: int) -> DataFrame:
+    """The counts meet twice: by translation for its share of the language, and by word for its rank."""
+    repair = Repairs(repairs)
+
+    def cut(counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        words = Coded.of(counts["word"]).apply(repair.words).strings()
+        counts = counts.set_column(counts.schema.get_field_index("word"), "word", words)
+        # Words without a link go by themselves, as they would all share one bucket.
+        return pieces("counts", counts, hashes_of(pc.coalesce(counts["translation"], words)), buckets)
+
+    def by_translation(counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        counts = summed(counts, LINK)
+        translation = Groups.by(Coded.of(counts["language"]).codes, Coded.of(counts["translation"].fill_null("")).codes)
+        total = translation.sum(counts["count"].to_numpy()).astype(np.int64)[translation.of]
+        counts = counts.append_column("translation_links", pa.array(total, mask=_is_missing(counts)))
+        return pieces("counts", counts, hashes_of(counts["word"]), buckets)
+
+    def by_word(counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        word = Groups.by(Coded.of(counts["language"]).codes, Coded.of(counts["word"]).codes)
+        links = counts["count"].to_numpy() * ~_is_missing(counts)
+        rank = 1 + places(word.of, -links, Coded.of(counts["translation"].fill_null("")).alphabetical().codes)
+        rows = LINK_LEXICON.batch(
+            len(counts),
+            **{name: counts[name] for name in ("language", "translation", "count", "translation_links")},
+            lemma=lemmas_of(counts["word"]),
+            word_class=class_names_of(counts["word"]),
+            rank=pa.array(rank, mask=links == 0),
+            word_links=word.sum(links).astype(np.int64)[word.of],
+        )
+        yield rows.take(np.lexsort((rank, word.of)))
+
+    totalled = gather([scatter_cells(links, "counts", cut)], by_translation, PIECES, buckets)
+    return gather([totalled], by_word, LINK_LEXICON, buckets)
 
 
-def alignment_collections(renderings: DataFrame) -> DataFrame:
-    slots = renderings.select("*", F.posexplode(F.split("targets", SEPARATOR)).alias("slot", "linked"))
-    links = slots.select("*", F.get("words", "slot").alias("word"), F.explode(F.split("linked", " ")).alias("target"))
-    in_lexicon = F.when(is_inner(F.col("slot")), 0).otherwise(F.col("count"))
-    counts = links.groupBy("pattern", "lemmas", "language", "slot", "word", "target").agg(
-        F.sum("count").alias("count"), F.sum(in_lexicon).alias("in_lexicon")
-    )
-    return counts.withColumns(
-        {
-            "position": F.col("slot") + 1,
-            "lemma": lemma_of(F.col("word")),
-            "word_class": class_name_of(F.col("word")),
-            "translation": F.nullif("target", F.lit("")),
-        }
+def _is_missing(counts: pa.RecordBatch) -> np.ndarray:
+    return counts["translation"].is_null().to_numpy(zero_copy_only=False)
+
+
+def alignment_collections(
+    links: DataFrame, candidates: DataFrame, repairs: Mapping[str, str], buckets: int
+) -> DataFrame:
+    repair = Repairs(repairs)
+
+    def cut(occurrences: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        renderings = summed(occurrences, RENDERING)
+        ids = repair.ids(renderings["key"])
+        return pieces("renderings", renderings.drop_columns(["key"]).append_column("id", pa.array(ids)), ids, buckets)
+
+    def cut_candidates(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        return pieces("candidates", rows, rows["id"].to_numpy(), buckets)
+
+    sides = [
+        scatter_cells(links, "occurrences", cut, RENDERING),
+        scatter(candidates.select("id", "pattern", "lemmas", "words"), cut_candidates),
+    ]
+    return gather(sides, collect, ALIGNMENT_COLLECTIONS, buckets)
+
+
+def collect(
+    renderings: pa.RecordBatch | None = None, candidates: pa.RecordBatch | None = None
+) -> Iterator[pa.RecordBatch]:
+    """`renderings` are the ways in which expressions were linked, with their counts."""
+    if renderings is None or candidates is None:
+        return
+    renderings = summed(renderings.filter(pc.is_in(renderings["id"], candidates["id"])), ["id", *RENDERING[1:]])
+    if not len(renderings):
+        return
+    candidate = pc.index_in(renderings["id"], candidates["id"]).to_numpy()
+    count, target_count = renderings["count"].to_numpy(), renderings["target_count"].to_numpy()
+    scored = Groups.by(candidate, Coded.of(renderings["language"]).codes)
+
+    per_word, word_offsets = unpack(renderings["targets"], SEPARATOR)
+    targets, offsets = unpack(per_word, " ")
+    rendering, slot = (each[rows_of(offsets)] for each in expand(word_offsets[:-1] * 0, np.diff(word_offsets)))
+    target = Coded.of(targets)
+    link = Groups.by(scored.of[rendering], slot, target.codes)
+    is_whole = renderings["inner"].to_numpy()[rendering] >> slot & 1 == 0
+    first = link.first()
+    row, translation = rendering[first], target[first].strings()
+    words, word_starts = flatten(candidates["words"])
+    word = words.take(word_starts[candidate[row]] + slot[first])
+    occurrences = {
+        "aligned": count,
+        "translated": count * (target_count > 0),
+        "in_one_word": count * (target_count == 1),
+    }
+    yield ALIGNMENT_COLLECTIONS.batch(
+        link.size,
+        **{name: candidates[name].take(candidate[row]) for name in ("pattern", "lemmas")},
+        language=renderings["language"].take(row),
+        position=slot[first] + 1,
+        lemma=lemmas_of(word),
+        word_class=class_names_of(word),
+        translation=pc.if_else(pc.equal(translation, ""), None, translation),
+        count=link.sum(count[rendering]).astype(np.int64),
+        in_lexicon=link.sum(count[rendering] * is_whole).astype(np.int64),
+        **{name: scored.sum(counts).astype(np.int64)[scored.of[row]] for name, counts in occurrences.items()},
     )

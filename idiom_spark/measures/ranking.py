@@ -21,9 +21,7 @@ HALF_EVIDENCE = 5
 PLAIN_MEANS = ("entropy", "entropy_no_link_one", "entropy_no_link_many", "pda")
 
 
-def measurements(
-    candidates: DataFrame, profiles: DataFrame, alignment_scores: DataFrame, vector_scores: DataFrame
-) -> DataFrame:
+def measurements(candidates: DataFrame, alignment_scores: DataFrame, vector_scores: DataFrame) -> DataFrame:
     """Every measure of every candidate, with the languages combined."""
 
     def combined(name: str) -> Column:
@@ -33,7 +31,7 @@ def measurements(
     translated = alignment_scores.groupBy(*EXPRESSION).agg(
         F.sum("aligned").alias("aligned"), *map(combined, TRANSLATION)
     )
-    measured = candidates.join(profiles, EXPRESSION, "inner").join(translated, EXPRESSION, "left")
+    measured = candidates.join(translated, EXPRESSION, "left")
     return measured.join(vector_scores, EXPRESSION, "left").fillna({"aligned": 0})
 
 

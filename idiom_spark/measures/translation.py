@@ -1,51 +1,109 @@
-"""How an expression's words are translated inside it, set against how they are translated elsewhere."""
+"""Set each link inside an expression beside its counts in the whole corpus, and score the expression."""
 
-from pyspark.sql import DataFrame, Window
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.groups import map_groups
-from idiom_spark.measures.translation_formulas import USUAL_TRANSLATIONS, WORD_SCORES, score_collections
+from idiom_spark.arrays import Array, Coded, Groups, matches
+from idiom_spark.exchange import PIECES, concatenated, gather, pieces, scatter
+from idiom_spark.measures.translation_formulas import CONTENT_CLASSES, USUAL_TRANSLATIONS, score_collections
+from idiom_spark.tables import ALIGNMENT_SCORES
 
-WORD = ["language", "lemma", "word_class"]
-SCORED = ["pattern", "lemmas", "language"]
+WORD = ("language", "lemma", "word_class")
+SCORED = ("pattern", "lemmas", "language")
+OCCURRENCES = ("aligned", "translated", "in_one_word")
+
+
+def language_links(lexicon: DataFrame) -> dict[str, int]:
+    totals = lexicon.where(F.col("translation").isNotNull()).groupBy("language").sum("count")
+    return dict(sorted(map(tuple, totals.collect())))
 
 
 def alignment_scores(
-    collections: DataFrame, lexicon: DataFrame, renderings: DataFrame, default_translations: int
+    collections: DataFrame, lexicon: DataFrame, totals: Mapping[str, int], default_translations: int, buckets: int
 ) -> DataFrame:
-    """Spark sets each link beside its counts in the whole corpus, and NumPy does the arithmetic."""
-    known = lexicon.where(F.col("translation").isNotNull()).withColumnRenamed("count", "corpus_count")
-    links = collections.withColumn("group", F.xxhash64(*SCORED)).drop("pattern", "lemmas")
-    inside = _with_target_share(links, known).join(known, [*WORD, "translation"], "left")
-    slots = links.select("group", "position", *WORD).distinct()
-    commonest = slots.join(_commonest(known, slots, max(USUAL_TRANSLATIONS, default_translations)), WORD, "inner")
-    rows = inside.unionByName(commonest, allowMissingColumns=True).drop("language", "lemma")
-    scores = map_groups(rows, "group", lambda batch: score_collections(batch, default_translations), WORD_SCORES)
+    """`totals` are the links of each language. Rows meet first by their word, and then by their expression."""
 
-    count, targets = F.col("count"), F.col("target_count")
-    one_word = F.try_divide(F.sum(count * (targets == 1).cast("int")), F.sum(count * (targets > 0).cast("int")))
-    occurrences = renderings.groupBy(*SCORED).agg(F.sum(count).alias("aligned"), one_word.alias("one_word_share"))
-    literal = F.aggregate("literal", F.lit(0).cast("long"), lambda total, each: total + F.least(each, F.col("aligned")))
-    return (
-        occurrences.withColumn("group", F.xxhash64(*SCORED))
-        .join(scores, "group", "inner")
-        .withColumn("unlinked_share", F.col("unlinked") / F.col("aligned"))
-        .withColumn("literal_share", F.try_divide(literal, F.size("literal") * F.col("aligned")))
+    def cut(side: str, rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        return pieces(side, rows, rows["word"].to_numpy(), buckets)
+
+    def by_word(links: pa.RecordBatch | None = None, known: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
+        if links is not None:
+            rows = with_corpus_counts(links, known, totals)
+            yield from pieces("rows", rows, rows["group"].to_numpy(), buckets)
+            named = links.take(Groups.by(links["group"].to_numpy()).first()).select(["group", *SCORED, *OCCURRENCES])
+            yield from pieces("expressions", named, named["group"].to_numpy(), buckets)
+
+    def by_expression(rows: pa.RecordBatch, expressions: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        expressions = expressions.take(Groups.by(expressions["group"].to_numpy()).first())
+        scores = score_collections(
+            rows, {name: expressions[name].to_numpy() for name in OCCURRENCES}, default_translations
+        )
+        columns = {name: pa.array(values, from_pandas=True) for name, values in scores.items()}
+        yield ALIGNMENT_SCORES.batch(
+            len(expressions), **{name: expressions[name] for name in (*SCORED, "aligned")}, **columns
+        )
+
+    word, link = F.xxhash64(*WORD).alias("word"), F.xxhash64(*WORD, "translation").alias("link")
+    links = collections.select("*", word, link, F.xxhash64(*SCORED).alias("group")).drop("lemma")
+    known = lexicon.where(F.col("translation").isNotNull()).select(
+        word,
+        link,
+        F.when(F.col("rank") <= USUAL_TRANSLATIONS, F.col("translation")).alias("usual"),
+        "count",
+        "rank",
+        "word_links",
+        "translation_links",
     )
+    sides = [scatter(links, lambda rows: cut("links", rows)), scatter(known, lambda rows: cut("known", rows))]
+    return gather([gather(sides, by_word, PIECES, buckets)], by_expression, ALIGNMENT_SCORES, buckets)
 
 
-def _with_target_share(links: DataFrame, known: DataFrame) -> DataFrame:
-    targets = known.groupBy("language", "translation").agg(F.sum("corpus_count").alias("target_count"))
-    totals = known.groupBy("language").agg(F.sum("corpus_count").alias("total"))
-    shares = targets.join(F.broadcast(totals), "language", "inner").select(
-        "language", "translation", (F.col("target_count") / F.col("total")).alias("target_share")
-    )
-    return links.join(shares, ["language", "translation"], "left")
+def with_corpus_counts(
+    links: pa.RecordBatch, known: pa.RecordBatch | None, totals: Mapping[str, int]
+) -> pa.RecordBatch:
+    """The links, and for each content word also its commonest translations that the expression lacks."""
+    word_links = _looked_up(known, "word", links["word"], "word_links")
+    corpus = {name: _looked_up(known, "link", links["link"], name) for name in ("count", "rank", "translation_links")}
+    # A part of a compound has links that the lexicon counts under the compound.
+    translation_links = np.maximum(corpus["translation_links"], links["count"].to_numpy())
+    rows = {
+        **{name: links[name] for name in ("group", "position", "word_class", "translation", "count", "in_lexicon")},
+        "corpus_count": corpus["count"],
+        "rank": corpus["rank"],
+        "word_links": word_links,
+        "target_share": translation_links
+        / Coded.of(links["language"]).numbers(lambda code: totals.get(code, 1), np.int64),
+    }
+    inside = pa.record_batch(rows)
+    if known is None:
+        return inside
+    slot = Groups.by(links["group"].to_numpy(), links["position"].to_numpy())
+    slots = slot.first()[Coded.of(links["word_class"]).isin(CONTENT_CLASSES)[slot.first()]]
+    usual = known.filter(known["usual"].is_valid())
+    which, found = matches(links["word"].to_numpy()[slots], usual["word"].to_numpy())
+    own_rank = corpus["rank"] <= USUAL_TRANSLATIONS
+    taken = np.zeros((slot.size, USUAL_TRANSLATIONS + 1), bool)
+    taken[slot.of[own_rank], corpus["rank"][own_rank]] = True
+    lacking = ~taken[slot.of[slots[which]], usual["rank"].to_numpy()[found]]
+    row, usual = slots[which[lacking]], usual.take(found[lacking])
+    zeros = np.zeros(len(row), np.int64)
+    others = {name: inside[name].take(row) for name in rows} | {
+        "translation": usual["usual"],
+        "count": zeros,
+        "in_lexicon": zeros,
+        "corpus_count": usual["count"],
+        "rank": usual["rank"].cast(pa.int64()),
+    }
+    return concatenated([inside, pa.record_batch(others)])
 
 
-def _commonest(known: DataFrame, slots: DataFrame, top: int) -> DataFrame:
-    """Each word's most frequent translations. Ties go to the translation that sorts first."""
-    by_word = Window.partitionBy(*WORD).orderBy(F.desc("corpus_count"), "translation")
-    total = F.sum("corpus_count").over(by_word.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing))
-    used = known.join(slots.select(*WORD), WORD, "left_semi")
-    return used.withColumns({"place": F.row_number().over(by_word), "word_total": total}).where(F.col("place") <= top)
+def _looked_up(known: pa.RecordBatch | None, key: str, wanted: pa.Array, column: str) -> Array:
+    """0 where the lexicon has no such row."""
+    if known is None:
+        return np.zeros(len(wanted), np.int64)
+    return known[column].take(pc.index_in(wanted, known[key])).fill_null(0).cast(pa.int64()).to_numpy()

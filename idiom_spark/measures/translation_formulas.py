@@ -1,6 +1,6 @@
 """The translation measures, for many expressions at once. `docs/methods.md` defines them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -9,107 +9,63 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from scipy.special import entr
 
-from idiom_spark.arrays import Array, Coded, first_by, matches
-from idiom_spark.signals import TRANSLATION
-from idiom_spark.tables import DOUBLE, LONG, Table
+from idiom_spark.arrays import Array, Coded, Groups, matches, ratio
 
 CONTENT_CLASSES = ("noun", "name", "verb", "adjective", "adverb")
 # A word's usual translations: of its most frequent, those at least a tenth as frequent as the first.
 USUAL_TRANSLATIONS, USUAL_SHARE = 6, 0.1
 STEM_LETTERS = 4
 
-WORD_SCORES = Table(
-    "word_scores",
-    1,
-    group=(LONG, "an expression in one language"),
-    unlinked=(DOUBLE, "occurrences without a link, as a mean over the words"),
-    literal=(pa.list_(LONG), "for each content word, the expression's links to its usual translations"),
-    **{name: (DOUBLE, TRANSLATION[name].comment) for name in TRANSLATION if not name.endswith("_share")},
-)
 
+def score_collections(
+    rows: pa.RecordBatch, occurrences: Mapping[str, Array], default_translations: int
+) -> dict[str, Array]:
+    """The measures of each `group`, an expression in one language, in the order of the groups.
 
-@dataclass(frozen=True)
-class Groups:
-    """Rows in groups. Rows come in a fixed order, so that sums are the same in every run."""
-
-    of: Array
-    size: int
-
-    def sum(self, values: Array) -> Array:
-        return np.bincount(self.of, values, self.size)
-
-    def max(self, values: Array) -> Array:
-        highest = np.zeros(self.size)
-        np.maximum.at(highest, self.of, values)
-        return highest
-
-    def mean(self, values: Array, weights: Array) -> Array:
-        """NaN where there is no weight."""
-        return ratio(self.sum(np.where(weights > 0, values, 0) * weights), self.sum(weights))
-
-
-def ratio(numerator: Array, denominator: Array) -> Array:
-    return np.divide(numerator, denominator, out=np.full(len(numerator), np.nan), where=denominator > 0)
-
-
-def _groups(*columns: Array) -> Groups:
-    """Runs of rows that are equal in all the columns."""
-    starts = np.any([np.diff(column, prepend=column[:1] - 1) != 0 for column in columns], axis=0)
-    return Groups(np.cumsum(starts) - 1, int(starts.sum()))
-
-
-def score_collections(rows: pa.RecordBatch, default_translations: int) -> pa.RecordBatch:
-    """A row is a link of a word inside an expression, or one of the word's commonest translations, or both."""
-    rows = rows.sort_by([(name, "ascending") for name in ("group", "position", "translation")])
-    group, position = rows["group"].to_numpy(), rows["position"].to_numpy()
-    translation = Coded.of(rows["translation"].fill_null(""))
-    same_link = _groups(group, position, translation.codes)
-    first = first_by(same_link.of, np.arange(len(rows)), same_link.size)
-    count, in_lexicon, corpus_count, target_share, place, word_total = (
-        same_link.max(rows[name].fill_null(0).to_numpy())
-        for name in ("count", "in_lexicon", "corpus_count", "target_share", "place", "word_total")
+    A row is a word's link inside the expression, or one of its commonest translations, or both. `occurrences` has
+    for each group how many are `aligned`, `translated` and translated `in_one_word`.
+    """
+    translation = Coded.of(rows["translation"].fill_null("")).alphabetical()
+    word = Groups.by(rows["group"].to_numpy(), rows["position"].to_numpy())
+    # In a fixed order, sums come out the same in every run.
+    order = np.argsort(word.of * len(translation.dictionary) + translation.codes)
+    word, translation = Groups(word.of[order], word.size), translation[order]
+    group, count, in_lexicon, corpus_count, target_share, rank, word_links = (
+        rows[name].to_numpy()[order]
+        for name in ("group", "count", "in_lexicon", "corpus_count", "target_share", "rank", "word_links")
     )
-    group, position, translation = group[first], position[first], translation[first]
-    word = _groups(group, position)
-    word_first = first_by(word.of, np.arange(len(group)), word.size)
-    expression, word_class = _groups(group[word_first]), Coded.of(rows["word_class"])[first[word_first]]
-    is_content = word_class.isin(CONTENT_CLASSES)
+    first = word.first()
+    expression, word_class = Groups.runs(group[first]), Coded.of(rows["word_class"].take(order[first]))
+    is_content, aligned = word_class.isin(CONTENT_CLASSES), occurrences["aligned"][expression.of]
 
     is_link = ~translation.isin({""})
-    links, missing = count * is_link, count * ~is_link
-    linked, unlinked = word.sum(links), word.sum(missing)
+    links = count * is_link
+    linked, unlinked = word.sum(links), word.sum(count * ~is_link)
     share, share_of_all = links / np.maximum(linked, 1)[word.of], count / (linked + unlinked)[word.of]
     each_missing = share_of_all * ~is_link * np.log(linked + unlinked)[word.of]
 
     outside = np.maximum(corpus_count - in_lexicon, 0) * is_link
-    outside_total = np.maximum(word.max(word_total) - word.sum(in_lexicon * is_link), 0)
+    outside_total = np.maximum(word_links[first] - word.sum(in_lexicon * is_link), 0)
     probability = np.where(links > 0, (outside + target_share) / (outside_total[word.of] + 1), 1)
     surprisal = word.sum(-share * np.log(probability))
 
-    is_usual = (place >= 1) & (place <= USUAL_TRANSLATIONS) & is_content[word.of]
+    is_usual = (rank >= 1) & (rank <= USUAL_TRANSLATIONS) & is_content[word.of]
     is_usual &= (outside > 0) & (outside >= USUAL_SHARE * word.max(outside)[word.of])
     alike, literal = _likeness(translation, links, is_usual, word, expression)
     all_links, everywhere = expression.sum(linked), np.ones(word.size)
-    scores = {
+    return {
         "entropy": expression.mean(word.sum(entr(share)), linked > 0),
         "entropy_no_link_one": expression.mean(word.sum(entr(share_of_all)), everywhere),
         "entropy_no_link_many": expression.mean(word.sum(entr(share_of_all * is_link) + each_missing), everywhere),
         "entropy_corrected": expression.mean(_chao_shen(links, word), linked > 0),
-        "pda": ratio(expression.sum(word.sum(links * (place >= 1) * (place <= default_translations))), all_links),
+        "pda": ratio(expression.sum(word.sum(links * (rank >= 1) * (rank <= default_translations))), all_links),
         "surprisal": expression.mean(surprisal, linked * is_content),
         "noun_surprisal": expression.mean(surprisal, linked * word_class.isin({"noun"})),
-        "string_similarity": expression.mean(
-            ratio(alike, all_links[expression.of]), is_content * all_links[expression.of]
-        ),
-        "unlinked": expression.mean(unlinked, everywhere),
+        "unlinked_share": expression.mean(unlinked, everywhere) / occurrences["aligned"],
+        "one_word_share": ratio(occurrences["in_one_word"], occurrences["translated"]),
+        "string_similarity": ratio(expression.mean(alike, is_content), all_links),
+        "literal_share": expression.mean(np.minimum(literal, aligned), is_content) / occurrences["aligned"],
     }
-    offsets = np.concatenate([[0], np.cumsum(expression.sum(is_content))]).astype(np.int32)
-    return WORD_SCORES.batch(
-        expression.size,
-        group=np.unique(group),
-        literal=pa.ListArray.from_arrays(offsets, literal[is_content].astype(np.int64)),
-        **{name: pa.array(values, from_pandas=True) for name, values in scores.items()},
-    )
 
 
 def _chao_shen(links: Array, word: Groups) -> Array:
@@ -136,8 +92,8 @@ def _likeness(
     )
     stem = Coded.of(pc.utf8_slice_codeunits(translation.dictionary, 0, STEM_LETTERS)).codes[translation.codes]
 
-    link_and_word = _groups(own, word.of[usual])
-    first = first_by(link_and_word.of, np.arange(len(own)), link_and_word.size)
+    link_and_word = Groups.runs(own, word.of[usual])
+    first = link_and_word.first()
     by_word, weight = Groups(word.of[usual[first]], word.size), links[own[first]]
     return (
         by_word.sum(link_and_word.max(similarity[pair]) * weight),

@@ -1,9 +1,11 @@
 """The dictionary's part of `rank`: translations and examples."""
 
+from functools import partial
+
 from idiom_spark.config import Config
 from idiom_spark.dictionary.examples import examples
 from idiom_spark.dictionary.tables import EXAMPLES, SHORTLIST, TARGET_WORDS, TRANSLATIONS
-from idiom_spark.dictionary.translations import shortlist, source_shortlist, translations
+from idiom_spark.dictionary.translations import covered, shortlist, source_shortlist, translations
 from idiom_spark.dictionary.words import target_words
 from idiom_spark.pipelines.ingest import Ingested
 from idiom_spark.store.cache import Cache, Stored
@@ -18,15 +20,20 @@ def build_dictionary(
     names: dict[int, str],
     config: Config,
 ) -> list[Stored]:
-    """The tables to publish. Only the last step depends on the ranking. `names` has each part's file name."""
-    build, settings = cache.build, config.dictionary
+    """The tables to publish. `names` has each part's file name.
+
+    Nothing here is redone for a new ranking, as long as the same expressions are the best-ranked.
+    """
+    build, most = cache.build, config.dictionary.examples
+    wanted = cache.remember("covered", covered, rankings, most=config.dictionary.max_expressions)
     if config.alignments:
         words = build(TARGET_WORDS, target_words, lexicon)
-        listed = build(SHORTLIST, shortlist, corpus.links, corpus.pairs, candidates, words, examples=settings.examples)
+        stage = partial(shortlist, buckets=corpus.buckets)
+        listed = build(SHORTLIST, stage, corpus.links, corpus.pairs, candidates, words, wanted=wanted, examples=most)
     else:
-        listed = build(SHORTLIST, source_shortlist, corpus.sentences, candidates, examples=settings.examples)
+        listed = build(SHORTLIST, source_shortlist, corpus.sentences, candidates, wanted=wanted, examples=most)
     texts = (corpus.sentences, corpus.pairs)
     return [
         build(TRANSLATIONS, translations, listed, candidates),
-        build(EXAMPLES, examples, listed, *texts, rankings, settings=settings, language=config.language, names=names),
+        build(EXAMPLES, examples, listed, *texts, candidates, most=most, language=config.language, names=names),
     ]

@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.occurrences import find_occurrences
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.config import Config, Pattern, Reading
+from idiom_spark.exchange import bucket_count
 from idiom_spark.languages import load_language
 from idiom_spark.session import small_table
 from idiom_spark.sources import checks, conll, join
@@ -20,7 +21,7 @@ from idiom_spark.sources.alignments import alignment_parts, read_pairs
 from idiom_spark.sources.blocks import Block, read_blocks
 from idiom_spark.sources.links import link_rows
 from idiom_spark.sources.parts import Corpus, Part
-from idiom_spark.sources.sentences import problem_rows, sentence_rows
+from idiom_spark.sources.sentences import owned_sentences, problem_rows, sentence_rows
 from idiom_spark.store.cache import Cache, Stored, id_of
 from idiom_spark.tables import LINKS, MATCHES, PAIRS, SENTENCES, SET_ASIDE, Table
 
@@ -54,6 +55,10 @@ class Ingested:
     links: Stored
     set_aside: Stored
     summary: dict[str, Any]
+
+    @property
+    def buckets(self) -> int:
+        return bucket_count(self.summary["sentences"])
 
 
 def find_parts(corpus: Corpus, config: Config) -> Parts:
@@ -112,18 +117,30 @@ def _by_parts(
     )
 
 
-def parse_and_match(block: Block, language: str, reading: Reading, patterns: list[Pattern]) -> Iterator[pa.RecordBatch]:
+def parse_and_match(
+    block: Block, language: str, reading: Reading, patterns: list[Pattern], split_compounds: bool
+) -> Iterator[pa.RecordBatch]:
     """Candidates are found while the trees are in memory, so that no tree is ever stored."""
     parsed = conll.parse_block(block, load_language(language), reading)
     yield problem_rows(block, parsed)
-    if len(parsed.trees):
-        found = find_occurrences(parsed.trees, patterns, load_language(language))
-        yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
+    if owned := owned_sentences(block, parsed):
+        found = find_occurrences(parsed.trees, owned, patterns, load_language(language), split_compounds)
+        yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences, found.tallies)
+
+
+def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
+    """It gets only the settings that bear on reading, as they are part of the cache's key."""
+    return partial(
+        parse_and_match,
+        language=config.language,
+        reading=Reading(encoding=config.reading.encoding, labels=config.reading.labels),
+        patterns=patterns_of(config),
+        split_compounds=config.candidates.split_compounds,
+    )
 
 
 def _sentences(cache: Cache, parts: Parts, config: Config) -> Stored:
-    reading = Reading(encoding=config.reading.encoding, labels=config.reading.labels)
-    handle = partial(parse_and_match, language=config.language, reading=reading, patterns=patterns_of(config))
+    handle = parse_handler(config)
     read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=handle, table=SENTENCES)
     return _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, handle.keywords)
 

@@ -1,5 +1,6 @@
 """The type-based pipeline: from a parsed, aligned corpus to a published ranking."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,16 +13,14 @@ from pyspark.sql import DataFrame, SparkSession
 
 from idiom_spark import __version__, tables
 from idiom_spark.candidates.patterns import patterns_of
-from idiom_spark.candidates.repairs import vocabulary
-from idiom_spark.candidates.types import types, usages
+from idiom_spark.candidates.repairs import repairs, vocabulary
+from idiom_spark.candidates.types import types, usual_variants
 from idiom_spark.config import Config
-from idiom_spark.measures.association import candidates
+from idiom_spark.measures.association import candidates, variants
 from idiom_spark.measures.changes import KINDS, changes
-from idiom_spark.measures.collections import alignment_collections, link_lexicon, renderings
-from idiom_spark.measures.fixedness import variants
-from idiom_spark.measures.profiles import profiles
+from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
-from idiom_spark.measures.translation import alignment_scores
+from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.pipelines.dictionary import build_dictionary
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.rank_config import measures_of
@@ -115,29 +114,41 @@ def _add_report(files: Files, manifest: dict[str, Any], release: str) -> None:
 
 def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> list[Stored]:
     """The tables to publish, with the rankings first."""
-    build, language, patterns = cache.build, config.language, patterns_of(config)
-    used = build(tables.USAGES, usages, corpus.sentences)
-    words = build(tables.VOCABULARY, vocabulary, used, language=language)
-    found = build(tables.TYPES, types, used, words, patterns=patterns)
+    build, remember, language, patterns = cache.build, cache.remember, config.language, patterns_of(config)
+
+    def sized(stage: Callable[..., DataFrame]) -> Callable[..., DataFrame]:
+        return partial(stage, buckets=corpus.buckets)
+
+    words = build(tables.VOCABULARY, sized(vocabulary), corpus.sentences, language=language)
+    repaired = remember("repairs", repairs, words)
+    found = build(
+        tables.TYPES,
+        sized(types),
+        corpus.sentences,
+        repairs=repaired,
+        usual=remember("usual_variants", usual_variants, corpus.sentences),
+        patterns=patterns,
+        min_frequency=config.candidates.min_frequency,
+        language=language,
+    )
     kept = build(tables.CANDIDATES, candidates, found, words, settings=config.candidates, language=language)
+    varied = build(tables.VARIANTS, variants, found, kept)
 
-    varied = build(tables.VARIANTS, variants, used, kept)
-    profiled = build(tables.PROFILES, profiles, used, corpus.sentences, kept, varied, language=language)
-
-    lexicon = build(tables.LINK_LEXICON, link_lexicon, corpus.links, words)
-    rendered = build(tables.RENDERINGS, renderings, corpus.links, kept)
-    collections = build(tables.ALIGNMENT_COLLECTIONS, alignment_collections, rendered)
+    lexicon = build(tables.LINK_LEXICON, sized(link_lexicon), corpus.links, repairs=repaired)
+    collections = build(
+        tables.ALIGNMENT_COLLECTIONS, sized(alignment_collections), corpus.links, kept, repairs=repaired
+    )
     translated = build(
         tables.ALIGNMENT_SCORES,
-        alignment_scores,
+        sized(alignment_scores),
         collections,
         lexicon,
-        rendered,
+        totals=remember("language_links", language_links, lexicon),
         default_translations=config.translation.default_translations,
     )
     distributed = build_vector_scores(cache, corpus, words, found, kept, parts.vectors, config)
 
-    measured = build(tables.MEASUREMENTS, measurements, kept, profiled, translated, distributed)
+    measured = build(tables.MEASUREMENTS, measurements, kept, translated, distributed)
     signals = build(tables.STANDARD_SIGNALS, standard_signals, measured, translated)
     support_patterns = [pattern.name for pattern in patterns if {"verb", "noun"} <= set(pattern.classes)]
     ranked = build(

@@ -128,8 +128,7 @@ def with_reverse_links(pairs: DataFrame, reverse: DataFrame) -> DataFrame:
 def joined(sentences: DataFrame, pairs: DataFrame, found: DataFrame, counted_parts: Sequence[int]) -> DataFrame:
     """Each pair beside its parse. However often a sentence was parsed, a pair meets one of its parses."""
     choice = F.row_number().over(Window.partitionBy("sentence_id").orderBy("parse_id"))
-    occurrences = F.arrays_zip(*(F.col(f"occurrences.{name}").alias(name) for name in ("key", "positions", "inner")))
-    parses = sound(sentences).select("sentence_id", "parse_id", "words", "tokens", occurrences.alias("occurrences"))
+    parses = sound(sentences).select("sentence_id", "parse_id", "words", "tokens", "occurrences")
     parses = parses.withColumn("choice", choice).where(F.col("choice") == 1).drop("choice")
     payload = ("part", "line", "alignment", "sentence_id", "widths", "target", "links", "reverse_links")
     placed = _placed(_forward(pairs).select(*payload), found, counted_parts).drop("own_id")

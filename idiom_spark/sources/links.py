@@ -21,13 +21,14 @@ from idiom_spark.arrays import (
     unpack,
     unpack_records,
 )
+from idiom_spark.exchange import CHUNK_ROWS, concatenated, summed, to_cell
 from idiom_spark.packed import GAP, LINK_RECORD, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD, WIDTH_RECORD, View
 from idiom_spark.sources.pairs import Aligned, Links
 from idiom_spark.sources.symmetrise import symmetrise
-from idiom_spark.tables import LINKS
+from idiom_spark.tables import ALIGNED_OCCURRENCES, LINKS
 
 PASSAGE_CONTEXT = 2
-MAX_HELD_COUNTS = 4_000_000
+MAX_HELD_COUNTS = 2_000_000
 _ROW = 1 << 32  # more than any sentence's letters
 
 
@@ -40,7 +41,7 @@ def link_rows(joined: DataFrame, alignments: Mapping[int, Aligned], passages: bo
             for alignment in pc.unique(batch["alignment"]).to_pylist():
                 linked = link_words(batch.filter(pc.equal(batch["alignment"], alignment)), alignments[alignment])
                 held.append(_counts(linked))
-                yield _occurrences(linked, passages)
+                yield LINKS.batch(1, occurrences=to_cell(_occurrences(linked, passages)))
             if sum(map(len, held)) > MAX_HELD_COUNTS:
                 yield from _summed(held)
                 held = []
@@ -145,10 +146,9 @@ def _counts(linked: Linked) -> pa.RecordBatch:
 
 def _summed(counts: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     if counts:
-        keys = ["language", "word", "translation"]
-        sums = pa.Table.from_batches(counts).group_by(keys, use_threads=False).aggregate([("count", "sum")])
-        for batch in sums.to_batches(max_chunksize=100_000):
-            yield LINKS.batch(len(batch), **{key: batch[key] for key in keys}, count=batch["count_sum"])
+        sums = summed(concatenated(counts), ["language", "word", "translation"])
+        for start in range(0, len(sums), CHUNK_ROWS):
+            yield LINKS.batch(1, counts=to_cell(sums[start : start + CHUNK_ROWS]))
 
 
 def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
@@ -163,7 +163,7 @@ def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
     target = linked.link_target[link]
     per_word = pack(linked.translations(target), offsets_by(entry, len(word)), " ")
     owner, token = np.divmod(distinct(occurrence[entry] * _ROW + target), _ROW)
-    rows = LINKS.batch(
+    rows = ALIGNED_OCCURRENCES.batch(
         size,
         language=linked.language,
         **{name: found.field(name) for name in ("key", "inner", "positions")},

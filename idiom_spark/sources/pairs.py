@@ -9,11 +9,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, distinct, first_by, flatten, offsets_by, offsets_of, pack, pack_records
+from idiom_spark.arrays import (
+    Array,
+    Coded,
+    distinct,
+    first_by,
+    flatten,
+    hashes,
+    offsets_by,
+    offsets_of,
+    pack,
+    pack_records,
+)
 from idiom_spark.config import Direction, Settings
 from idiom_spark.packed import LINK_RECORD, WIDTH_RECORD
 from idiom_spark.sources.blocks import Block
-from idiom_spark.sources.text import CUT_TOKENS, PREFIX_LETTERS, ids_of, letters_of, prefix_ids_of, unescape
+from idiom_spark.sources.text import CUT_TOKENS, PREFIX_LETTERS, letters_of, prefix_ids_of, unescape
 from idiom_spark.store.cache import id_of
 from idiom_spark.tables import PAIRS
 
@@ -105,7 +116,7 @@ def pair_rows(
     sound[faulty] = False
     source_letters = letters_of(source.tokens)
     text = pack(source_letters.strings(), source.offsets, "")
-    ids = ids_of(text)
+    ids = hashes(text)
     if cut_by_giza:
         cut = np.isin(source.sizes, CUT_TOKENS) & (pc.utf8_length(text).to_numpy() >= PREFIX_LETTERS)
         ids[cut] = prefix_ids_of(text.filter(cut))
@@ -137,7 +148,7 @@ def _readable(token: str) -> str:
 def _sampled_ids(target: Tokens, size: int) -> pa.Array:
     offsets = target.offsets[: size + 1]
     sample = letters_of(target.tokens[np.arange(offsets[-1])].compact())
-    ids = pa.array(ids_of(pack(sample.strings(), offsets, "")))
+    ids = pa.array(hashes(pack(sample.strings(), offsets, "")))
     return pa.concat_arrays([ids, pa.nulls(len(target.sizes) - len(ids), pa.int64())])
 
 

@@ -1,22 +1,29 @@
 """Trees to the rows of the sentences table, with the ids that alignments join on."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, expand, lists, offsets_by, offsets_of, pack, pack_records
+from idiom_spark.arrays import Array, Coded, hashes, lists, offsets_by, pack, pack_records
 from idiom_spark.packed import ALIAS, SEPARATOR, TOKEN_RECORD, View
 from idiom_spark.sources.blocks import Block
 from idiom_spark.sources.conll import Parsed
-from idiom_spark.sources.text import ids_of, letters_of, prefix_ids_of
+from idiom_spark.sources.text import letters_of, prefix_ids_of
 from idiom_spark.tables import SENTENCES
 
-OPENING_WORDS = 3
 MIN_WORDS_IF_CUT = 60
 MAX_WIDTH = 2**15 - 1
 
 
-def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occurrences: pa.Array) -> pa.RecordBatch:
+def owned_sentences(block: Block, parsed: Parsed) -> range:
+    return range(*np.searchsorted(parsed.lines, [block.owned.start, block.owned.stop]).tolist())
+
+
+def sentence_rows(
+    block: Block, parsed: Parsed, words: Coded, verb: Array, occurrences: pa.Array, tallies: dict[str, Any]
+) -> pa.RecordBatch:
     """The sentences that the block owns. `verb` leads from each separated particle to its verb, and is 0 elsewhere."""
     trees, offsets = parsed.trees, parsed.trees.offsets
     surface = letters_of(trees.surface)
@@ -28,32 +35,30 @@ def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occur
     tokens["surface_width"] = np.where(trees.surface.isin({""}), -1, np.minimum(surface.lengths(), MAX_WIDTH))
     tokens["verb"] = verb
 
-    surface_strings = surface.strings()
-    written = pack(surface_strings, offsets, "")
+    written = pack(surface.strings(), offsets, "")
     by_words = pack(word_letters.strings(), offsets, "") if has_contractions else written
     space = pa.array(["", " "]).take(trees.space_after.astype(np.int8))
     text = pack(pc.binary_join_element_wise(trees.surface.strings(), space, ""), offsets, SEPARATOR)
     packed_words, packed_tokens = pack(words.strings(), offsets, SEPARATOR), pack_records(tokens, offsets)
-    sentence_id = ids_of(written)
+    sentence_id = hashes(written)
     found = pc.binary_join(lists(occurrences.values.field("key"), occurrences.offsets.to_numpy()), "\n")
-    opening_sizes = np.minimum(np.diff(offsets), OPENING_WORDS)
-    opening = surface_strings.take(expand(offsets[:-1], offsets[:-1] + opening_sizes)[1])
+    owned = owned_sentences(block, parsed)
+    only_in_first = pa.array(np.zeros(len(written), int), mask=np.arange(len(written)) != owned.start)
     rows = SENTENCES.batch(
         len(written),
         part=block.part.id,
         line=parsed.lines,
         sentence_id=sentence_id,
-        parse_id=ids_of(pc.binary_join_element_wise(text, packed_words, found, "\n")) ^ ids_of(packed_tokens),
+        parse_id=hashes(pc.binary_join_element_wise(text, packed_words, found, "\n")) ^ hashes(packed_tokens),
         aliases=_aliases(written, by_words, sentence_id, parsed),
         name=parsed.names,
-        opening=ids_of(pack(opening, offsets_of(opening_sizes), "")),
         text=text,
         words=packed_words,
         tokens=packed_tokens,
         occurrences=occurrences,
+        **{name: pa.array([value], SENTENCES.columns[name][0]).take(only_in_first) for name, value in tallies.items()},
     )
-    start, stop = np.searchsorted(parsed.lines, [block.owned.start, block.owned.stop])
-    return rows.slice(start, stop - start)
+    return rows[owned.start : owned.stop]
 
 
 def problem_rows(block: Block, parsed: Parsed) -> pa.RecordBatch:
@@ -73,9 +78,9 @@ def _aliases(written: pa.Array, by_words: pa.Array, sentence_id: Array, parsed: 
         joined = np.flatnonzero(parsed.has_next & (new | np.roll(new, -1)))
         both = pc.binary_join_element_wise(texts.take(joined), texts.take(joined + 1), "")
         found += [
-            (alone, ids_of(texts.take(alone)), view, np.zeros_like(alone)),
+            (alone, hashes(texts.take(alone)), view, np.zeros_like(alone)),
             (cut, prefix_ids_of(texts.take(cut)), view, np.zeros_like(cut)),
-            (joined, ids_of(both), view, pc.utf8_length(texts.take(joined)).to_numpy() + 1),
+            (joined, hashes(both), view, pc.utf8_length(texts.take(joined)).to_numpy() + 1),
         ]
     sentence = np.concatenate([index for index, *_ in found])
     order = np.argsort(sentence, kind="stable")

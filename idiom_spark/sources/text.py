@@ -9,9 +9,8 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import xxhash
 
-from idiom_spark.arrays import Array, Coded
+from idiom_spark.arrays import Array, Coded, hashes
 from idiom_spark.errors import InputError
 from idiom_spark.sources.blocks import NEWLINE, Block
 
@@ -82,11 +81,5 @@ def _letters(token: str) -> str:
     return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", kept).casefold()).replace(" ", "")
 
 
-def ids_of(texts: pa.Array) -> Array:
-    """A 64-bit hash of each string."""
-    hashes = map(xxhash.xxh3_64_intdigest, texts.cast(pa.binary()).to_pylist())
-    return np.fromiter(hashes, np.uint64, len(texts)).view(np.int64)
-
-
 def prefix_ids_of(texts: pa.Array) -> Array:
-    return ids_of(pc.binary_join_element_wise(pc.utf8_slice_codeunits(texts, 0, PREFIX_LETTERS), "…", ""))
+    return hashes(pc.binary_join_element_wise(pc.utf8_slice_codeunits(texts, 0, PREFIX_LETTERS), "…", ""))

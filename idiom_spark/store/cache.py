@@ -19,7 +19,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.published import MANIFEST
-from idiom_spark.tables import Table
+from idiom_spark.tables import BINARY, Table
 
 Announce = Callable[[str], AbstractContextManager[object]]
 
@@ -59,6 +59,18 @@ class Stored:
     key: str
     frame: DataFrame
     folders: tuple[str, ...] = ()
+
+
+def _write_options(table: Table) -> dict[str, str]:
+    """Packed values never repeat, so a dictionary of them is wasted work. Their few readers want speed, not size."""
+    if any(kind == BINARY for kind, _ in table.columns.values()):
+        return {
+            "compression": "snappy",
+            "parquet.enable.dictionary": "false",
+            "parquet.block.size": str(2**25),
+            "parquet.page.size.row.check.min": "1",
+        }
+    return {"compression": "zstd"}
 
 
 class Cache:
@@ -150,7 +162,7 @@ class Cache:
         folder = self._attempt(table, key)
         try:
             with self.announce(table.name):
-                table.conform(compute()).write.parquet(folder)
+                table.conform(compute()).write.options(**_write_options(table)).parquet(folder)
                 confirm()
         except Exception:
             self.files.delete(folder)

@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (one parsed sentence a line)
 import pytest
 
 from idiom_spark.languages import load_language
@@ -72,7 +73,10 @@ def test_other_patterns_and_languages(language, pattern, sentence, expected):
 
 def test_a_pattern_from_the_config():
     genitive = {"name": "N-Gen", "words": [{"class": "noun"}, {"class": "noun", "head": 1, "relation": "genitive"}]}
-    lassen = {"name": "V-lassen", "words": [{"class": "verb", "head": 2, "relation": "OC"}, {"class": "verb", "lemmas": "Lassen"}]}
+    lassen = {
+        "name": "V-lassen",
+        "words": [{"class": "verb", "head": 2, "relation": "OC"}, {"class": "verb", "lemmas": "Lassen"}],
+    }
     sentence = "Stein//NN/4/oa des/der/ART/3/nk Anstoßes/Anstoß/NN/1/ag liegen//VVINF/5/oc lassen//VVINF/6/oc will/wollen/VMFIN/0/root"
     (row,) = read_parses(conllu(sentence), patterns=[genitive, lassen], candidates={"patterns": ["N-Gen", "V-lassen"]})
     assert [each["key"] for each in row["occurrences"]] == ["N-Gen\tStein/N\tAnstoß/N", "V-lassen\tliegen/V\tlassen/V"]
@@ -83,7 +87,10 @@ def test_a_pattern_from_the_config():
     [
         *[("Schluß", "schluss"), ("Anlaß", "anlass"), ("Prozeß", "prozess"), ("bewußt", "bewusst"), ("läßt", "lässt")],
         *[("Potential", "potenzial"), ("selbständig", "selbstständig"), ("Tip", "tipp")],
-        *[(word, word) for word in ("maß", "fuß", "spaß", "stoßen", "schließen", "buße", "muße", "gefäß", "größe", "tippen")],
+        *[
+            (word, word)
+            for word in ("maß", "fuß", "spaß", "stoßen", "schließen", "buße", "muße", "gefäß", "größe", "tippen")
+        ],
     ],
 )
 def test_old_spelling_becomes_new(old, new):

@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 
 from idiom_spark import tables
 from idiom_spark.config import Config
+from idiom_spark.exchange import to_cell
 from idiom_spark.packed import MARK, POSITION_BITS, TOKEN_RECORD
 from idiom_spark.pipelines.dictionary import build_dictionary
 from idiom_spark.pipelines.ingest import Ingested
@@ -37,10 +38,12 @@ def build(spark, folder, alignments):
     linked = [("plays", "verb", 1), ("played", "verb", 1), ("role", "noun", 2), ("the", "determiner", 1000)]
     lexicon = [{"language": "en", "translation": form, "word_class": kind, "count": n} for form, kind, n in linked]
     candidate = EXPRESSION | {"keys": [KEY], "words": ["Rolle/N", "spielen/V"], "head": "spielen/V", "frequency": 4}
+    candidate |= {"log_likelihood": 1.0}
+    cell = to_cell(pa.RecordBatch.from_pylist(links, tables.ALIGNED_OCCURRENCES.arrow))
     texts = stored(tables.SENTENCES, sentences), stored(tables.PAIRS, pairs if alignments else [])
     published = build_dictionary(
         Cache(spark, str(folder / "out")),
-        Ingested(*texts, stored(tables.LINKS, links), stored(tables.SET_ASIDE, []), {}),
+        Ingested(*texts, stored(tables.LINKS, [{"occurrences": cell}]), stored(tables.SET_ASIDE, []), {"sentences": 4}),
         stored(tables.CANDIDATES, [candidate]),
         stored(tables.LINK_LEXICON, lexicon),
         stored(tables.RANKINGS, [EXPRESSION | {"rank": 1}]),

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiom_spark.dictionary.batches import whole_groups
 from idiom_spark.dictionary.entries import entry_rows
 from idiom_spark.dictionary.words import Word, describe
 from idiom_spark.packed import GAP, MARK
@@ -123,11 +122,3 @@ def test_an_entry_depends_neither_on_row_order_nor_on_its_batch(expressions, ran
 
     apart = [entries({number: random.sample(own, len(own))}) for number, own in enumerate(expressions)]
     assert entries(dict(enumerate(expressions))) == sorted(row for rows in apart for row in rows)
-
-
-@given(st.lists(st.integers(0, 5)), st.integers(1, 4), st.integers(1, 6))
-def test_batches_are_cut_between_expressions(numbers, size, min_rows):
-    table = pa.table({"expression": pa.array(sorted(numbers), pa.int64())})
-    batches = [batch["expression"].to_pylist() for batch in whole_groups(table.to_batches(size), min_rows)]
-    assert [number for batch in batches for number in batch] == sorted(numbers)
-    assert sum(len(set(batch)) for batch in batches) == len(set(numbers))

@@ -30,7 +30,9 @@ def scored(spark, counts):
 def test_reference_values(spark):
     found = scored(spark, [counts for counts, _ in REFERENCE])
     for row, (_, expected) in zip(found.itertuples(), REFERENCE, strict=True):
-        assert (row.log_likelihood, row.chi_squared, row.pmi, row.t_score, row.dice) == pytest.approx(expected, rel=1e-7)
+        assert (row.log_likelihood, row.chi_squared, row.pmi, row.t_score, row.dice) == pytest.approx(
+            expected, rel=1e-7
+        )
     assert found.log_dice[0] == 13
     assert found.salience[0] == pytest.approx(math.log2(1.5) * math.log(10))
 
@@ -40,7 +42,13 @@ def test_the_scores_of_ucs(spark, data):
     found = scored(spark, ucs[["f", "f1", "f2", "N"]].to_numpy().tolist())
     found["pmi"] *= math.log10(2)
     found["chi_squared"] *= found["t_score"].map(lambda t: math.copysign(1, t))
-    names = {"log_likelihood": "log.likelihood", "chi_squared": "chi.squared", "pmi": "MI", "t_score": "t.score", "dice": "Dice"}
+    names = {
+        "log_likelihood": "log.likelihood",
+        "chi_squared": "chi.squared",
+        "pmi": "MI",
+        "t_score": "t.score",
+        "dice": "Dice",
+    }
     for ours, theirs in names.items():
         assert found[ours].tolist() == pytest.approx(ucs[f"am.{theirs}"].tolist(), rel=1e-6, abs=1e-6), ours
 
@@ -50,10 +58,16 @@ def chosen(spark):
     counts = {("Frage", "stellen"): 6, ("Frage", "haben"): 2, ("Weiche", "stellen"): 4, ("Zeit", "haben"): 8}
     rows = [
         {"pattern": "NP-V", "lemmas": f"{noun} {verb}", "words": [f"{noun}/N", f"{verb}/V"]}
-        | {"head": f"{verb}/V", "dependent": f"{noun}/N", "frequency": frequency}
+        | {"head": f"{verb}/V", "dependent": f"{noun}/N", "frequency": frequency, "id": frequency}
+        | {"partner_id": 8, "partner_share": 0.5}
         for (noun, verb), frequency in counts.items()
     ]
-    types = small_table(spark, rows, "pattern string, lemmas string, words array<string>, head string, dependent string, frequency long")
+    types = small_table(
+        spark,
+        rows,
+        "pattern string, lemmas string, words array<string>, head string, dependent string, frequency long, "
+        "id long, partner_id long, partner_share double",
+    )
     words = [{"repaired": word, "count": 5} for word in ("Frage/N", "fragen/V", "Zeit/N")]
     vocabulary = small_table(spark, words, "repaired string, count long")
     return lambda **settings: candidates(types, vocabulary, Candidates(**settings), "de")
@@ -73,3 +87,8 @@ def test_top_by_a_measure(spark, chosen):
     expected = small_table(spark, [{"lemmas": "Zeit haben"}, {"lemmas": "Frage stellen"}], "lemmas string")
     found = chosen(min_frequency=1, top=2, top_by="frequency").select("lemmas")
     assert_df_equality(found, expected, ignore_row_order=True, ignore_nullable=True)
+
+
+def test_only_a_much_more_frequent_partner_lends_its_signals(chosen):
+    borrowed = {row.lemmas: row.borrowed_share for row in chosen(min_frequency=1).collect()}
+    assert borrowed == {"Frage haben": 0.5, "Weiche stellen": 0, "Frage stellen": 0, "Zeit haben": 0}

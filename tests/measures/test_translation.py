@@ -1,14 +1,20 @@
 import math
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyspark.sql import functions as F
 
+from idiom_spark.exchange import to_cell
 from idiom_spark.groups import whole_groups
-from idiom_spark.measures.translation import alignment_scores
+from idiom_spark.keys import Repairs
+from idiom_spark.measures.collections import alignment_collections, link_lexicon
+from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.measures.translation_formulas import score_collections
 from idiom_spark.session import small_table
+from idiom_spark.tables import ALIGNED_OCCURRENCES
 
 # The link counts of `zu`, `Einigung` and `kommen` in figure 5 of Mündelein (2008).
 FIGURE_5 = [
@@ -16,20 +22,22 @@ FIGURE_5 = [
     [122, 69, 64, 21, 12, 5, 5, 3, 3, 3] + [2] * 7 + [1] * 18,
     [4, 3, 3, 3, 2, 2, 2] + [1] * 12,
 ]
-COLUMNS = pa.schema(
-    [("group", pa.int64()), ("position", pa.int32()), ("word_class", pa.string()), ("translation", pa.string())]
-    + [(name, pa.int64()) for name in ("count", "in_lexicon", "corpus_count", "place", "word_total")]
-    + [("target_share", pa.float64())]
-)
 
 
 def scores_of(*words):
+    """Each word is its counts: a list, or a dict from translations, among them None."""
+    outside = dict.fromkeys(("in_lexicon", "corpus_count", "rank", "word_links"), 0) | {"target_share": 0.1}
     rows = [
-        {"group": 1, "position": position, "word_class": "noun", "translation": f"t{index}", "count": count, "target_share": 0.1}
+        {"group": 1, "position": position, "word_class": "noun", "translation": target, "count": count} | outside
         for position, counts in enumerate(words)
-        for index, count in enumerate(counts)
+        for target, count in (
+            counts.items() if isinstance(counts, dict) else zip(map(str, range(99)), counts, strict=False)
+        )
     ]
-    return score_collections(pa.RecordBatch.from_pylist(rows, COLUMNS), 4).to_pylist()[0]
+    occurrences = dict.fromkeys(("aligned", "translated", "in_one_word"), np.ones(1))
+    return {
+        name: values[0] for name, values in score_collections(pa.RecordBatch.from_pylist(rows), occurrences, 4).items()
+    }
 
 
 def test_the_entropies_of_the_thesis():
@@ -61,23 +69,40 @@ def test_groups_are_never_cut(keys, batch_size, rows_at_once):
 
 def test_every_measure_by_hand(spark):
     """`Rolle spielen` four times: role/play twice, part/plays once, and matters with `spielen` unlinked."""
-    inside = {"Rolle": {"role": 2, "part": 1, "matters": 1}, "spielen": {"play": 2, "plays": 1, None: 1}}
-    corpus = {"Rolle": {"role": 2, "part": 1, "matters": 1, "roll": 6}, "spielen": {"play": 9, "plays": 1, None: 5}}
+    corpus = {"Rolle/N": {"role": 2, "part": 1, "matters": 1, "roll": 6}, "spielen/V": {"play": 8, "plays": 1, None: 5}}
+    corpus |= {"spielt/V": {"play": 1}}
+    counts = [
+        {"language": "en", "word": word, "translation": target, "count": count}
+        for word, links in corpus.items()
+        for target, count in links.items()
+    ]
+    ways = [
+        ("spielen", "role\tplay", 2),
+        ("spielt", "role\tplay", 2),
+        ("spielen", "part\tplays", 2),
+        ("spielen", "matters\t", 1),
+    ]
+    occurrences = [
+        {"language": "en", "key": f"NP-V\tRolle/N\t{verb}/V", "inner": 0, "targets": targets, "target_count": size}
+        for verb, targets, size in ways
+    ]
+    cells = (
+        to_cell(pa.RecordBatch.from_pylist(counts)),
+        to_cell(pa.RecordBatch.from_pylist(occurrences, ALIGNED_OCCURRENCES.arrow)),
+    )
+    links = spark.range(1).select(F.lit(cells[0]).alias("counts"), F.lit(cells[1]).alias("occurrences"))
+    repairs = {"spielt/V": "spielen/V"}
+    candidate = {"pattern": "NP-V", "lemmas": "Rolle spielen", "words": ["Rolle/N", "spielen/V"]}
+    candidate["id"] = int(Repairs({}).ids(pa.array([occurrences[0]["key"]]))[0])
+    candidates = small_table(spark, [candidate], "id long, pattern string, lemmas string, words array<string>")
 
-    def rows(counts):
-        return [
-            {"pattern": "NP-V", "lemmas": "Rolle spielen", "language": "en", "position": position, "lemma": lemma}
-            | {"word_class": word_class, "translation": target, "count": count, "in_lexicon": count}
-            for position, (lemma, word_class) in enumerate((("Rolle", "noun"), ("spielen", "verb")), start=1)
-            for target, count in counts[lemma].items()
-        ]
-
-    link, scored = "lemma string, word_class string, translation string, count long", "pattern string, lemmas string, language string"
-    collections = small_table(spark, rows(inside), f"{scored}, position int, {link}, in_lexicon long")
-    lexicon = small_table(spark, rows(corpus), f"language string, {link}")
-    ways = [rows(inside)[0] | {"target_count": 2, "count": 3}, rows(inside)[0] | {"target_count": 1, "count": 1}]
-    renderings = small_table(spark, ways, f"{scored}, target_count short, count long")
-    (row,) = alignment_scores(collections, lexicon, renderings, default_translations=2).collect()
+    lexicon = link_lexicon(links, repairs, buckets=2).localCheckpoint()
+    (play,) = lexicon.where("translation = 'play'").collect()
+    assert (play.lemma, play.word_class, play["count"], play.rank, play.word_links) == ("spielen", "verb", 9, 1, 10)
+    collections = alignment_collections(links, candidates, repairs, buckets=2)
+    (row,) = alignment_scores(
+        collections, lexicon, language_links(lexicon), default_translations=2, buckets=2
+    ).collect()
 
     of_four, of_three = 1.5 * math.log(2), math.log(3) - 2 / 3 * math.log(2)
     noun = -(2 * math.log(2 / 20 / 7) + 2 * math.log(1 / 20 / 7))
@@ -98,12 +123,7 @@ def test_every_measure_by_hand(spark):
 
 
 def test_missing_links_as_one_translation_or_many():
-    rows = [
-        {"group": 1, "position": 1, "word_class": "noun", "translation": "x", "count": 2, "target_share": 0.1},
-        {"group": 1, "position": 1, "word_class": "noun", "count": 2},
-        {"group": 1, "position": 2, "word_class": "verb", "count": 4},
-    ]
-    (row,) = score_collections(pa.RecordBatch.from_pylist(rows, COLUMNS), 4).to_pylist()
+    row = scores_of({"x": 2, None: 2}, {None: 4})
     assert row["entropy"] == 0
     assert row["entropy_no_link_one"] == pytest.approx(math.log(2) / 2)
     assert row["entropy_no_link_many"] == pytest.approx((1.5 * math.log(2) + math.log(4)) / 2)

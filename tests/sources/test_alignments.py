@@ -18,7 +18,10 @@ NULL ({ 1 }) ja ({ 2 })
 
 
 def test_links_are_read_source_first():
-    assert [pair[1:] for pair in read_pairs(**FILES)] == [("he plays along too", [(0, 0), (1, 1), (2, 3)]), ("oh yes", [(0, 1)])]
+    assert [pair[1:] for pair in read_pairs(**FILES)] == [
+        ("he plays along too", [(0, 0), (1, 1), (2, 3)]),
+        ("oh yes", [(0, 1)]),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +40,20 @@ def test_links_are_read_source_first():
         {"giza": A3},
         {"giza": A3.replace("# ", "").replace("\n", " \r\n") + "\n"},
     ],
-    ids=["bom, crlf", "no final newline", "empty pairs", "blank tail", "case, spacing", "lone cr", "gold", "SimAlign", "ids", "|||", "A3", "A3 without #"],
+    ids=[
+        "bom, crlf",
+        "no final newline",
+        "empty pairs",
+        "blank tail",
+        "case, spacing",
+        "lone cr",
+        "gold",
+        "SimAlign",
+        "ids",
+        "|||",
+        "A3",
+        "A3 without #",
+    ],
 )
 def test_other_forms_give_the_clean_result(files):
     assert read_pairs(**files) == read_pairs(**FILES)
@@ -66,7 +82,9 @@ def test_files_of_unequal_length_are_refused(role):
 
 
 @pytest.mark.parametrize(
-    ("links", "target"), [("0-0 1-1 2-2", "10 000 euros"), ("0-0 1-1", "10\u00a0000 euros")], ids=["eflomal", "fast_align"]
+    ("links", "target"),
+    [("0-0 1-1 2-2", "10 000 euros"), ("0-0 1-1", "10\u00a0000 euros")],
+    ids=["eflomal", "fast_align"],
 )
 def test_the_links_say_whether_a_no_break_space_splits(links, target):
     assert read_pairs(links=links, source="10\u00a0000 euro", target="10\u00a0000 euros")[0][1] == target
@@ -90,7 +108,11 @@ def test_a_reverse_a3_file_has_the_other_language_in_braces():
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("mit ({ 4 })", "mit ({ 4", "is not followed by"), ("mit ({ 4 })", "mit ({ 9 })", "is outside"), ("# Sentence pair (1)", "Title", "where a header")],
+    [
+        ("mit ({ 4 })", "mit ({ 4", "is not followed by"),
+        ("mit ({ 4 })", "mit ({ 9 })", "is outside"),
+        ("# Sentence pair (1)", "Title", "where a header"),
+    ],
 )
 def test_a_broken_a3_record_does_not_take_the_next_with_it(old, new, cause):
     (line, problem), sound = read_pairs(giza=A3.replace(old, new))
@@ -107,13 +129,20 @@ def test_a_third_partys_giza_output(data):
 words = st.lists(st.sampled_from(["a", "NULL", "({", "})", "12", "ü", "#"]), min_size=1, max_size=5)
 
 
-@given(st.lists(st.tuples(words, words, st.lists(st.integers(-1, 4), min_size=5, max_size=5)), min_size=1, max_size=5), st.integers(1, 7))
+@given(
+    st.lists(st.tuples(words, words, st.lists(st.integers(-1, 4), min_size=5, max_size=5)), min_size=1, max_size=5),
+    st.integers(1, 7),
+)
 def test_a3_and_pharaoh_agree_in_blocks_of_any_size(pairs, lines):
     a3, files = "", dict.fromkeys(FILES, "")
     for source, target, owners in pairs:
         links = [(i, j) for j, i in enumerate(owners[: len(target)]) if 0 <= i < len(source)]
-        braced = "".join(f"{word} ({{ {''.join(f'{j + 1} ' for k, j in links if k == i)}}}) " for i, word in enumerate(source))
+        braced = "".join(
+            f"{word} ({{ {''.join(f'{j + 1} ' for k, j in links if k == i)}}}) " for i, word in enumerate(source)
+        )
         a3 += f"# Sentence pair (1)\n{' '.join(target)}\nNULL ({{ }}) {braced}\n"
         for role, cells in (("source", source), ("target", target), ("links", [f"{i}-{j}" for i, j in links])):
             files[role] += " ".join(cells) + "\n"
-    assert read_pairs(layout=Layout(lines, 3), giza=a3) == read_pairs(layout=Layout(lines), **files) == read_pairs(**files)
+    assert (
+        read_pairs(layout=Layout(lines, 3), giza=a3) == read_pairs(layout=Layout(lines), **files) == read_pairs(**files)
+    )

@@ -31,13 +31,26 @@ def each_line(change):
         conllu(PLAYS).rstrip() + "\n" + conllu(COMES),
         "\n\n" + CLEAN.replace("\n\n", "\n \n\t\t\n\n"),
         "# newdoc\n# text = a\tb\n" + CLEAN.replace("\n\n", "\n\n# sent_id = 2\n", 1),
-        "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n" + each_line(lambda line: line + "\t*"),
+        "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
+        + each_line(lambda line: line + "\t*"),
         each_line(lambda line: "\t".join(line.split("\t")[:8])),
         CLEAN.replace("\toa\t", "\tOA\t").replace("\tnk\t", "\tNK\t").replace("\tmo\t", "\tMO\t"),
         CLEAN.replace("3\teine", "2.1\tspielt\t_\t_\t_\t_\t_\t_\t2:cj\t_\n3\teine"),
         CLEAN.replace("\tspielen\t", "\tspielen|spülen\t").replace("Rolle\tRolle", "Rolle\t<unknown>"),
     ],
-    ids=["crlf", "bom", "no final line", "no blank line", "blank lines", "comments", "cupt", "8 columns", "capital labels", "empty node", "TreeTagger"],
+    ids=[
+        "crlf",
+        "bom",
+        "no final line",
+        "no blank line",
+        "blank lines",
+        "comments",
+        "cupt",
+        "8 columns",
+        "capital labels",
+        "empty node",
+        "TreeTagger",
+    ],
 )
 def test_other_forms_give_the_clean_result(text):
     assert content(read_parses(text)) == content(read_parses(CLEAN))
@@ -107,7 +120,12 @@ def test_another_encoding_can_be_named():
     assert content(read_parses(CLEAN.encode("latin-1"), reading={"encoding": "latin-1"})) == content(read_parses(CLEAN))
 
 
-@given(st.lists(st.tuples(st.sampled_from([PLAYS, COMES, "Ja//ITJ/5/root"]), st.sampled_from(["", "\n", "# c\n"])), max_size=6), st.integers(4, 12))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([PLAYS, COMES, "Ja//ITJ/5/root"]), st.sampled_from(["", "\n", "# c\n"])), max_size=6
+    ),
+    st.integers(4, 12),
+)
 def test_blocks_of_any_size_give_the_same_rows(sentences, lines):
     text = "".join(before + conllu(sentence) for sentence, before in sentences)
     settings = {"candidates": {"patterns": "NP-V"}}

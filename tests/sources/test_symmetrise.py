@@ -22,7 +22,9 @@ def combined(forward, reverse, method):
 
 def test_grow_diag_final_and_equals_atools(data):
     def read(path):
-        return links_of([map(int, link.split("-")) for link in line.split()] for line in unzipped(path).decode().splitlines())
+        return links_of(
+            [map(int, link.split("-")) for link in line.split()] for line in unzipped(path).decode().splitlines()
+        )
 
     forward, reverse = (read(data / "europarl-de" / "de-fi" / f"links.{name}.gz") for name in ("fwd", "rev"))
     expected = read(data / "formats" / "de-fi.grow-diag-final-and.gz")

@@ -1,0 +1,71 @@
+"""Words and expression keys on the executors, with the lemmatiser's errors repaired."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from idiom_spark.arrays import Array, Coded, hashes, marked, pack, unpack
+from idiom_spark.languages.schemes import WORD_CLASSES
+from idiom_spark.packed import SEPARATOR
+
+
+def lemmas_of(words: pa.Array) -> pa.Array:
+    return pc.binary_slice(words.cast(pa.binary()), 0, -2).cast(pa.string())
+
+
+def class_names_of(words: pa.Array) -> pa.Array:
+    letters = pc.binary_slice(words.cast(pa.binary()), -1, 2**30)
+    return pa.array(list(WORD_CLASSES)).take(pc.index_in(letters, pa.array(list(WORD_CLASSES.values()))))
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Keys taken apart. Each has its pattern and then its words in `items`."""
+
+    items: pa.Array
+    offsets: Array
+
+    @cached_property
+    def _is_word(self) -> Array:
+        return ~marked(self.offsets[:-1], len(self.items))
+
+    @property
+    def patterns(self) -> pa.Array:
+        return self.items.take(self.offsets[:-1])
+
+    @cached_property
+    def words(self) -> pa.Array:
+        return self.items.filter(self._is_word)
+
+    @cached_property
+    def word_offsets(self) -> Array:
+        return self.offsets - np.arange(len(self.offsets))
+
+    @cached_property
+    def lemmas(self) -> pa.Array:
+        return pack(lemmas_of(self.words), self.word_offsets, " ")
+
+    @property
+    def ids(self) -> Array:
+        return hashes(pc.binary_join_element_wise(self.patterns, self.lemmas, SEPARATOR))
+
+
+class Repairs:
+    def __init__(self, repairs: Mapping[str, str]) -> None:
+        self._wrong, self._right = pa.array(list(repairs), pa.string()), pa.array(list(repairs.values()), pa.string())
+
+    def words(self, words: pa.Array) -> pa.Array:
+        return pc.coalesce(self._right.take(pc.index_in(words, self._wrong)), words)
+
+    def keys(self, keys: pa.Array) -> Keys:
+        items, offsets = unpack(keys, SEPARATOR)
+        return Keys(self.words(items), offsets)
+
+    def ids(self, keys: pa.Array) -> Array:
+        """The id of each key's expression: a hash of its pattern and its repaired lemmas."""
+        coded = Coded.of(keys)
+        return self.keys(coded.dictionary).ids[coded.codes]
