@@ -50,10 +50,10 @@ class Coded:
         return Coded(self.codes, pc.replace_with_mask(self.dictionary, chosen, changed))
 
     def numbers(self, function: Callable[[str], Any], dtype: DTypeLike = np.int32) -> Array:
-        return np.fromiter(map(function, self.values), dtype, len(self.dictionary))[self.codes]
+        return np.fromiter(map(function, self.values), dtype, len(self.dictionary)).take(self.codes)
 
     def _per_token(self, per_type: pa.Array) -> Array:
-        return per_type.to_numpy(zero_copy_only=False)[self.codes]
+        return per_type.to_numpy(zero_copy_only=False).take(self.codes)
 
     def isin(self, wanted: Iterable[str]) -> Array:
         return self._per_token(pc.is_in(self.dictionary, pa.array(list(wanted), pa.string())))

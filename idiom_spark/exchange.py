@@ -5,7 +5,7 @@ compressed Arrow tables in binary cells: `scatter` cuts them into buckets by a h
 `gather` hands each bucket to a function.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import groupby
 
@@ -14,7 +14,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import Array, offsets_by
-from idiom_spark.tables import BINARY, INT, STRING, Table
+from idiom_spark.tables import BINARY, INT, STRING, Batches, Table
 
 CHUNK_ROWS = 500_000
 SENTENCES_PER_BUCKET = 50_000
@@ -27,7 +27,6 @@ PIECES = Table(
     side=(STRING, "which of the function's arguments the rows belong to"),
     data=(BINARY, "the rows"),
 )
-Batches = Iterable[pa.RecordBatch]
 
 
 def bucket_count(sentences: int) -> int:
@@ -89,8 +88,8 @@ def pieces(side: str, rows: pa.RecordBatch, hashes: Array, buckets: int) -> Iter
 
 def scatter(rows: DataFrame, cut: Callable[[pa.RecordBatch], Batches]) -> DataFrame:
     """`cut` turns a chunk of ordinary rows into `pieces`."""
-    return rows.mapInArrow(
-        lambda batches: (piece for chunk in in_chunks(batches) for piece in cut(chunk)), PIECES.schema
+    return rows.transform(
+        PIECES.from_batches, lambda batches: (piece for chunk in in_chunks(batches) for piece in cut(chunk))
     )
 
 
@@ -102,7 +101,7 @@ def scatter_cells(
     def unpack_and_cut(batches: Batches) -> Iterator[pa.RecordBatch]:
         return (piece for chunk in in_chunks(cells_of(batches, columns)) for piece in cut(chunk))
 
-    return rows.select(column).dropna().mapInArrow(unpack_and_cut, PIECES.schema)
+    return rows.select(column).dropna().transform(PIECES.from_batches, unpack_and_cut)
 
 
 def gather(scattered: Sequence[DataFrame], function: Callable[..., Batches], table: Table, buckets: int) -> DataFrame:
@@ -117,4 +116,4 @@ def gather(scattered: Sequence[DataFrame], function: Callable[..., Batches], tab
             yield from function(**{side: concatenated([from_cell(row[2]) for row in rows]) for side, rows in sides})
 
     together = reduce(DataFrame.unionByName, scattered).repartition(max(buckets // 2, 1), "bucket")
-    return together.sortWithinPartitions("bucket", "side").mapInArrow(call, table.schema)
+    return together.sortWithinPartitions("bucket", "side").transform(table.from_batches, call)

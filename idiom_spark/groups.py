@@ -20,7 +20,7 @@ def map_groups(
     def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         return map(function, whole_groups(batches, key))
 
-    return rows.repartition(key).sortWithinPartitions(key).mapInArrow(apply, table.schema)
+    return rows.repartition(key).sortWithinPartitions(key).transform(table.from_batches, apply)
 
 
 def whole_groups(

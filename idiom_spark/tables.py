@@ -1,6 +1,7 @@
 """Every stored table, declared once. Raise a table's version when its columns or their meaning change."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,8 @@ from idiom_spark.signals import ASSOCIATION, DOUBTS, FIXEDNESS, LEXICAL, SCORES,
 
 STRING, BINARY, BOOLEAN, DOUBLE = pa.string(), pa.binary(), pa.bool_(), pa.float64()
 BYTE, SHORT, INT, LONG = pa.int8(), pa.int16(), pa.int32(), pa.int64()
+
+Batches = Iterable[pa.RecordBatch]
 
 
 class Table:
@@ -45,6 +48,18 @@ class Table:
             return pa.nulls(size, kind) if values is None else pa.repeat(pa.scalar(values, kind), size)
 
         return pa.record_batch([array(columns.get(field.name), field.type) for field in self.arrow], schema=self.arrow)
+
+    def from_batches(self, rows: DataFrame, function: Callable[[Batches], Batches]) -> DataFrame:
+        """`mapInArrow` into this table."""
+
+        def run(batches: Batches) -> Batches:
+            yield from function(batches)
+            # A worker looks through all its objects for garbage after each task, which takes longer than most tasks
+            # once it holds a dictionary. Frozen objects are passed over.
+            gc.collect()
+            gc.freeze()
+
+        return rows.mapInArrow(run, self.schema)
 
     def conform(self, frame: DataFrame) -> DataFrame:
         """`frame` with this table's order, types and comments. A missing column is an error."""
@@ -241,7 +256,15 @@ _MEASURED = {
     **_DOUBTS,
     **_CANONICAL,
 }
-MEASUREMENTS = Table("measurements", 1, **_CITED, **_EXPRESSION, **_MEASURED)
+STANDARD = "standard_"
+MEASUREMENTS = Table(
+    "measurements",
+    1,
+    **_CITED,
+    **_EXPRESSION,
+    **_MEASURED,
+    **{STANDARD + name: (DOUBLE, "as in STANDARD_SIGNALS") for name in SIGNALS},
+)
 STANDARD_SIGNALS = Table(
     "signals",
     1,

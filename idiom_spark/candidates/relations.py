@@ -4,7 +4,7 @@
 of a relative pronoun, and as a second conjunct.
 """
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow.compute as pc
@@ -42,6 +42,8 @@ class Relations:
 
     def __init__(self, trees: Trees, words: Words, language: Language) -> None:
         self.trees, self.words, self.language, self.size = trees, words, language, len(trees)
+        self.has = cache(lambda role: np.append(trees.has(role), False))
+        self.is_a = cache(lambda quality: np.append(trees.is_a(quality), False))
         self.tokens = np.append(np.arange(self.size), -1)
         self.head = np.append(trees.head, -1)
         self.word_class = np.append(words.word_class[: self.size], OTHER)
@@ -53,12 +55,6 @@ class Relations:
             return getattr(self, f"{relation}s")
         dependents = np.flatnonzero(self.trees.label.isin({relation.lower()}) & (self.trees.head >= 0))
         return self.head[dependents], dependents
-
-    def has(self, role: str) -> Array:
-        return np.append(self.trees.has(role), False)
-
-    def is_a(self, quality: str) -> Array:
-        return np.append(self.trees.is_a(quality), False)
 
     @cached_property
     def _lowercase_lemma(self) -> Coded:

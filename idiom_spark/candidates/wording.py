@@ -84,7 +84,7 @@ class Wording:
     def _noun_bits(self) -> Array:
         relations, words = self.relations, self.words
         # Without features, a form that is not the lemma is the best sign of a plural.
-        plural = relations.is_a("plural")
+        plural = relations.is_a("plural").copy()
         unmarked = np.flatnonzero(relations.is_noun & ~plural & ~relations.is_a("singular"))
         same = words.form[unmarked].combine(words.word[unmarked], lambda form, word: form if form == word[:-2] else "")
         plural[unmarked] = same.isin({""})
@@ -109,7 +109,7 @@ class Wording:
         is_open = ~np.isin(noun, self.words.position[self.words.compound_parts[0]])
         own = sum(("adjective" in word.relation) + ("compound" in word.relation) * is_open for word in pattern.words)
         variant = self._noun_bits[noun] | self._verb_bits[verb]
-        variant |= Variant.MODIFIED * (np.bincount(self.modifiers[0], minlength=self.size)[noun] > own)
+        variant = variant | Variant.MODIFIED * (np.bincount(self.modifiers[0], minlength=self.size)[noun] > own)
         uncitable = variant & Variant.DETERMINER == OTHER_DETERMINER
         if "verb" not in pattern.classes:
             uncitable |= self._in_other_case[noun]

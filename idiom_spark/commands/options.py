@@ -53,7 +53,7 @@ def place_of(uri: str) -> str:
 def spark_job(job: str, arguments: argparse.Namespace) -> Iterator[tuple[SparkSession, Progress]]:
     progress = Progress()
     with plain_errors():
-        with progress("Spark"):
+        with progress.live(), progress("Spark"):
             spark = start_spark(job, dict(arguments.conf))
         progress.watch(spark)
         yield spark, progress

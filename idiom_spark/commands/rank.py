@@ -33,7 +33,8 @@ def config_of(arguments: argparse.Namespace) -> Config:
 def run(arguments: argparse.Namespace) -> None:
     config = config_of(arguments)
     with spark_job("rank", arguments) as (spark, progress):
-        outcome = rank(spark, config, arguments.config.parent, arguments.out, progress)
+        with progress.live():
+            outcome = rank(spark, config, arguments.config.parent, arguments.out, progress)
         counts = outcome.manifest["counts"]
         for warning in counts["warnings"]:
             progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
@@ -59,9 +60,8 @@ def _print_summary(outcome: Outcome, top: pd.DataFrame, config: Config) -> None:
         console.print(f"\n{pattern}, {counts['candidates'][pattern]:,} candidates", style="bold")
         console.print(_table(top[top["pattern"] == pattern].to_dict("records"), config.ranking.by), soft_wrap=False)
     if top.empty:
-        console.print(
-            f"\nNo expression passes the settings under [candidates], such as min_frequency = {config.candidates.min_frequency}."
-        )
+        least = config.candidates.min_frequency
+        console.print(f"\nNo expression passes the settings under [candidates], such as min_frequency = {least}.")
     if outcome.is_new and outcome.manifest["previous"]:
         changed = ", ".join(f"{count:,} {kind}" for kind, count in counts["changes"].items())
         console.print(f"\nSince the last release: {changed}; see the table changes.")

@@ -81,7 +81,7 @@ def shortlist(
                 yield entry_rows(some, known[language], examples)
 
     known: dict[str, Words] = {}
-    whole = links.select("occurrences").dropna().mapInArrow(whole_occurrences, _FOUND.schema).drop("links")
+    whole = links.select("occurrences").dropna().transform(_FOUND.from_batches, whole_occurrences).drop("links")
     whole = F.broadcast(whole).join(_targets(pairs), ["part", "line"], "inner").withColumn("passage", _in_sentence())
     sides = [
         scatter_cells(links, "occurrences", lambda rows: cut(_found(rows, in_passages)), _READ),

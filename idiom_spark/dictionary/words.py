@@ -47,7 +47,7 @@ def target_words(lexicon: DataFrame) -> DataFrame:
     place = F.row_number().over(Window.partitionBy("language").orderBy(F.desc("count"), "translation"))
     frequent = forms.withColumn("place", place).where(F.col("place") <= MAX_FORMS)
     gathered = frequent.groupBy("language").agg(F.collect_list(F.struct("translation", "count", *_CLASSES)))
-    return gathered.mapInArrow(_described, TARGET_WORDS.schema)
+    return gathered.transform(TARGET_WORDS.from_batches, _described)
 
 
 def words_of(forms: list[str], *columns: list[Any]) -> Words:

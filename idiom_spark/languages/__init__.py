@@ -70,5 +70,5 @@ def read_data(name: str) -> dict[str, Any]:
 def load_language(code: str) -> Language:
     """The language of a code such as `de` or `de-CH`."""
     base = re.split("[-_]", code.lower())[0]
-    order = {name: base in codes for name, codes in read_data("order").items()}
+    order: dict[str, Any] = {name: base in codes for name, codes in read_data("order").items()}
     return Language(base, **(order | read_data(base)))

@@ -1,87 +1,83 @@
 """One ranking from many measures. It needs no labels: each signal is standardised among its pattern's candidates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import pandas as pd
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from idiom_spark.arrays import Groups, hashes_of
 from idiom_spark.config import Ranking
-from idiom_spark.groups import map_groups
+from idiom_spark.exchange import gather, pieces, scatter
 from idiom_spark.measures.association import best_first
-from idiom_spark.measures.sums import exact_sum, weighted_mean
-from idiom_spark.signals import DOUBTS, SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION
-from idiom_spark.tables import STANDARD_SIGNALS
+from idiom_spark.signals import SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION
+from idiom_spark.tables import ALIGNMENT_SCORES, MEASUREMENTS, STANDARD, Batches
 
 EXPRESSION = ["pattern", "lemmas"]
 # With this many occurrences, a signal counts half.
 HALF_EVIDENCE = 5
+PATTERN_BUCKETS = 16
 # The thesis averages these over the languages. The others weigh each language by its occurrences.
 PLAIN_MEANS = ("entropy", "entropy_no_link_one", "entropy_no_link_many", "pda")
 
 
 def measurements(candidates: DataFrame, alignment_scores: DataFrame, vector_scores: DataFrame) -> DataFrame:
-    """Every measure of every candidate, with the languages combined."""
+    """Every measure of every candidate, as measured and on the common scale. One task takes a whole pattern."""
 
-    def combined(name: str) -> Column:
-        plain = F.try_divide(exact_sum(F.col(name)), F.count(name))
-        return (plain if name in PLAIN_MEANS else weighted_mean(F.col(name), F.col("aligned"))).alias(name)
+    def cut(side: str) -> Callable[[pa.RecordBatch], Batches]:
+        return lambda rows: pieces(side, rows, hashes_of(rows["pattern"]), PATTERN_BUCKETS)
 
-    translated = alignment_scores.groupBy(*EXPRESSION).agg(
-        F.sum("aligned").alias("aligned"), *map(combined, TRANSLATION)
-    )
-    measured = candidates.join(translated, EXPRESSION, "left")
-    return measured.join(vector_scores, EXPRESSION, "left").fillna({"aligned": 0})
+    own = candidates.join(vector_scores, EXPRESSION, "left")
+    own = own.select([name for name in own.columns if name in MEASUREMENTS.columns])
+    sides = [scatter(own, cut("expressions")), scatter(alignment_scores, cut("languages"))]
+    return gather(sides, combine, MEASUREMENTS, PATTERN_BUCKETS)
 
 
-def standard_signals(measurements: DataFrame, alignment_scores: DataFrame) -> DataFrame:
-    """Each signal on one scale, and drawn towards the pattern's middle as far as the evidence is thin or doubtful."""
-    own = measurements.select(*EXPRESSION, "frequency", *DOUBTS, *(name for name in SIGNALS if name not in TRANSLATION))
-    rows = own.unionByName(alignment_scores, allowMissingColumns=True)
-    return map_groups(rows.withColumn("group", F.xxhash64("pattern")), "group", _standardise, STANDARD_SIGNALS)
+def combine(expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
+    own = expressions.to_pandas().sort_values(EXPRESSION, ignore_index=True)
+    translated = (languages or ALIGNMENT_SCORES.batch(0)).to_pandas().sort_values("language")
+    row = pd.MultiIndex.from_frame(own[EXPRESSION]).get_indexer(pd.MultiIndex.from_frame(translated[EXPRESSION]))
+    expression, aligned = Groups(row, len(own)), translated["aligned"].to_numpy()
 
-
-def _standardise(batch: pa.RecordBatch) -> pa.RecordBatch:
-    rows = batch.to_pandas().sort_values([*EXPRESSION, "language"]).set_index(EXPRESSION)
-    own, translated = rows[rows["language"].isna()], rows[rows["language"].notna()]
     signals = _by_rank(own, [name for name in SIGNALS if name not in TRANSLATION], ["pattern"])
-    weight = own["frequency"] / (own["frequency"] + HALF_EVIDENCE)
-    signals = signals.apply(lambda column: column * weight if SIGNALS[column.name].noisy else column)
-
+    for name in signals:
+        signals[name] *= own["frequency"] / (own["frequency"] + HALF_EVIDENCE) if SIGNALS[name].noisy else 1
     # Languages differ in how freely they link, so each is ranked by itself, and then counts by its occurrences.
     ranks = _by_rank(translated, list(TRANSLATION), ["pattern", "language"])
-    evidence = ranks.notna().mul(translated["aligned"], axis=0).groupby(EXPRESSION).sum()
-    signals = signals.join(
-        ranks.mul(translated["aligned"], axis=0).groupby(EXPRESSION).sum() / (evidence + HALF_EVIDENCE)
-    )
+    for name in TRANSLATION:
+        is_known = translated[name].notna().to_numpy()
+        own[name] = expression.mean(translated[name].to_numpy(), is_known * (1 if name in PLAIN_MEANS else aligned))
+        signals[name] = expression.sum(ranks[name].fillna(0) * aligned) / (
+            expression.sum(is_known * aligned) + HALF_EVIDENCE
+        )
+    own["aligned"] = expression.sum(aligned).astype(int)
 
     trust = (1 - own["repetition"] ** 2) * (1 - own["borrowed_share"] ** 2)
-    signals = signals.fillna(0.0).astype(float)
-    signals = signals.where(signals <= 0, signals.mul(trust, axis=0)).reset_index()
-    return STANDARD_SIGNALS.batch(len(signals), **{name: signals[name].to_numpy() for name in signals})
+    signals = signals.fillna(0.0)
+    signals = signals.where(signals <= 0, signals.mul(trust, axis=0)).add_prefix(STANDARD)
+    columns = {name: pa.array(column.to_numpy(), from_pandas=True) for name, column in own.join(signals).items()}
+    yield MEASUREMENTS.batch(len(own), **columns)
+
+
+def standard_signals(measurements: DataFrame) -> DataFrame:
+    return measurements.select(*EXPRESSION, *(F.col(STANDARD + name).alias(name) for name in SIGNALS))
 
 
 def _by_rank(rows: pd.DataFrame, names: list[str], group: list[str]) -> pd.DataFrame:
-    """Ranks within the group, as scores with mean 0 and variance 1 that are high for idioms. Outliers count as ranks."""
+    """Ranks within the group, scaled to mean 0 and variance 1, and high for idioms."""
     grouped = rows.groupby(group)[names]
     middle = (grouped.rank() - 0.5) / grouped.transform("count") - 0.5
     return middle * [SIGNALS[name].direction * 12**0.5 for name in names]
 
 
 def _weighted(weights: Mapping[str, float]) -> Column:
-    return sum((weight * F.col(name) for name, weight in sorted(weights.items())), F.lit(0.0))
+    return sum((weight * F.col(STANDARD + name) for name, weight in sorted(weights.items())), F.lit(0.0))
 
 
-def rankings(
-    measurements: DataFrame, signals: DataFrame, settings: Ranking, support_patterns: Sequence[str]
-) -> DataFrame:
+def rankings(measurements: DataFrame, settings: Ranking, support_patterns: Sequence[str]) -> DataFrame:
     """`support_patterns` are those with a verb and a noun, which alone can be support-verb constructions."""
-    scores = signals.select(
-        *EXPRESSION,
-        _weighted(settings.weights).alias("score"),
-        _weighted(settings.figurative_weights).alias("figurativeness"),
-    )
+    scores = {"score": _weighted(settings.weights), "figurativeness": _weighted(settings.figurative_weights)}
     is_svc = F.col("pattern").isin(list(support_patterns))
     kind = (
         F.when(F.col("score") < settings.min_score, "other")
@@ -90,9 +86,7 @@ def rankings(
     )
     order = Window.partitionBy("pattern").orderBy(best_first(settings.by), F.desc("frequency"), "lemmas")
     return (
-        measurements.join(scores, EXPRESSION, "inner")
+        measurements.withColumns(scores)
         .withColumns({"idiom_score": F.col("figurativeness") + SCORE_IN_IDIOM_SCORE * F.col("score"), "kind": kind})
         .withColumn("rank", F.row_number().over(order))
-        .repartition(1)
-        .sortWithinPartitions("pattern", "rank")
     )

@@ -10,11 +10,6 @@ def exact_sum(terms: Column, window: WindowSpec | None = None, bits: int = 40) -
     return (total if window is None else total.over(window)) / 2.0**bits
 
 
-def weighted_mean(values: Column, weights: Column) -> Column:
-    """For weights that are counts: in fixed point with 24 binary places. Missing values have no weight."""
-    return F.try_divide(exact_sum(values * weights, bits=24), F.sum(F.when(values.isNotNull(), weights)))
-
-
 def entropy_term(share: Column) -> Column:
     """One outcome's part of an entropy, in nats."""
     return F.when(share > 0, share * F.log(1 / share)).otherwise(0.0)

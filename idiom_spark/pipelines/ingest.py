@@ -22,7 +22,7 @@ from idiom_spark.sources.blocks import Block, read_blocks
 from idiom_spark.sources.links import link_rows
 from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.sources.sentences import owned_sentences, problem_rows, sentence_rows
-from idiom_spark.store.cache import Cache, Stored, id_of
+from idiom_spark.store.cache import Cache, Stored, id_of, together
 from idiom_spark.tables import LINKS, MATCHES, PAIRS, SENTENCES, SET_ASIDE, Table
 
 
@@ -68,19 +68,14 @@ def find_parts(corpus: Corpus, config: Config) -> Parts:
 
 
 def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
-    # Alignments come first: they are read faster, and are more often wrong.
-    pairs = _by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
-    pair_counts = cache.remember("pair_counts", checks.reading_counts, pairs) if parts.alignments else {}
     alignments = [list(group) for _, group in groupby(parts.alignments, lambda part: part.settings)]
-    for group in alignments:
-        checks.check_reading(pairs.frame, pair_counts, group, config.reading)
-        checks.check_links(pair_counts, group)
-
-    sentences = _sentences(cache, parts, config)
-    sentence_counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
-    checks.check_reading(sentences.frame, sentence_counts, parts.parses, config.reading)
-
-    links, join_counts, warnings = _links(cache, sentences, pairs, parts, alignments, config)
+    (pairs, pair_counts), (sentences, sentence_counts) = together(
+        lambda: _pairs(cache, parts, alignments, config), lambda: _sentences(cache, parts, config)
+    )
+    (links, join_counts, warnings), malformed = together(
+        lambda: _links(cache, sentences, pairs, parts, alignments, config),
+        lambda: cache.build(SET_ASIDE, set_aside, sentences, pairs, names=parts.names),
+    )
     languages = {}
     for language in dict.fromkeys(alignment.language for alignment in config.alignments):
         own = [part for part in parts.alignments if part.settings.language == language]
@@ -92,9 +87,7 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
         "languages": languages,
         "warnings": warnings,
     }
-    return Ingested(
-        sentences, pairs, links, cache.build(SET_ASIDE, set_aside, sentences, pairs, names=parts.names), summary
-    )
+    return Ingested(sentences, pairs, links, malformed, summary)
 
 
 def _by_parts(
@@ -139,10 +132,22 @@ def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
     )
 
 
-def _sentences(cache: Cache, parts: Parts, config: Config) -> Stored:
+def _sentences(cache: Cache, parts: Parts, config: Config) -> tuple[Stored, checks.Counts]:
     handle = parse_handler(config)
     read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=handle, table=SENTENCES)
-    return _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, handle.keywords)
+    sentences = _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, handle.keywords)
+    counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
+    checks.check_reading(sentences.frame, counts, parts.parses, config.reading)
+    return sentences, counts
+
+
+def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Config) -> tuple[Stored, checks.Counts]:
+    pairs = _by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
+    counts = cache.remember("pair_counts", checks.reading_counts, pairs) if alignments else {}
+    for group in alignments:
+        checks.check_reading(pairs.frame, counts, group, config.reading)
+        checks.check_links(counts, group)
+    return pairs, counts
 
 
 def _links(
@@ -152,16 +157,18 @@ def _links(
         return cache.empty(LINKS), {}, []
     counted = [part for part in parts.alignments if part.settings.join != "letters"]
     counted_ids = [part.id for part in counted]
-    parse_ids = [part.id for part in parts.parses]
-    found = cache.build(
-        MATCHES, partial(join.matches, joins=counted), sentences, pairs, parse_parts=parse_ids if counted else []
-    )
 
     def statistics(*frames: DataFrame) -> checks.Counts:
-        return checks.join_counts(join.part_statistics(*frames, counted_parts=counted_ids))
+        return checks.join_counts(join.part_statistics(counted_ids, *frames))
 
+    # The other ways of joining are only tried if some pair needs them.
+    found = cache.empty(MATCHES)
     counts = cache.remember("join_counts", statistics, sentences, pairs, found)
-    warnings = []
+    if any(each["joined"] < each["pairs"] for each in counts.values()):
+        order = [part.id for part in parts.parses + counted if counted]
+        found = cache.build(MATCHES, partial(join.matches, joins=counted), sentences, pairs, order=order)
+        counts = cache.remember("join_counts", statistics, sentences, pairs, found)
+    warnings: list[str] = []
     for group in alignments:
         coverage = checks.Coverage(group, counts)
         coverage.check(sentences.frame, pairs.frame, config.reading)

@@ -21,13 +21,13 @@ from idiom_spark.measures.changes import KINDS, changes
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
 from idiom_spark.measures.translation import alignment_scores, language_links
-from idiom_spark.pipelines.dictionary import build_dictionary
+from idiom_spark.pipelines.dictionary import build_dictionary, describe_targets
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.rank_config import measures_of
 from idiom_spark.pipelines.vectors import build_vector_scores
 from idiom_spark.report.page import write_report
 from idiom_spark.sources.parts import Corpus
-from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, unique_name
+from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, together, unique_name
 from idiom_spark.store.files import Files, escape, local_path
 from idiom_spark.store.leases import lease
 from idiom_spark.store.published import Release
@@ -119,40 +119,45 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
     def sized(stage: Callable[..., DataFrame]) -> Callable[..., DataFrame]:
         return partial(stage, buckets=corpus.buckets)
 
-    words = build(tables.VOCABULARY, sized(vocabulary), corpus.sentences, language=language)
-    repaired = remember("repairs", repairs, words)
-    found = build(
-        tables.TYPES,
-        sized(types),
-        corpus.sentences,
-        repairs=repaired,
-        usual=remember("usual_variants", usual_variants, corpus.sentences),
-        patterns=patterns,
-        min_frequency=config.candidates.min_frequency,
-        language=language,
-    )
-    kept = build(tables.CANDIDATES, candidates, found, words, settings=config.candidates, language=language)
-    varied = build(tables.VARIANTS, variants, found, kept)
+    def expressions() -> tuple[Stored, Stored, Stored]:
+        least = config.candidates.min_frequency
+        settings = {"repairs": repaired, "usual": usual, "patterns": patterns, "language": language}
+        found = build(tables.TYPES, sized(types), corpus.sentences, min_frequency=least, **settings)
+        kept = build(tables.CANDIDATES, candidates, found, words, settings=config.candidates, language=language)
+        linked = build(tables.ALIGNMENT_COLLECTIONS, sized(alignment_collections), corpus.links, kept, repairs=repaired)
+        return found, kept, linked
 
-    lexicon = build(tables.LINK_LEXICON, sized(link_lexicon), corpus.links, repairs=repaired)
-    collections = build(
-        tables.ALIGNMENT_COLLECTIONS, sized(alignment_collections), corpus.links, kept, repairs=repaired
+    def translations() -> tuple[Stored, dict[str, int]]:
+        lexicon = build(tables.LINK_LEXICON, sized(link_lexicon), corpus.links, repairs=repaired)
+        if config.dictionary.enabled:
+            describe_targets(cache, lexicon)
+        return lexicon, remember("language_links", language_links, lexicon)
+
+    words, usual = together(
+        lambda: build(tables.VOCABULARY, sized(vocabulary), corpus.sentences, language=language),
+        lambda: remember("usual_variants", usual_variants, corpus.sentences),
     )
-    translated = build(
-        tables.ALIGNMENT_SCORES,
-        sized(alignment_scores),
-        collections,
-        lexicon,
-        totals=remember("language_links", language_links, lexicon),
-        default_translations=config.translation.default_translations,
+    repaired = remember("repairs", repairs, words)
+    (found, kept, collections), (lexicon, totals) = together(expressions, translations)
+    defaults = config.translation.default_translations
+    translated, varied = together(
+        lambda: build(
+            tables.ALIGNMENT_SCORES,
+            sized(alignment_scores),
+            collections,
+            lexicon,
+            totals=totals,
+            default_translations=defaults,
+        ),
+        lambda: build(tables.VARIANTS, variants, found, kept),
     )
     distributed = build_vector_scores(cache, corpus, words, found, kept, parts.vectors, config)
 
     measured = build(tables.MEASUREMENTS, measurements, kept, translated, distributed)
-    signals = build(tables.STANDARD_SIGNALS, standard_signals, measured, translated)
     support_patterns = [pattern.name for pattern in patterns if {"verb", "noun"} <= set(pattern.classes)]
-    ranked = build(
-        tables.RANKINGS, rankings, measured, signals, settings=config.ranking, support_patterns=support_patterns
+    ranked, signals = together(
+        lambda: build(tables.RANKINGS, rankings, measured, settings=config.ranking, support_patterns=support_patterns),
+        lambda: build(tables.STANDARD_SIGNALS, standard_signals, measured),
     )
     published = [ranked, signals, translated, varied, lexicon, collections]
     if config.dictionary.enabled:

@@ -39,7 +39,8 @@ def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
         if name not in names:
             yield f"candidates.patterns: {name!r} is not one of {', '.join(names)}"
     if config.ranking.by not in measures_of(config):
-        yield f"ranking.by: {config.ranking.by} needs {'`vectors.enabled`' if config.ranking.by in VECTORS else 'alignments'}"
+        needed = "`vectors.enabled = true`" if config.ranking.by in VECTORS else "alignments"
+        yield f"ranking.by: {config.ranking.by} needs {needed}"
 
 
 def measures_of(config: Config) -> dict[str, int]:

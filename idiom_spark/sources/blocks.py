@@ -5,9 +5,7 @@ where it is read, which is much the faster way. Larger files are read in splits,
 """
 
 import bz2
-import gzip
 import io
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -19,6 +17,7 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from isal import igzip, isal_zlib
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
@@ -98,7 +97,7 @@ def _whole(spark: SparkSession, parts: Sequence[Part], layout: Layout, handle: H
     contents = files.join(places, "path", "inner").select("part", "role", "content")
     if any(len(part.inputs) > 1 for part in parts):
         contents = contents.repartition(_tasks(spark, parts), "part").sortWithinPartitions("part")
-    return contents.mapInArrow(cut_and_handle, table.schema)
+    return contents.transform(table.from_batches, cut_and_handle)
 
 
 def cut(part: Part, contents: dict[str, bytes], layout: Layout) -> Iterator[Block]:
@@ -132,7 +131,7 @@ class _Lines:
     """A window that moves forward over a file's lines, which are decompressed as they are needed."""
 
     def __init__(self, source: Input, content: bytes) -> None:
-        opener: Any = {"gz": gzip.open, "bz2": bz2.open}.get(source.name.rpartition(".")[2], lambda stream: stream)
+        opener: Any = {"gz": igzip.open, "bz2": bz2.open}.get(source.name.rpartition(".")[2], lambda stream: stream)
         self.name, self.stream = source.name, opener(io.BytesIO(content))
         self.first, self.data, self.bounds = 1, b"", np.zeros(1, np.int64)
 
@@ -155,7 +154,7 @@ class _Lines:
     def _read(self) -> bytes:
         try:
             piece = self.stream.read(READ_BYTES) + self.stream.readline(MAX_LINE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
+        except (OSError, EOFError, isal_zlib.error) as error:
             raise InputError(
                 f"{self.name}, after line {self.count}: the compressed file is damaged ({error})."
             ) from None
@@ -186,7 +185,7 @@ def _split(spark: SparkSession, parts: Sequence[Part], layout: Layout, handle: H
     file = F.xxhash64(F.replace("_metadata.file_path", F.lit(":///"), F.lit(":/"))).alias("file")
     lines = text.select(file, "_metadata.file_block_start", F.col("value").cast("binary"))
     # Kept, so that numbering the pieces and using them read the files once, and in the same splits.
-    pieces = lines.mapInArrow(lambda batches: _pieces(batches, max(layout.lines // 8, 1)), _PIECE.schema)
+    pieces = lines.transform(_PIECE.from_batches, lambda batches: _pieces(batches, max(layout.lines // 8, 1)))
     pieces = pieces.persist(StorageLevel.DISK_ONLY)
     earlier = Window.partitionBy("file").orderBy("split").rowsBetween(Window.unboundedPreceding, -1)
     splits = pieces.groupBy("file", "split").agg(F.sum("lines").alias("lines"))
@@ -206,7 +205,7 @@ def _split(spark: SparkSession, parts: Sequence[Part], layout: Layout, handle: H
         .select("part", "role", (first + 1).alias("first"), "size", "data", F.explode(blocks).alias("block"))
         .repartition(_tasks(spark, parts), "part", "block")
         .sortWithinPartitions("part", "block", "first")
-        .mapInArrow(join_and_handle, table.schema)
+        .transform(table.from_batches, join_and_handle)
     )
 
 

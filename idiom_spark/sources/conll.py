@@ -114,7 +114,7 @@ def parse_block(block: Block, language: Language, settings: Reading) -> Parsed:
         (
             words[lost_head],
             lambda line: (
-                f"the head {heads.at(np.searchsorted(words, line))[:40]!r} (column 7) is no word of the sentence"
+                f"the head {heads.at(int(np.searchsorted(words, line)))[:40]!r} (column 7) is no word of the sentence"
             ),
         ),
         (words[_in_cycle(np.where(lost_head | (head == 0), -1, base + head - 1))], lambda _: "the heads form a cycle"),

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from idiom_spark.arrays import Array, marked, rows_of
 from idiom_spark.sources.blocks import Block
-from idiom_spark.sources.pairs import Aligned, Links, Tokens, pair_rows, range_problems, selected
+from idiom_spark.sources.pairs import Aligned, Line, Links, Tokens, pair_rows, range_problems, selected
 from idiom_spark.sources.text import lines_of
 
 _HEADER = r"^#?\s*Sentence pair \((?P<number>\d+)\)(?: source length (?P<size>\d{1,9}))?"
@@ -37,14 +37,18 @@ def read_giza(block: Block) -> Iterator[pa.RecordBatch]:
         )
         for index in np.flatnonzero(~well_formed).tolist()
     }
-    plain = Tokens.of(padded.take(starts + 1))
+    plain = Line.of(padded.take(starts + 1))
     braced, links = _braced(Tokens.of(pc.if_else(well_formed, padded.take(starts + 2), "")))
     for pair, (cause, _) in range_problems(links, braced.sizes, plain.sizes, first_index=1).items():
         problems.setdefault(pair, (cause, 0))
 
     source, target = braced, plain
     if role == "reverse_giza":
-        source, target, links = plain, braced, Links(links.pair, links.target, links.source)
+        source, target, links = (
+            Tokens.of(padded.take(starts + 1)),
+            Line.of(braced.joined()),
+            Links(links.pair, links.target, links.source),
+        )
     names = pc.struct_field(headers, "number").take(starts)
     yield from pair_rows(block, block.first + starts, names, source, target, [links], problems, cut_by_giza=True)
 
@@ -59,8 +63,8 @@ def _braced(cells: Tokens) -> tuple[Tokens, Links]:
     opens = is_brace & ~np.roll(is_brace, -1)
     is_word = np.roll(opens, -1)
     is_null = marked(cells.offsets[:-1][cells.sizes > 0], len(pair))
-    position = np.cumsum(is_word)
-    position -= position[cells.offsets[:-1][pair]] + 1
+    position = np.cumsum(is_word, dtype=np.int64)
+    position = position - position[cells.offsets[:-1][pair]] - 1
     types = cells.tokens.dictionary
     digits = pc.if_else(pc.ascii_is_decimal(types), pc.utf8_slice_codeunits(types, 0, 7), "-1")
     number = digits.cast(pa.int32()).to_numpy()[cells.tokens.codes]

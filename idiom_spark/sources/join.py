@@ -21,8 +21,11 @@ def _forward(pairs: DataFrame) -> DataFrame:
     return sound(pairs).where(~F.col("reverse"))
 
 
-def matches(sentences: DataFrame, pairs: DataFrame, parse_parts: Sequence[int], joins: Sequence[Part]) -> DataFrame:
-    """The parses of the pairs that do not simply have a parse's id. `joins` are the parts not joined by letters."""
+def matches(sentences: DataFrame, pairs: DataFrame, order: Sequence[int], joins: Sequence[Part]) -> DataFrame:
+    """The parses of the pairs that do not simply have a parse's id.
+
+    `joins` are the parts that are not joined by letters, and `order` is that of all parts.
+    """
     sentences, pairs = sound(sentences), _forward(pairs)
     counted = F.col("part").isin([part.id for part in joins])
     found = [_by_aliases(sentences, pairs.where(~counted))]
@@ -31,8 +34,7 @@ def matches(sentences: DataFrame, pairs: DataFrame, parse_parts: Sequence[int], 
         if alignment.join == "ids":
             found.append(_by_key(_named(sentences), _named(own)))
         else:
-            order = [part.id for part in joins if part.settings == alignment]
-            found.append(_by_key(_numbered(sentences, parse_parts), _numbered(own, order)))
+            found.append(_by_key(_numbered(sentences, order), _numbered(own, order)))
     return reduce(DataFrame.unionByName, found)
 
 
@@ -93,7 +95,7 @@ def _placed(pairs: DataFrame, found: DataFrame, counted_parts: Sequence[int]) ->
 
 
 def part_statistics(
-    sentences: DataFrame, pairs: DataFrame, found: DataFrame, counted_parts: Sequence[int]
+    counted_parts: Sequence[int], sentences: DataFrame, pairs: DataFrame, found: DataFrame
 ) -> DataFrame:
     """For each alignment part: how many pairs found a parse, and a fingerprint of which parses they found."""
     parses = sound(sentences).groupBy("sentence_id").agg(F.min("parse_id").alias("parse_id"))

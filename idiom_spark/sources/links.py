@@ -47,7 +47,7 @@ def link_rows(joined: DataFrame, alignments: Mapping[int, Aligned], passages: bo
                 held = []
         yield from _summed(held)
 
-    return joined.mapInArrow(count_and_read, LINKS.schema)
+    return joined.transform(LINKS.from_batches, count_and_read)
 
 
 @dataclass(frozen=True)

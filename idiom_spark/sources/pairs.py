@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -69,6 +70,26 @@ class Tokens:
     def sizes(self) -> Array:
         return np.diff(self.offsets)
 
+    def joined(self) -> pa.Array:
+        return pack(self.tokens.strings(), self.offsets, " ")
+
+
+@dataclass(frozen=True)
+class Line:
+    """Lines with one space between their tokens. Targets are only counted here, which is cheaper than splitting."""
+
+    text: pa.Array
+
+    @classmethod
+    def of(cls, lines: pa.Array) -> Self:
+        odd = pc.match_substring_regex(lines, r"[&@\x00-\x1f]|  |-[LRlr][RSCrsc][Bb]-")
+        split = Tokens.of(lines.filter(odd))
+        return cls(pc.replace_with_mask(lines, odd, pack(split.tokens.map(_readable).strings(), split.offsets, " ")))
+
+    @cached_property
+    def sizes(self) -> Array:
+        return pc.if_else(pc.equal(self.text, ""), 0, pc.add(pc.count_substring(self.text, " "), 1)).to_numpy()
+
 
 @dataclass(frozen=True)
 class Links:
@@ -92,7 +113,7 @@ def pair_rows(
     lines: Array,
     names: pa.Array,
     source: Tokens,
-    target: Tokens,
+    target: Line,
     links: list[Links],
     problems: dict[int, tuple[str, int]],
     cut_by_giza: bool = False,
@@ -121,7 +142,6 @@ def pair_rows(
         cut = np.isin(source.sizes, CUT_TOKENS) & (pc.utf8_length(text).to_numpy() >= PREFIX_LETTERS)
         ids[cut] = prefix_ids_of(text.filter(cut))
     widths = np.minimum(source_letters.lengths(), np.iinfo(WIDTH_RECORD).max).astype(WIDTH_RECORD)
-    targets = pack(target.tokens.map(_readable, only=r"[&@\-\x00-\x1f]").strings(), target.offsets, " ")
     packed = [each.packed(sound) for each in links]
     rows = PAIRS.batch(
         len(lines),
@@ -133,7 +153,7 @@ def pair_rows(
         target_id=_sampled_ids(target, SAMPLED_TARGETS if block.first == 1 else 0),
         lowest_index=_lowest_index(links[0], len(lines)),
         widths=pack_records(widths, source.offsets),
-        target=targets,
+        target=target.text,
         links=packed[0],
         reverse_links=packed[1] if len(packed) > 1 else None,
     )
@@ -145,10 +165,9 @@ def _readable(token: str) -> str:
     return re.sub(r"[\x00-\x20]", "\u00a0", unescape(token)) or token
 
 
-def _sampled_ids(target: Tokens, size: int) -> pa.Array:
-    offsets = target.offsets[: size + 1]
-    sample = letters_of(target.tokens[np.arange(offsets[-1])].compact())
-    ids = pa.array(hashes(pack(sample.strings(), offsets, "")))
+def _sampled_ids(target: Line, size: int) -> pa.Array:
+    sample = Tokens.of(target.text[:size])
+    ids = pa.array(hashes(pack(letters_of(sample.tokens).strings(), sample.offsets, "")))
     return pa.concat_arrays([ids, pa.nulls(len(target.sizes) - len(ids), pa.int64())])
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from idiom_spark.arrays import first_by, rows_of
 from idiom_spark.errors import InputError
 from idiom_spark.sources.blocks import Block
-from idiom_spark.sources.pairs import Aligned, Links, Tokens, pair_rows, range_problems
+from idiom_spark.sources.pairs import Aligned, Line, Links, Tokens, pair_rows, range_problems
 from idiom_spark.sources.text import lines_of
 
 # `ipj` and `i?j` are the possible links of gold files, and SimAlign may add a score.
@@ -21,7 +21,7 @@ _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x
 def read_pharaoh(block: Block) -> Iterator[pa.RecordBatch]:
     settings: Aligned = block.part.settings
     files = _of_equal_length(block, {role: lines_of(block, role, settings.encoding) for role in block.data})
-    link_roles = [role for role in ("links", "reverse_links") if role in files]
+    link_roles: list[str] = [role for role in ("links", "reverse_links") if role in files]
     lines = block.first + np.arange(len(files[link_roles[0]]))
     names = _take_ids(files, link_roles, block)
     problems: dict[int, tuple[str, int]] = {}
@@ -93,18 +93,20 @@ def _sides(lines: pa.Array, problems: dict[int, tuple[str, int]]) -> tuple[pa.Ar
     return source, target
 
 
-def _tokenise(texts: tuple[pa.Array, pa.Array], links: Links) -> list[Tokens]:
+def _tokenise(texts: tuple[pa.Array, pa.Array], links: Links) -> tuple[Tokens, Line]:
     """Split as the aligner did. eflomal splits at a no-break space and fast_align does not, so the links decide."""
-    narrow = [Tokens.of(text) for text in texts]
-    affected = [pc.match_substring_regex(text, _WIDE_SPACE).to_numpy(zero_copy_only=False) for text in texts]
-    if not any(flags.any() for flags in affected):
+    narrow = Tokens.of(texts[0]), Line.of(texts[1])
+    if not any(
+        pc.any(pc.match_substring_regex(text, _WIDE_SPACE)).as_py() for text in (narrow[0].tokens.dictionary, texts[1])
+    ):
         return narrow
-    wide = [Tokens.of(pc.ascii_trim_whitespace(pc.replace_substring_regex(text, _WIDE_SPACE, " "))) for text in texts]
+    source, target = (pc.ascii_trim_whitespace(pc.replace_substring_regex(text, _WIDE_SPACE, " ")) for text in texts)
+    wide = Tokens.of(source), Line.of(target)
     votes = 0
-    for side, positions in enumerate((links.source, links.target)):
-        reach = np.zeros(len(texts[side]), np.int32)
+    sides = (links.source, narrow[0].sizes, wide[0].sizes), (links.target, narrow[1].sizes, wide[1].sizes)
+    for positions, narrow_sizes, wide_sizes in sides:
+        reach = np.zeros(len(narrow_sizes), np.int32)
         np.maximum.at(reach, links.pair, positions + 1)
-        narrow_sizes, wide_sizes = narrow[side].sizes, wide[side].sizes
         differs = narrow_sizes != wide_sizes
         # Links usually reach the last token, and never go beyond it.
         votes += 4 * np.sum(differs & (reach > narrow_sizes) & (reach <= wide_sizes))

@@ -3,6 +3,7 @@
 import json
 import uuid
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,7 +11,7 @@ from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any
+from typing import Any, TypeVar
 
 import xxhash
 from pydantic_core import to_jsonable_python
@@ -21,6 +22,8 @@ from idiom_spark.store.files import Files, escape
 from idiom_spark.store.published import MANIFEST
 from idiom_spark.tables import BINARY, Table
 
+First = TypeVar("First")
+Second = TypeVar("Second")
 Announce = Callable[[str], AbstractContextManager[object]]
 
 
@@ -59,6 +62,13 @@ class Stored:
     key: str
     frame: DataFrame
     folders: tuple[str, ...] = ()
+
+
+def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
+    """Build two independent things at once, so that one uses the cores while the other is planned or finishing."""
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(second)
+        return first(), later.result()
 
 
 def _write_options(table: Table) -> dict[str, str]:

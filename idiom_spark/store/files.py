@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import xxhash
 from pyspark.sql import SparkSession
@@ -39,7 +39,7 @@ def local_path(uri: str) -> Path | None:
 
 class Files:
     def __init__(self, spark: SparkSession) -> None:
-        self._jvm: Any = spark.sparkContext._jvm
+        self._jvm = cast(Any, spark.sparkContext._jvm)
         self._conf = spark._jsparkSession.sessionState().newHadoopConf()
         self._path_class = self._jvm.org.apache.hadoop.fs.Path
 
@@ -75,7 +75,7 @@ class Files:
         """A hash of the file's content."""
         if local := local_path(uri):
             with local.open("rb") as file:
-                return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+                return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
         with self._closing("open", uri) as stream:
             return self._jvm.org.apache.commons.codec.digest.DigestUtils.md5Hex(stream)
 

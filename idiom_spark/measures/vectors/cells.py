@@ -44,7 +44,7 @@ def matrix_of(cells: pa.Array, width: int) -> sparse.csr_array:
 def summed(rows: DataFrame) -> DataFrame:
     """One row for each name. Unlike `collect_list`, this never holds all rows of a frequent name."""
     ordered = rows.select("name", "cells").repartition("name").sortWithinPartitions("name")
-    return ordered.mapInArrow(sum_sorted, CONTEXT_COUNTS.schema)
+    return ordered.transform(CONTEXT_COUNTS.from_batches, sum_sorted)
 
 
 def sum_sorted(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

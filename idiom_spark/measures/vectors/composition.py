@@ -65,7 +65,7 @@ def compositions(
         .agg(F.sort_array(F.collect_list(F.struct("slot", "name", "is_head", "cells", "vector"))).alias("parts"))
     )
     expressions = parts.withColumn("name", expression_name()).join(counts, "name", "left")
-    return expressions.mapInArrow(compare_all, COMPOSITIONS.schema)
+    return expressions.transform(COMPOSITIONS.from_batches, compare_all)
 
 
 def compare(expressions: pa.RecordBatch, space: Space, settings: Vectors) -> pa.RecordBatch:

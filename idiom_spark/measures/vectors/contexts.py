@@ -68,7 +68,7 @@ def context_counts(
     renames = candidates.select(F.explode("keys").alias("name"), expression_name().alias("proper")).unionByName(
         vocabulary.select(F.col("word").alias("name"), F.col("repaired").alias("proper"))
     )
-    counted = used.mapInArrow(count, CONTEXT_COUNTS.schema).join(renames, "name", "left")
+    counted = used.transform(CONTEXT_COUNTS.from_batches, count).join(renames, "name", "left")
     wanted = counted.where(F.col("proper").isNotNull() | ~is_expression(F.col("name")))
     return summed(wanted.withColumn("name", F.coalesce("proper", "name")))
 

@@ -1,0 +1,75 @@
+"""A corpus that grows, is corrected and shrinks gives what a fresh run gives."""
+
+import pytest
+
+from idiom_spark import api
+from idiom_spark.store.published import open_release
+from tests.support import ROOT, assert_same_tables, table, write_corpus
+
+pytestmark = pytest.mark.slow
+CONFIG = """language = "de"
+parses = "*.conllu"
+candidates = { min_frequency = 3 }
+[[alignments]]
+language = "en"
+source = "*.de"
+target = "*.en"
+links = "*.links"
+"""
+TABLES = ("rankings", "alignment_scores", "link_lexicon", "alignment_collections", "translations", "examples")
+
+
+def files_of(name, lines, parsed):
+    folder = ROOT / "conf/example"
+    texts = {"de": "text.de", "en": "text.en", "links": "links.fwd"}
+    files = {
+        f"{name}_{role}": "".join((folder / "de-en" / file).read_text().splitlines(True)[lines])
+        for role, file in texts.items()
+    }
+    return files | {f"{name}_conllu": "\n\n".join((folder / "de.conllu").read_text().split("\n\n")[parsed])}
+
+
+def test_added_corrected_and_removed_parts(spark, tmp_path):
+    folder, out = tmp_path / "corpus", tmp_path / "out"
+    # The pairs 350 to 400 find their parses only when part c arrives.
+    config = write_corpus(
+        folder, CONFIG, **files_of("a", slice(200), slice(200)), **files_of("b", slice(200, 400), slice(200, 350))
+    )
+    api.rank(spark, config, out)
+
+    write_corpus(folder, CONFIG, **files_of("c", slice(400, 500), slice(350, 500)))
+    grown = api.rank(spark, config, out)
+    assert_same_tables(grown, api.rank(spark, config, tmp_path / "fresh"), TABLES)
+    assert "entered" in set(table(grown, "changes")["change"])
+
+    write_corpus(folder, CONFIG, **files_of("d", slice(500, 680), slice(500, 680)))
+    earlier_links = set(out.glob("cache/links/*/*"))
+    assert all(
+        str(batch.relative_to(out)) in open_release(api.rank(spark, config, out)).manifest["cache"]
+        for batch in sorted(earlier_links)[1:]
+    )
+
+    for file in folder.glob("a.*"):
+        file.unlink()
+    (folder / "c.en").write_text((folder / "c.en").read_text().replace("the ", "this "))
+    parsed = set(out.glob("cache/sentences/*/*"))
+    shrunk = api.rank(spark, config, out)
+    assert set(out.glob("cache/sentences/*/*")) == parsed
+    assert_same_tables(shrunk, api.rank(spark, config, tmp_path / "fresh again"), TABLES)
+    assert "left" in set(table(shrunk, "changes")["change"])
+
+
+def test_a_corpus_without_alignments_still_ranks(spark, tmp_path):
+    config = write_corpus(tmp_path, CONFIG.partition("[[")[0], **files_of("a", slice(0), slice(680)))
+    release = api.rank(spark, config, tmp_path / "out")
+    rankings = table(release, "rankings")
+    assert rankings["entropy"].isna().all()
+    assert rankings["score"].nunique() > 30
+    assert len(table(release, "examples"))
+
+
+def test_no_candidates_is_an_empty_ranking(spark, tmp_path):
+    config = write_corpus(tmp_path, CONFIG, **files_of("a", slice(20), slice(20)))
+    rankings = table(api.rank(spark, config, tmp_path / "out", ["candidates.min_frequency=99"]), "rankings")
+    assert rankings.empty
+    assert "idiom_score" in rankings
