@@ -57,9 +57,10 @@ fi
 if [[ -z $spark_submit ]]; then
   SPARK_HOME=$("$python" -c 'import importlib.util as u; print(u.find_spec("pyspark").submodule_search_locations[0])')
   spark_submit=$SPARK_HOME/bin/spark-submit
-  export SPARK_HOME SPARK_DRIVER_MEMORY=${SPARK_DRIVER_MEMORY:-3g} PYSPARK_PYTHON=${PYSPARK_PYTHON:-$python}
+  export SPARK_HOME PYSPARK_PYTHON=${PYSPARK_PYTHON:-$python}
   [[ "${SPARK_SUBMIT_OPTS:-} ${spark_options[*]:-}" == *GC* ]] || SPARK_SUBMIT_OPTS="-XX:+UseParallelGC ${SPARK_SUBMIT_OPTS:-}"
 fi
+export SPARK_DRIVER_MEMORY=${SPARK_DRIVER_MEMORY:-3g}
 if [[ -n $environment && $master != local && $master != local\[* ]]; then
   archives+=,$environment#environment
   export PYSPARK_PYTHON=./environment/bin/python

@@ -30,7 +30,7 @@ def load_config(
     settings = _read(path)
     for preset in presets:
         _merge(settings, _read(preset))
-    mistakes = [mistake for override in overrides if (mistake := _override(settings, override))]
+    mistakes = [mistake for override in overrides if (mistake := _override(settings, override, _default_tables(model)))]
     config = None
     try:
         config = model.model_validate(settings)
@@ -62,7 +62,7 @@ def _merge(settings: dict[str, Any], preset: dict[str, Any]) -> None:
         settings[key] = settings[key] | value if is_section else value
 
 
-def _override(settings: dict[str, Any], override: str) -> str | None:
+def _override(settings: dict[str, Any], override: str, defaults: dict[str, dict[str, Any]]) -> str | None:
     key, equals, text = (piece.strip() for piece in override.partition("="))
     if not equals:
         return f"--set {override}: write it as key=value"
@@ -73,7 +73,7 @@ def _override(settings: dict[str, Any], override: str) -> str | None:
     *sections, name = key.split(".")
     places: list[Any] = [settings]
     for section in sections:
-        places = [inner for place in places for inner in _enter(place, section)]
+        places = [inner for place in places for inner in _enter(place, section, defaults.get(section, {}))]
     if not places or not all(isinstance(place, dict) for place in places):
         return f"--set {override}: there is no section `{'.'.join(sections)}`"
     for place in places:
@@ -81,11 +81,17 @@ def _override(settings: dict[str, Any], override: str) -> str | None:
     return None
 
 
-def _enter(place: Any, section: str) -> list[Any]:
+def _default_tables(model: type[BaseModel]) -> dict[str, dict[str, Any]]:
+    """Setting one entry of such a table keeps its others."""
+    sections = [field.default for field in model.model_fields.values() if isinstance(field.default, BaseModel)]
+    return {name: value for section in sections for name, value in section if isinstance(value, dict)}
+
+
+def _enter(place: Any, section: str, default: dict[str, Any]) -> list[Any]:
     """The entries of a list go by their language, as in `alignments.en`."""
     if isinstance(place, list):
         return [entry for entry in place if isinstance(entry, dict) and entry.get("language") == section]
-    return [place.setdefault(section, {})] if isinstance(place, dict) else []
+    return [place.setdefault(section, dict(default))] if isinstance(place, dict) else []
 
 
 def _describe_all(model: type[BaseModel], errors: list[ErrorDetails]) -> list[str]:

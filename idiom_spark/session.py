@@ -34,6 +34,7 @@ REQUIRED = {
 PREFERRED = {
     "spark.sql.files.maxPartitionBytes": "32m",
     "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",
+    "spark.sql.optimizer.windowGroupLimitThreshold": "-1",  # it would sort every parse twice
     "spark.sql.join.preferSortMergeJoin": "false",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
@@ -65,7 +66,7 @@ def require_java() -> None:
         )
 
 
-def _launch_local_jvm() -> None:
+def _launch_local_jvm(settings: Mapping[str, str]) -> None:
     require_java()
     collector = "" if "GC" in os.getenv("SPARK_SUBMIT_OPTS", "") else "-XX:+UseParallelGC"
     logging_file = Path(__file__).with_name("log4j2.properties").as_uri()
@@ -74,13 +75,17 @@ def _launch_local_jvm() -> None:
     )
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
     with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
-        SparkContext._ensure_initialized(gateway=launch_gateway(popen_kwargs={"stdout": log, "stderr": log}))
+        SparkContext._ensure_initialized(
+            gateway=launch_gateway(
+                SparkConf().setAll(list(settings.items())), popen_kwargs={"stdout": log, "stderr": log}
+            )
+        )
 
 
 def start_spark(job: str, settings: Mapping[str, str] | None = None) -> SparkSession:
     """Join the JVM that spark-submit started, or else start one in local mode."""
     if SparkContext._gateway is None and "PYSPARK_GATEWAY_PORT" not in os.environ:
-        _launch_local_jvm()
+        _launch_local_jvm(settings or {})
     SparkContext._ensure_initialized()
     conf = SparkConf().setAppName(f"idiom-spark {job}").setAll(list({**(settings or {}), **REQUIRED}.items()))
     is_local = re.fullmatch(r"local(\[.*\])?", conf.get("spark.master") or "local")

@@ -51,7 +51,9 @@ VECTORS = {
     ),
     "neighbour_overlap": Measure(-1, "share of the expression's nearest words that are also near its own words"),
 }
-SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | LEXICAL | VECTORS
+HEAD_IDIOMATICITY = "head_idiomaticity"
+KIN = {HEAD_IDIOMATICITY: Measure(1, "how unusually the head's other expressions are translated", noisy=False)}
+SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | LEXICAL | KIN | VECTORS
 
 # Not signs of idiomaticity, but reasons to doubt such signs.
 DOUBTS = {
@@ -64,11 +66,14 @@ SCORES = {
     "idiom_score": Measure(1, "high is a figurative idiom"),
 }
 
-# Translation, fixedness and association count a third each, and their signals count equally within them.
+UNUSUAL_TRANSLATION = ("surprisal", "literal_share", "unlinked_share")
+# Translation, fixedness and association count equally, and so do the signals within each. What is known of the
+# head's other expressions counts half as much.
 SCORE_WEIGHTS = {
-    **dict.fromkeys(("surprisal", "literal_share", "unlinked_share"), 1 / 9),
-    "modifiability": 1 / 3,
-    **dict.fromkeys(("log_likelihood", "pmi", "head_dependence"), 1 / 9),
+    **dict.fromkeys(UNUSUAL_TRANSLATION, 0.1),
+    "modifiability": 0.3,
+    **dict.fromkeys(("log_likelihood", "pmi", "head_dependence"), 0.1),
+    HEAD_IDIOMATICITY: 0.15,
 }
 # A support verb takes many nouns, and its noun names an action and keeps its meaning. An idiom's noun is a definite
 # thing in a picture, and the translation loses it.

@@ -1,7 +1,7 @@
 """Every stored table, declared once. Raise a table's version when its columns or their meaning change."""
 
 import gc
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -52,7 +52,7 @@ class Table:
     def from_batches(self, rows: DataFrame, function: Callable[[Batches], Batches]) -> DataFrame:
         """`mapInArrow` into this table."""
 
-        def run(batches: Batches) -> Batches:
+        def run(batches: Batches) -> Iterator[pa.RecordBatch]:
             yield from function(batches)
             # A worker looks through all its objects for garbage after each task, which takes longer than most tasks
             # once it holds a dictionary. Frozen objects are passed over.

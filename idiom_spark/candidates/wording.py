@@ -108,7 +108,7 @@ class Wording:
         """The Variant of each occurrence, given its noun and its verb, either of which may be -1."""
         is_open = ~np.isin(noun, self.words.position[self.words.compound_parts[0]])
         own = sum(("adjective" in word.relation) + ("compound" in word.relation) * is_open for word in pattern.words)
-        variant = self._noun_bits[noun] | self._verb_bits[verb]
+        variant: Array = self._noun_bits[noun] | self._verb_bits[verb]
         variant = variant | Variant.MODIFIED * (np.bincount(self.modifiers[0], minlength=self.size)[noun] > own)
         uncitable = variant & Variant.DETERMINER == OTHER_DETERMINER
         if "verb" not in pattern.classes:

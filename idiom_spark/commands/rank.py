@@ -66,7 +66,8 @@ def _print_summary(outcome: Outcome, top: pd.DataFrame, config: Config) -> None:
         changed = ", ".join(f"{count:,} {kind}" for kind, count in counts["changes"].items())
         console.print(f"\nSince the last release: {changed}; see the table changes.")
     local = local_path(outcome.release)
-    place = local.parent.parent / "latest" if local else outcome.release
+    is_latest = local and (local.parents[1] / "latest").resolve() == local.resolve()
+    place = local.parents[1] / "latest" if local and is_latest else place_of(outcome.release)
     console.print(f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}")
 
 

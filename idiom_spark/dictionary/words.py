@@ -42,7 +42,7 @@ def target_words(lexicon: DataFrame) -> DataFrame:
     by_class = [
         F.sum(F.when(F.col("word_class") == name, F.col("count")).otherwise(0)).alias(name) for name in _CLASSES
     ]
-    linked = lexicon.where(F.col("translation").isNotNull()).repartition("language")
+    linked = lexicon.where(F.col("translation").isNotNull())
     forms = linked.groupBy("language", "translation").agg(F.sum("count").alias("count"), *by_class)
     place = F.row_number().over(Window.partitionBy("language").orderBy(F.desc("count"), "translation"))
     frequent = forms.withColumn("place", place).where(F.col("place") <= MAX_FORMS)

@@ -11,7 +11,7 @@ from idiom_spark.arrays import Groups, hashes_of
 from idiom_spark.config import Ranking
 from idiom_spark.exchange import gather, pieces, scatter
 from idiom_spark.measures.association import best_first
-from idiom_spark.signals import SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION
+from idiom_spark.signals import HEAD_IDIOMATICITY, KIN, SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION, UNUSUAL_TRANSLATION
 from idiom_spark.tables import ALIGNMENT_SCORES, MEASUREMENTS, STANDARD, Batches
 
 EXPRESSION = ["pattern", "lemmas"]
@@ -29,7 +29,7 @@ def measurements(candidates: DataFrame, alignment_scores: DataFrame, vector_scor
         return lambda rows: pieces(side, rows, hashes_of(rows["pattern"]), PATTERN_BUCKETS)
 
     own = candidates.join(vector_scores, EXPRESSION, "left")
-    own = own.select([name for name in own.columns if name in MEASUREMENTS.columns])
+    own = own.select([name for name in own.columns if name in MEASUREMENTS.columns or name == "head"])
     sides = [scatter(own, cut("expressions")), scatter(alignment_scores, cut("languages"))]
     return gather(sides, combine, MEASUREMENTS, PATTERN_BUCKETS)
 
@@ -40,8 +40,8 @@ def combine(expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None
     row = pd.MultiIndex.from_frame(own[EXPRESSION]).get_indexer(pd.MultiIndex.from_frame(translated[EXPRESSION]))
     expression, aligned = Groups(row, len(own)), translated["aligned"].to_numpy()
 
-    signals = _by_rank(own, [name for name in SIGNALS if name not in TRANSLATION], ["pattern"])
-    for name in signals:
+    signals = _by_rank(own, [name for name in SIGNALS if name not in TRANSLATION | KIN], ["pattern"])
+    for name in map(str, signals):
         signals[name] *= own["frequency"] / (own["frequency"] + HALF_EVIDENCE) if SIGNALS[name].noisy else 1
     # Languages differ in how freely they link, so each is ranked by itself, and then counts by its occurrences.
     ranks = _by_rank(translated, list(TRANSLATION), ["pattern", "language"])
@@ -51,6 +51,10 @@ def combine(expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None
         signals[name] = expression.sum(ranks[name].fillna(0) * aligned) / (
             expression.sum(is_known * aligned) + HALF_EVIDENCE
         )
+    own[HEAD_IDIOMATICITY] = _mean_of_others(
+        signals[list(UNUSUAL_TRANSLATION)].mean(axis=1), [own["pattern"], own.pop("head")]
+    )
+    signals[HEAD_IDIOMATICITY] = _by_rank(own, [HEAD_IDIOMATICITY], ["pattern"])
     own["aligned"] = expression.sum(aligned).astype(int)
 
     trust = (1 - own["repetition"] ** 2) * (1 - own["borrowed_share"] ** 2)
@@ -58,6 +62,12 @@ def combine(expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None
     signals = signals.where(signals <= 0, signals.mul(trust, axis=0)).add_prefix(STANDARD)
     columns = {name: pa.array(column.to_numpy(), from_pandas=True) for name, column in own.join(signals).items()}
     yield MEASUREMENTS.batch(len(own), **columns)
+
+
+def _mean_of_others(values: pd.Series, group: list[pd.Series]) -> pd.Series:
+    """Nearer to 0 the fewer they are. `bringen` forms many expressions, so its next one is likelier to be one too."""
+    grouped = values.groupby(group)
+    return (grouped.transform("sum") - values) / (grouped.transform("size") - 1 + HALF_EVIDENCE)
 
 
 def standard_signals(measurements: DataFrame) -> DataFrame:

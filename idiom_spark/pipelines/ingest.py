@@ -20,6 +20,7 @@ from idiom_spark.sources import checks, conll, join
 from idiom_spark.sources.alignments import alignment_parts, read_pairs
 from idiom_spark.sources.blocks import Block, read_blocks
 from idiom_spark.sources.links import link_rows
+from idiom_spark.sources.pairs import brings_reverse_links
 from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.sources.sentences import owned_sentences, problem_rows, sentence_rows
 from idiom_spark.store.cache import Cache, Stored, id_of, together
@@ -72,10 +73,11 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
     (pairs, pair_counts), (sentences, sentence_counts) = together(
         lambda: _pairs(cache, parts, alignments, config), lambda: _sentences(cache, parts, config)
     )
-    (links, join_counts, warnings), malformed = together(
+    linked, malformed = together(
         lambda: _links(cache, sentences, pairs, parts, alignments, config),
         lambda: cache.build(SET_ASIDE, set_aside, sentences, pairs, names=parts.names),
     )
+    links, join_counts, warnings = linked
     languages = {}
     for language in dict.fromkeys(alignment.language for alignment in config.alignments):
         own = [part for part in parts.alignments if part.settings.language == language]
@@ -145,8 +147,9 @@ def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Con
     pairs = _by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
     counts = cache.remember("pair_counts", checks.reading_counts, pairs) if alignments else {}
     for group in alignments:
-        checks.check_reading(pairs.frame, counts, group, config.reading)
-        checks.check_links(counts, group)
+        for _, in_one_direction in groupby(group, brings_reverse_links):
+            checks.check_reading(pairs.frame, counts, same := list(in_one_direction), config.reading)
+            checks.check_links(counts, same)
     return pairs, counts
 
 
@@ -174,14 +177,23 @@ def _links(
         coverage.check(sentences.frame, pairs.frame, config.reading)
         warnings += coverage.warnings()
 
+    reverse = [part for part in parts.alignments if brings_reverse_links(part)]
+    two_way = sorted({part.settings.id for part in reverse})
+
+    def with_reverse_links(rows: DataFrame) -> DataFrame:
+        return join.with_reverse_links(rows, pairs.frame.where("reverse"), two_way)
+
+    if reverse:
+        lacking = cache.remember("reverse_counts", lambda rows: checks.reverse_counts(with_reverse_links(rows)), pairs)
+        warnings += [warning for group in alignments for warning in checks.check_reverse(lacking, group)]
+
     # A part's links stay valid for as long as its pairs meet the same parses, whichever parse parts hold them.
-    reverse = [part.id for part in parts.alignments if _brings_reverse_links(part)]
-    joined_parts = {id_of(part, each["fingerprint"], reverse): int(part) for part, each in counts.items()}
+    reverse_ids = [part.id for part in reverse]
+    joined_parts = {id_of(part, each["fingerprint"], reverse_ids): int(part) for part, each in counts.items()}
 
     def count_links(ids: Collection[int]) -> DataFrame:
         wanted = pairs.frame.where(F.col("part").isin([joined_parts[each] for each in ids]))
-        if reverse:
-            wanted = join.with_reverse_links(wanted, pairs.frame.where("reverse"))
+        wanted = with_reverse_links(wanted).where(~F.col("lacks_reverse")) if reverse else wanted
         settings = {part.settings.id: part.settings for part in parts.alignments}
         return link_rows(
             join.joined(sentences.frame, wanted, found.frame, counted_ids), settings, config.dictionary.enabled
@@ -189,10 +201,6 @@ def _links(
 
     links = cache.build_by_parts(LINKS, count_links, joined_parts, config.dictionary.enabled, separable=False)
     return links, counts, warnings
-
-
-def _brings_reverse_links(part: Part) -> bool:
-    return "reverse_giza" in part.inputs and part.settings.direction != "target-to-source"
 
 
 def set_aside(sentences: DataFrame, pairs: DataFrame, names: dict[int, str]) -> DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from idiom_spark.config import BUILT_IN_PATTERNS, Config
-from idiom_spark.signals import SCORES, SIGNALS, TRANSLATION, VECTORS
+from idiom_spark.signals import KIN, SCORES, SIGNALS, TRANSLATION, VECTORS
 from idiom_spark.sources.alignments import link_roles
 from idiom_spark.sources.parts import path_mistakes
 
@@ -45,6 +45,6 @@ def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
 
 def measures_of(config: Config) -> dict[str, int]:
     """The measures that this config gives values to, each with its direction."""
-    absent = {*(() if config.alignments else TRANSLATION), *(() if config.vectors.enabled else VECTORS)}
+    absent = {*(() if config.alignments else TRANSLATION | KIN), *(() if config.vectors.enabled else VECTORS)}
     directions = {name: measure.direction for name, measure in (SCORES | SIGNALS).items() if name not in absent}
     return directions | {"frequency": 1}

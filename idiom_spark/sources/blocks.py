@@ -17,7 +17,7 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
@@ -154,7 +154,7 @@ class _Lines:
     def _read(self) -> bytes:
         try:
             piece = self.stream.read(READ_BYTES) + self.stream.readline(MAX_LINE_BYTES + 1)
-        except (OSError, EOFError, isal_zlib.error) as error:
+        except (OSError, EOFError, igzip_lib.IsalError) as error:
             raise InputError(
                 f"{self.name}, after line {self.count}: the compressed file is damaged ({error})."
             ) from None

@@ -93,6 +93,27 @@ def check_links(counts: Counts, parts: Sequence[Part]) -> None:
             )
 
 
+def reverse_counts(pairs: DataFrame) -> Counts:
+    lacking = F.when(F.col("lacks_reverse"), F.col("line"))
+    counts = F.count("*").alias("pairs"), F.count(lacking).alias("lacking"), F.min(lacking).alias("line")
+    return _by_part(pairs.groupBy("part").agg(*counts))
+
+
+def check_reverse(counts: Counts, parts: Sequence[Part]) -> Iterator[str]:
+    """Two GIZA++ directions must hold the same pairs. A few that do not are left out, with a warning."""
+    if lacking := total(counts, parts, "lacking"):
+        worst = max(parts, key=lambda part: total(counts, [part], "lacking"))
+        found = (
+            f"{worst.name}, line {counts[str(worst.id)]['line']}: the `reverse_giza` files lack this pair, "
+            f"and {lacking - 1:,} more."
+        )
+        if lacking > (1 - GOOD_COVERAGE) * total(counts, parts, "pairs"):
+            raise InputError(
+                f"{found}\nThey must hold the same pairs under the same numbers, with the other language in the braces."
+            )
+        yield f"{found} These pairs are left out."
+
+
 def join_counts(statistics: DataFrame) -> Counts:
     return _by_part(statistics)
 

@@ -26,15 +26,13 @@ def matches(sentences: DataFrame, pairs: DataFrame, order: Sequence[int], joins:
 
     `joins` are the parts that are not joined by letters, and `order` is that of all parts.
     """
-    sentences, pairs = sound(sentences), _forward(pairs)
     counted = F.col("part").isin([part.id for part in joins])
-    found = [_by_aliases(sentences, pairs.where(~counted))]
+    found = [_by_aliases(sound(sentences), _forward(pairs).where(~counted))]
     for alignment in {part.settings.id: part.settings for part in joins}.values():
-        own = pairs.where(F.col("alignment") == alignment.id)
-        if alignment.join == "ids":
-            found.append(_by_key(_named(sentences), _named(own)))
-        else:
-            found.append(_by_key(_numbered(sentences, order), _numbered(own, order)))
+        own = pairs.where((F.col("alignment") == alignment.id) & ~F.col("reverse"))
+        # Malformed sentences keep their place in the order.
+        keyed = (_named(rows) if alignment.join == "ids" else _numbered(rows, order) for rows in (sentences, own))
+        found.append(_by_key(*map(sound, keyed)))
     return reduce(DataFrame.unionByName, found)
 
 
@@ -117,13 +115,15 @@ def _pair_key() -> Column:
     return F.xxhash64("alignment", "name", "sentence_id", "target")
 
 
-def with_reverse_links(pairs: DataFrame, reverse: DataFrame) -> DataFrame:
-    """Give GIZA++ pairs the links of the other direction's files. Other pairs keep theirs."""
+def with_reverse_links(pairs: DataFrame, reverse: DataFrame, alignments: Sequence[int]) -> DataFrame:
+    """Give the pairs of these alignments the links of the other direction's files, and say which have none there."""
     reverse = sound(reverse).groupBy(_pair_key().alias("pair")).agg(F.min("links").alias("other_links"))
     return (
-        pairs.withColumn("pair", _pair_key())
+        _forward(pairs)
+        .withColumn("pair", _pair_key())
         .join(reverse, "pair", "left")
         .withColumn("reverse_links", F.coalesce("reverse_links", "other_links"))
+        .withColumn("lacks_reverse", F.col("alignment").isin(list(alignments)) & F.col("reverse_links").isNull())
     )
 
 

@@ -80,8 +80,12 @@ def link_words(pairs: pa.RecordBatch, settings: Aligned) -> Linked:
         np.where(view[source_pair] == View.COUNTED, 1, widths), source_offsets, source_pair
     )
     by_words = np.where(view == View.COUNTED, np.diff(word_offsets) == np.diff(source_offsets), view == View.WORDS)
-    goes_on = ~by_words[word_pair] & (tokens["surface_width"] < 0)
-    width = np.where(by_words[word_pair], tokens["width"], tokens["surface_width"])
+    # The words of `don't` spell their token, so unlike those of `zum` each has letters of its own in it.
+    token = np.cumsum(tokens["surface_width"] >= 0) - 1
+    spells_token = np.bincount(token, tokens["width"] - np.maximum(tokens["surface_width"], 0))[token] == 0
+    as_word = by_words[word_pair] | (spells_token & (view[word_pair] != View.COUNTED))
+    goes_on = ~as_word & (tokens["surface_width"] < 0)
+    width = np.where(as_word, tokens["width"], tokens["surface_width"])
     width = np.where(goes_on, 0, np.where(view[word_pair] == View.COUNTED, 1, width))
     start, end = (bound + shift[word_pair] for bound in _spans(width, word_offsets, word_pair))
     # All words of a contraction lie where its token does.

@@ -25,6 +25,7 @@ from idiom_spark.arrays import (
 from idiom_spark.config import Direction, Settings
 from idiom_spark.packed import LINK_RECORD, WIDTH_RECORD
 from idiom_spark.sources.blocks import Block
+from idiom_spark.sources.parts import Part
 from idiom_spark.sources.text import CUT_TOKENS, PREFIX_LETTERS, letters_of, prefix_ids_of, unescape
 from idiom_spark.store.cache import id_of
 from idiom_spark.tables import PAIRS
@@ -108,6 +109,11 @@ class Links:
         return pack_records(records, offsets_by(codes >> 32, len(sound)))
 
 
+def brings_reverse_links(part: Part) -> bool:
+    """Such a part has no pairs of its own."""
+    return "reverse_giza" in part.inputs and part.settings.direction != "target-to-source"
+
+
 def pair_rows(
     block: Block,
     lines: Array,
@@ -122,9 +128,12 @@ def pair_rows(
     settings: Aligned = block.part.settings
     for index in np.flatnonzero(np.maximum(source.sizes, target.sizes) > MAX_PAIR_TOKENS).tolist():
         problems[index] = f"a sentence has more than {MAX_PAIR_TOKENS} tokens", 0
+    if settings.join == "order":  # the sentence has a parse, so it must keep its place
+        for index in np.flatnonzero((source.sizes > 0) & (target.sizes == 0)).tolist():
+            problems.setdefault(index, ("the target is empty", 0))
     owned = (lines >= block.owned.start) & (lines < block.owned.stop)
     faulty = [index for index in sorted(problems) if owned[index]]
-    shared = {"part": block.part.id, "alignment": settings.id}
+    shared = {"part": block.part.id, "alignment": settings.id, "reverse": brings_reverse_links(block.part)}
     yield PAIRS.batch(
         len(faulty),
         **shared,
@@ -147,7 +156,6 @@ def pair_rows(
         len(lines),
         **shared,
         line=lines,
-        reverse=list(block.part.inputs) == ["reverse_giza"] and settings.direction != "target-to-source",
         name=names,
         sentence_id=ids,
         target_id=_sampled_ids(target, SAMPLED_TARGETS if block.first == 1 else 0),

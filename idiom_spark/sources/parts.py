@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,8 @@ def path_mistakes(folder: Path, setting: str, patterns: Iterable[str]) -> Iterab
     for pattern in patterns:
         if pattern.lower().endswith(UNREADABLE):
             yield f"{setting}: {_unreadable(pattern)}"
+        elif "**" in pattern:
+            yield f"{setting}: `**` would match one level only. Name the folder, which stands for all files below it"
         elif is_relative(pattern) and not re.search(r"[{\\^]", pattern):
             found = (folder / pattern).exists() or next(glob.iglob(pattern, root_dir=folder), None)  # noqa: PTH207
             if not found:
@@ -94,12 +96,19 @@ class Corpus:
         prefix = f"{escape(self.root)}/" if is_relative(pattern) else ""
         named = self.files.glob(prefix + escape(pattern))
         entries = named or [file for file in self.files.glob(prefix + pattern) if not _is_housekeeping(file)]
-        files = [file for file in entries if not file.is_folder]
-        for folder in (entry for entry in entries if entry.is_folder):
-            files += [f for f in self.files.list_folder(folder.uri) if not f.is_folder and not _is_housekeeping(f)]
+        files = list(self._files_among(entries))
         if not files:
             raise ConfigError(f"No file matches {pattern}.")
         return sorted(files, key=lambda file: _in_natural_order(file.uri))
+
+    def _files_among(self, entries: Iterable[File]) -> Iterator[File]:
+        for entry in entries:
+            if entry.is_folder:
+                yield from self._files_among(
+                    each for each in self.files.list_folder(entry.uri) if not _is_housekeeping(each)
+                )
+            else:
+                yield entry
 
     def _digest(self, file: File) -> str:
         """Hashing a local file is cheap. A remote one would be downloaded, so its size and time vouch for it."""

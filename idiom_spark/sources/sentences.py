@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.arrays import Array, Coded, hashes, lists, offsets_by, pack, pack_records
-from idiom_spark.packed import ALIAS, SEPARATOR, TOKEN_RECORD, View
+from idiom_spark.packed import ALIAS, OCCURRENCE, SEPARATOR, TOKEN_RECORD, View
 from idiom_spark.sources.blocks import Block
 from idiom_spark.sources.conll import Parsed
 from idiom_spark.sources.text import letters_of, prefix_ids_of
@@ -41,7 +41,8 @@ def sentence_rows(
     text = pack(pc.binary_join_element_wise(trees.surface.strings(), space, ""), offsets, SEPARATOR)
     packed_words, packed_tokens = pack(words.strings(), offsets, SEPARATOR), pack_records(tokens, offsets)
     sentence_id = hashes(written)
-    found = pc.binary_join(lists(occurrences.values.field("key"), occurrences.offsets.to_numpy()), "\n")
+    fields = (occurrences.values.field(field.name).cast(pa.string()) for field in OCCURRENCE)
+    found = pack(pc.binary_join_element_wise(*fields, SEPARATOR), occurrences.offsets.to_numpy(), "\n")
     owned = owned_sentences(block, parsed)
     only_in_first = pa.array(np.zeros(len(written), int), mask=np.arange(len(written)) != owned.start)
     rows = SENTENCES.batch(

@@ -9,8 +9,12 @@ UNIT = 12**0.5
 
 
 def signals_of(expressions, translated=()):
-    own = [{"pattern": "NP-V", "frequency": 5, "repetition": 0.0, "borrowed_share": 0.0} | each for each in expressions]
-    schema = pa.schema(field for field in MEASUREMENTS.arrow if not field.name.startswith(STANDARD))
+    own = [
+        {"pattern": "NP-V", "head": "x", "frequency": 5, "repetition": 0.0, "borrowed_share": 0.0} | each
+        for each in expressions
+    ]
+    measured = (field for field in MEASUREMENTS.arrow if not field.name.startswith(STANDARD))
+    schema = pa.schema([*measured, ("head", pa.string())])
     languages = pa.RecordBatch.from_pylist([{"pattern": "NP-V"} | row for row in translated], ALIGNMENT_SCORES.arrow)
     (rows,) = combine(pa.RecordBatch.from_pylist(own, schema), languages)
     standard = rows.to_pandas().set_index("lemmas").filter(like=STANDARD)
@@ -61,3 +65,12 @@ def test_boilerplate_loses_only_what_speaks_for_it():
         ]
     )
     assert found.loc["a", ["log_likelihood", "t_score"]].tolist() == pytest.approx([0.75 * UNIT / 4, -UNIT / 4])
+
+
+def test_an_expression_gains_from_its_heads_other_expressions_and_not_from_itself():
+    surprisals = {"bringen 1": 9, "bringen 2": 1, "sein 1": 8, "sein 2": 2}
+    translated = [
+        {"lemmas": name, "language": "en", "surprisal": value, "aligned": 9} for name, value in surprisals.items()
+    ]
+    found = signals_of([{"lemmas": name, "head": name[:-2]} for name in surprisals], translated)["head_idiomaticity"]
+    assert found.sort_values().index.tolist() == ["bringen 1", "sein 1", "sein 2", "bringen 2"]

@@ -76,3 +76,8 @@ def test_a_config_saved_on_windows(tmp_path):
 def test_a_wrong_setting(override, message):
     with pytest.raises(ConfigError, match=message):
         load_config(Config, EXAMPLE, overrides=[override])
+
+
+def test_setting_one_weight_keeps_the_others():
+    weights = load_config(Config, EXAMPLE, overrides=["ranking.weights.pda=0.2"]).ranking.weights
+    assert weights == load_config(Config, EXAMPLE).ranking.weights | {"pda": 0.2}

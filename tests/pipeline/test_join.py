@@ -17,6 +17,7 @@ from tests.support import conllu, write_corpus
 
 COMES = "Wir/wir/PRON/2/nsubj kommen//VERB/0/root zum+2 zu//ADP/5/case dem/der/DET/5/det Schluß//NOUN/2/obl"
 GIVES = "Er/er/PRON/2/nsubj gibt/geben/VERB/0/root EU-Geld//NOUN/2/obj aus//ADP/2/compound:prt"
+SPELT = "Geht's+2 Geht/gehen/VERB/0/root 's/es/PRON/1/nsubj"
 LONG = " ".join(["Worte/Wort/NOUN/0/root"] + ["viele/viel/DET/1/det"] * 119)
 PHARAOH = 'source = "{0}.de"\ntarget = "{0}.to"\nlinks = "{0}.links"\n'
 
@@ -56,14 +57,14 @@ def corpus(spark, tmp_path_factory):
     return run(
         spark,
         tmp_path_factory.mktemp("join"),
-        "".join(map(alignment, ("aa", "bb", "cc", "dd")))
+        "".join(map(alignment, ("aa", "bb", "cc", "dd", "ii")))
         + alignment("ee", 'giza = "ee.a3"\n')
         + alignment("ff", PHARAOH.format("ff") + 'join = "order"\n')
         + alignment("gg", PHARAOH.format("gg") + 'join = "ids"\n')
         + alignment("hh", 'giza = "hh.part*"\nreverse_giza = "hh.back"\ndirection = "intersection"\n')
         + "[reading]\nmax_malformed = 0.2\n",
         a_conllu="# sent_id = s9\n" + conllu(COMES, GIVES, GIVES),
-        b_conllu=conllu(GIVES, LONG, "Ja//INTJ/7/root"),
+        b_conllu=conllu(GIVES, LONG, "Ja//INTJ/7/root", SPELT),
         **texts("aa", ("wir kommen zum schluss", "we conclude at last", "0-0 1-1 2-2 3-3")),
         **texts("bb", ("wir kommen zu dem schluss", "we come to the end", "1-1 2-2 3-3 4-4")),
         **texts("cc", ("wir kommen zum schluss er gibt eu-geld aus", "we end he spends", "3-1 4-2 7-3")),
@@ -72,6 +73,7 @@ def corpus(spark, tmp_path_factory):
             *[("er gibt eu @-@ geld aus", "he spends eu money", "1-1 5-1 2-2 4-3")] * 2,
             ("nie gesehen", "unseen", "0-0"),
         ),
+        **texts("ii", ("geht 's", "it works", "0-1 1-0"), ("geht's", "ok", "0-0")),
         ee_a3=f"# Sentence pair (1)\nwords\n{cut}\n",
         **texts("ff", ("wir kommen zu der schluss", "a", "4-0"), ("er geben geld aus", "b", "2-0")),
         **texts("gg", ("s9\twir kommen zu schluss", "s9\ta", "s9\t2-0")),
@@ -104,6 +106,10 @@ def test_links_made_on_syntactic_words(corpus):
         ("der", "the"),
         ("Schluss", "end"),
     }
+
+
+def test_words_that_spell_their_token_keep_their_own_links(corpus):
+    assert set(linked(corpus, "ii")) == {("gehen", "works"), ("es", "it"), ("gehen", "ok"), ("es", "ok")}
 
 
 def test_a_line_that_holds_two_sentences(corpus):
@@ -140,7 +146,7 @@ def test_two_directions_of_mgiza_parts(corpus):
 
 
 def test_a_malformed_sentence_is_set_aside(corpus):
-    assert (corpus.summary["sentences"], corpus.summary["sentences_set_aside"]) == (5, 1)
+    assert (corpus.summary["sentences"], corpus.summary["sentences_set_aside"]) == (6, 1)
     (row,) = corpus.set_aside.frame.collect()
     assert (row.file, row.line) == ("b.conllu", 127)
 
@@ -174,3 +180,19 @@ def test_a_wrong_alignment_is_refused(spark, tmp_path, pair, message):
 def test_many_malformed_sentences_stop_the_run(spark, tmp_path):
     with pytest.raises(InputError, match=r"a.conllu, line 6: the head '7'.*\n1 of the sentences \(50.0%\)"):
         run(spark, tmp_path, "", a_conllu=conllu(GIVES, "Ja//INTJ/7/root"))
+
+
+def test_sentences_that_are_set_aside_keep_their_place_in_the_order(spark, tmp_path):
+    pairs = [("er geben geld aus", "", ""), ("ja", "yes", "0-0"), *[("wir kommen zu der schluss", "end", "0-0")] * 9]
+    settings = alignment("en", PHARAOH.format("en") + 'join = "order"\n') + "[reading]\nmax_malformed = 0.1\n"
+    corpus = run(
+        spark, tmp_path, settings, a_conllu=conllu(GIVES, "Ja//INTJ/7/root", *[COMES] * 9), **texts("en", *pairs)
+    )
+    assert linked(corpus, "en") == {("wir", "end"): 9}
+
+
+def test_a_reverse_file_of_other_pairs_is_refused(spark, tmp_path):
+    a3 = "# Sentence pair (1)\nhe spends\nNULL ({ }) er ({ 1 }) gibt ({ 2 }) eu-geld ({ }) aus ({ })\n"
+    settings = alignment("en", 'giza = "a.a3"\nreverse_giza = "a.a3"\ndirection = "union"\n')
+    with pytest.raises(InputError, match=r"a.a3, line 1: the `reverse_giza` files lack this pair"):
+        run(spark, tmp_path, settings, a_conllu=conllu(GIVES), a_a3=a3)
