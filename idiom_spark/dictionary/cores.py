@@ -10,17 +10,28 @@ import numpy as np
 
 from idiom_spark.arrays import Array, best, marked, places
 from idiom_spark.dictionary.grammar import Role
-from idiom_spark.dictionary.passages import LIGHT, SURE_VERB, VERB, Passages, numbered, sequence_numbers, shared, sums
+from idiom_spark.dictionary.passages import (
+    LIGHT,
+    PHRASAL,
+    SURE_VERB,
+    VERB,
+    Passages,
+    numbered,
+    sequence_numbers,
+    shared,
+    sums,
+)
 
 MIN_LINK_RATE = 0.3  # of a word's uses near the expression; modifiers are linked more rarely
 MIN_UNEXPLAINED, MIN_UNEXPLAINED_VERB = 0.5, 0.1
 MIN_SURPRISE = 4.0  # in nats
+MIN_SURPRISE_VERB = 10.0  # from here on, a verb counts even if stray links tie it to other words
 REACH = 4  # how far apart the words of a translation may be, unless links say otherwise
 MIN_SHARES = (0.05, 0.3)  # of the passages so far, for a second word and for further ones
 MIN_UNLINKED_SHARE = 0.6
 MIN_UNLINKED_PASSAGES = 3
 MAX_TAKEN = 0.8  # a word that is linked elsewhere this often is a neighbour, not a part
-MIN_TAKEN_PASSAGES = 6  # unless it is a verb's steady companion
+MIN_TAKEN_PASSAGES = 6  # unless it is a verb's steady companion, or stands right beside the others
 MIN_COPULA_SHARE = 0.6  # from here on, a participle is cited with its copula: `be based`
 VERB_REACH = 3
 
@@ -29,6 +40,7 @@ VERB_REACH = 3
 class Cores:
     chosen: Array  # by token
     head: Array  # by token: the verb of a verbal expression's translation
+    evidence: Array  # by token
     kind: Array  # by passage: equal for the same expression and the same lemmas
 
 
@@ -42,7 +54,8 @@ def find_cores(passages: Passages) -> Cores:
     trusted = evidence > 0
     chosen = np.zeros(len(passages.row), bool)
     anchors = np.flatnonzero(trusted)
-    _choose(passages, chosen, anchors, np.where(passages.verbness == LIGHT, 0, evidence)[anchors])
+    strength = np.where(passages.verbness == LIGHT, 0, 2 * evidence + (passages.verbness == PHRASAL))
+    _choose(passages, chosen, anchors, strength[anchors])
     kind = _kinds(passages, chosen)
     growing = marked(passages.row[chosen], len(kind))
     for size in range(1, int(passages.size.max()) + 1):
@@ -56,11 +69,13 @@ def find_cores(passages: Passages) -> Cores:
     kind = _kinds(passages, chosen)
     head = _heads(passages, chosen, kind)
     head[_add_verbs(passages, chosen, kind, head)] = True
-    copulas = _add_copulas(passages, chosen, _kinds(passages, chosen), head)
+    alone = (np.bincount(passages.row[chosen], minlength=len(kind)) == 1)[passages.row]
+    copulas = _add_copulas(passages, chosen, _kinds(passages, chosen), head & alone)
     head &= ~marked(passages.row[copulas], len(kind))[passages.row]
     head[copulas] = True
-    verb = sums(passages.row[head], passages.lemma[head], len(kind))
-    return Cores(chosen, head, numbered(_kinds(passages, chosen), verb))
+    is_phrasal = alone & (passages.verbness == PHRASAL)  # `come about` is not `come`
+    verb = sums(passages.row[head], (2 * passages.lemma + is_phrasal)[head], len(kind))
+    return Cores(chosen, head, evidence, numbered(_kinds(passages, chosen), verb))
 
 
 def _evidence(passages: Passages, content: Array) -> Array:
@@ -75,7 +90,7 @@ def _evidence(passages: Passages, content: Array) -> Array:
     surprise = sentences * (np.log(np.maximum(sentences, 1) / expected) - 1)
     is_verb = shared(word, weight * passages.verbness[content]) >= VERB * uses
     is_unexplained = links + loose >= np.where(is_verb, MIN_UNEXPLAINED_VERB, MIN_UNEXPLAINED) * uses
-    recurs = (sentences > 1) & (surprise >= MIN_SURPRISE) & is_unexplained
+    recurs = (sentences > 1) & ((surprise >= MIN_SURPRISE) & is_unexplained | is_verb & (surprise >= MIN_SURPRISE_VERB))
     evidence = np.zeros(len(passages.row), np.int64)
     evidence[content] = np.where(is_linked | recurs, links + loose + uses, 0)
     return evidence
@@ -105,17 +120,21 @@ def _grow(passages: Passages, chosen: Array, kind: Array, options: Array, truste
     row = passages.row[options]
     support, variety = _support(passages, kind, options)
     peers, different = shared(kind, passages.weight)[row], np.bincount(kind)[kind][row]
-    is_only_witness = (
-        (different == 1) & (size == 1) & (_distance(passages, chosen)[options] <= VERB_REACH) & passages.linked[options]
+    distance = _distance(passages, chosen)[options]
+    is_verb = (passages.verbness >= VERB) & passages.verbal[passages.row]
+    is_second_verb = is_verb[options] & marked(passages.row[chosen & is_verb], len(kind))[row]
+    is_only_witness = (different == 1) & (size == 1) & (distance <= VERB_REACH) & passages.linked[options]
+    by_links = trusted[options] & (
+        (variety > 1) & (support >= MIN_SHARES[size > 1] * peers) | is_only_witness & ~is_second_verb
     )
-    by_links = trusted[options] & ((variety > 1) & (support >= MIN_SHARES[size > 1] * peers) | is_only_witness)
     by_company = (variety >= MIN_UNLINKED_PASSAGES) & (variety >= MIN_UNLINKED_SHARE * different)
     taken = shared(numbered(kind[row], passages.lemma[options]), passages.taken[options])
-    is_full_verb = (passages.verbness >= VERB) & (passages.verbness < LIGHT) & passages.verbal[passages.row]
+    is_full_verb = is_verb & (passages.verbness < LIGHT)
     has_verb = marked(passages.row[chosen & is_full_verb], len(kind))[row]
-    accepted = (
-        by_links | by_company & ((taken < MAX_TAKEN * variety) | (variety >= MIN_TAKEN_PASSAGES) & has_verb)
-    ) & ~(has_verb & is_full_verb[options])
+    adjoins = (distance == 1) & ~(chosen & is_verb)[options + 1]  # but not as a subject does
+    is_part = (taken < MAX_TAKEN * variety) | (variety >= MIN_TAKEN_PASSAGES) & has_verb | adjoins
+    is_rival = has_verb & is_full_verb[options] & ~(passages.linked[options] & adjoins)
+    accepted = (by_links | by_company & is_part) & ~is_rival
     return passages.row[_choose(passages, chosen, options[accepted], support[accepted])]
 
 
@@ -154,20 +173,20 @@ def _add_verbs(passages: Passages, chosen: Array, kind: Array, head: Array) -> A
     is_helper = (role == Role.COPULA) | (role == Role.AUXILIARY)
     helps = np.roll((verbness >= VERB) & ~chosen | is_helper, -1)
     is_light = verbness == LIGHT
-    before = _distance(passages, chosen, ahead_only=not passages.grammar.verb_last) <= VERB_REACH
+    reach = np.where(is_light, REACH, VERB_REACH)
+    before = _distance(passages, chosen, ahead_only=not passages.grammar.verb_last) <= reach
     near = before | is_light & (passages.linked | (_distance(passages, chosen) <= VERB_REACH))
     options = np.flatnonzero(wanting[passages.row] & ~chosen & near & ((verbness >= VERB) | is_helper & ~helps))
     options = options[best(numbered(passages.row[options], passages.lemma[options]), -options)]
     support, _ = _support(passages, kind, options)
-    accepted = (support > 1) | (is_light & before)[options]
+    accepted = (support > 1) | before[options] & ~is_helper[options]
     # Where a passage has both, the copula is only the other verb's helper.
     preference = np.where(is_helper[options], support, support + passages.weight.sum())
     return _choose(passages, chosen, options[accepted], preference[accepted])
 
 
-def _add_copulas(passages: Passages, chosen: Array, kind: Array, head: Array) -> Array:
-    alone = np.bincount(passages.row[chosen], minlength=len(kind)) == 1
-    participle = head & passages.participle & alone[passages.row]
+def _add_copulas(passages: Passages, chosen: Array, kind: Array, lone_verb: Array) -> Array:
+    participle = lone_verb & passages.participle
     copulas = np.flatnonzero((passages.role == Role.COPULA) & (np.roll(participle, -1) | np.roll(participle, -2)))
     copulas = copulas[passages.role[copulas + 1] != Role.UNSEEN]
     copulas = copulas[best(passages.row[copulas], -copulas)]

@@ -28,9 +28,8 @@ def entry_rows(rows: pa.RecordBatch, words: Words, examples: int) -> pa.RecordBa
     # Different cores may read the same. Numbers follow the alphabet, which settles ties.
     alphabetical = pc.rank(worded.texts, tiebreaker="dense").to_numpy().astype(np.int64)
     entry = numbered(passages.group, alphabetical[worded.phrase])
-    count, rank = _ranks(
-        passages, entry, _flaws(passages, cores), np.bincount(passages.row[cores.chosen], minlength=len(entry))
-    )
+    evidence = sums(passages.row, cores.evidence * cores.chosen)
+    count, rank = _ranks(passages, entry, _flaws(passages, cores), evidence)
 
     order = rows["order"].to_numpy()
     place = places(entry, ~worded.is_typical, order)
@@ -53,26 +52,26 @@ def entry_rows(rows: pa.RecordBatch, words: Words, examples: int) -> pa.RecordBa
 
 
 def _flaws(passages: Passages, cores: Cores) -> Array:
-    """By passage: 0 for a whole translation, 1 for one that may be a fragment, 2 for none at all."""
+    """By passage: 0 for a whole translation, 1 for one that may be a fragment, 2 for none or one without its verb."""
     tokens, size = np.flatnonzero(cores.chosen), len(cores.kind)
     row = passages.row[tokens]
     length = np.bincount(row, minlength=size)
     alone, weight = length[row] == 1, passages.weight[row]
     word = numbered(passages.group[row], passages.lemma[tokens])
     has_company = shared(word, weight * ~alone) > shared(word, weight * alone)
-    is_light = passages.nominal[row] & (shared(word, passages.verbness[tokens] == LIGHT) > 0)
+    is_light = passages.nominal[row] & (passages.verbness[tokens] == LIGHT)
     is_fragment = marked(row[alone & (has_company | is_light)], size)
     lacks_verb = passages.verbal & ~marked(passages.row[cores.head], size)
-    return np.where(length == 0, 2, is_fragment | lacks_verb)
+    return np.where((length == 0) | lacks_verb, 2, is_fragment)
 
 
-def _ranks(passages: Passages, entry: Array, flaws: Array, length: Array) -> tuple[Array, Array]:
+def _ranks(passages: Passages, entry: Array, flaws: Array, evidence: Array) -> tuple[Array, Array]:
     """By passage: its entry's count, and its rank, or 0 if it is not listed."""
-    first = best(entry, flaws, -length)
+    first = best(entry, flaws, -evidence)
     group, flaw, count = passages.group[first], flaws[first], sums(entry, passages.weight)
-    # What occurs once is mostly noise. It and the fragments are a last resort.
-    tier = np.where(flaw == 2, 4, flaw + 2 * (count == 1))
-    place = places(group, tier, -count, -length[first])
+    # What occurs once is mostly noise. It, and after it the fragments, are a last resort.
+    tier = 2 * flaw + (count == 1)
+    place = places(group, tier, -count, -evidence[first])
     top = best(group, place)[group]
     is_sound = (tier == 0) & (count >= MIN_SHARE_OF_FIRST * count[top]) & (place < MAX_TRANSLATIONS)
     return count[entry], np.where(is_sound | (place == 0) & (flaw < 2), place + 1, 0)[entry]

@@ -19,6 +19,7 @@ class Role(IntEnum):
     OTHER = 7
     PUNCTUATION = 8
     UNSEEN = 9  # beyond the passage
+    APOSTROPHE = 10  # tokenisers cut it off an elided word
 
 
 # Later lists win where a word is in two.
@@ -54,6 +55,8 @@ class Grammar:
         """Without lists, a word is taken to be what the source words that it translates are."""
         if form in self.roles:
             return self.roles[form]
+        if form == "'":
+            return Role.APOSTROPHE
         if not any(map(str.isalpha, form)):
             return Role.OTHER if any(map(str.isdigit, form)) else Role.PUNCTUATION
         return Role.CONTENT if self.roles else _ROLE_OF_CLASS.get(linked_class, Role.CONTENT)

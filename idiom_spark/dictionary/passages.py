@@ -14,6 +14,7 @@ from idiom_spark.packed import GAP, LINK_RECORD, MARK, SEPARATOR
 VERB = 40  # the verbness from which a word counts as a verb
 SURE_VERB = 80
 LIGHT = 150  # the verbness of a light verb, which beats any other as the head
+PHRASAL = 120  # of a light verb with its particle, which needs no noun
 CUE_FACTOR = 4  # how much likelier a word is a verb after `to`, a modal or a subject
 NONE = 0  # the code of the empty string
 
@@ -66,7 +67,7 @@ def read_passages(rows: pa.RecordBatch, words: Words, grammar: Grammar) -> Passa
     ]
     cited = [grammar.folds.get(form, form) for form in forms]
     bare = [
-        grammar.rewrite(form) if role == Role.PREPOSITION else form for form, role in zip(forms, roles, strict=True)
+        grammar.rewrite(form) if role == Role.PREPOSITION else form for form, role in zip(cited, roles, strict=True)
     ]
     strings = sorted({"", *cited, *lemmas, *bare})
     codes = {string: code for code, string in enumerate(strings)}
@@ -115,13 +116,15 @@ def read_passages(rows: pa.RecordBatch, words: Words, grammar: Grammar) -> Passa
 def _in_context(verbness: Array, role: Array, is_cue: Array, is_finite: Array) -> tuple[Array, Array]:
     """The verbness of tokens given their neighbours, and which tokens these make verbs of."""
     before, after_cue, after = np.roll(role, 1), np.roll(is_cue, 1), np.roll(role, -1)
-    past_object = (after == Role.ARTICLE) & (np.roll(role, -2) == Role.CONTENT) & (np.roll(role, -3) == Role.PARTICLE)
-    has_particle = (after == Role.PARTICLE) | past_object
+    governs = (after == Role.PARTICLE) | (after == Role.ARTICLE) & (before == Role.CONTENT)
     after_preposition = before == Role.PREPOSITION
     is_goal = after_preposition & (np.roll(verbness, 2) == LIGHT)  # as in `come to light`
-    raised = np.maximum(CUE_FACTOR * verbness * (after_cue & ~is_goal), VERB * (has_particle & (verbness > 0)))
+    raised = np.maximum(CUE_FACTOR * verbness * (after_cue & ~is_goal), VERB * (governs & (verbness > 0)))
     # Some articles are pronouns too, as Dutch `het`.
     after_article = (before == Role.ARTICLE) & ~(is_finite & (verbness >= SURE_VERB) & (verbness < LIGHT))
+    # A preposition without an object is a particle: `come about`.
+    is_stranded = (after == Role.PREPOSITION) & np.isin(np.roll(role, -2), (Role.PREPOSITION, Role.PUNCTUATION))
+    verbness = np.where((verbness == LIGHT) & ((after == Role.PARTICLE) | is_stranded), PHRASAL, verbness)
     is_no_verb = (role != Role.CONTENT) | after_article | after_preposition & is_finite
     return np.where(is_no_verb, 0, np.maximum(verbness, np.minimum(raised, 100))), raised >= VERB
 

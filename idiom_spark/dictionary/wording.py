@@ -83,6 +83,7 @@ def _dependents(passages: Passages, cores: Cores) -> _Dependents:
     opens = (verb[row] < 0) & (np.diff(row, prepend=-1) != 0)
 
     is_modifier = (role == Role.CONTENT) & ~cores.chosen & (passages.verbness < VERB) & ~passages.is_noun
+    is_modifier |= role == Role.APOSTROPHE
     at = token - 1
     for _ in range(MAX_MODIFIERS):
         at = at - is_modifier[at]
@@ -107,7 +108,11 @@ def _phrases(kind: Array, variant: Array, votes: Array, weight: Array) -> Array:
 
 def _followers(passages: Passages, cores: Cores, phrase: Array, words: _Dependents, role: Role) -> tuple[Array, Array]:
     """The particle or preposition that mostly follows each phrase: its tokens, and its code by phrase."""
-    follows = np.roll(cores.chosen, 1) & (passages.role == role) & passages.verbal[passages.row]
+    follows = np.roll(cores.chosen, 1)
+    if role == Role.PARTICLE:  # it may come after the object
+        is_object = (np.roll(passages.role, 2) == Role.ARTICLE) & (np.roll(passages.role, 1) == Role.CONTENT)
+        follows |= np.roll(cores.head, 3) & is_object
+    follows &= (passages.role == role) & passages.verbal[passages.row]
     follows[words.preposition[words.preposition >= 0]] = False
     tokens = np.flatnonzero(follows & ~np.roll(cores.head, -1))
     tokens = tokens[best(numbered(passages.row[tokens], passages.bare[tokens]))]

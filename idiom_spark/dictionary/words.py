@@ -74,6 +74,12 @@ def describe(language: str, counts: Iterable[tuple[Any, ...]]) -> Words:
     grammar, totals = load_grammar(language), {form: numbers[0] for form, numbers in merged.items()}
     found = _lemmas(totals, load_language(language).code, grammar)
     lemmas = found or {form: form for form in merged}
+    # It takes some participles only halfway, as `révélées` to `révélé`.
+    verbal = {form for form, (total, verbs, *_) in merged.items() if 3 * verbs > total}
+    lemmas = {
+        form: lemmas[lemma] if lemma in verbal and grammar.is_infinitive(lemmas[lemma]) else lemma
+        for form, lemma in lemmas.items()
+    }
     forms = Counter(lemmas.values())
     by_shape = {form: _verbness_by_shape(form, lemma, forms[lemma], grammar) for form, lemma in lemmas.items()}
     verbs = {form: max(numbers[1], math.ceil(by_shape[form] * numbers[0])) for form, numbers in merged.items()}

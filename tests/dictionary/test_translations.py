@@ -59,7 +59,7 @@ def test_inflections_are_grouped_and_modifiers_fragments_and_noise_are_dropped()
 
 def test_an_unlinked_light_verb_and_its_preposition_are_found():
     passages = ["it came into *force on", "to come into *force .", "*enter into *force in", "it *entered into *force ."]
-    assert translations(passages) == [("come into force", 2), ("enter into force", 2)]
+    assert translations(passages) == [("enter into force", 2), ("come into force", 2)]
 
 
 def test_words_that_stand_far_apart_make_one_translation():
@@ -91,6 +91,32 @@ def test_french_elisions_and_contractions_are_cited_plainly():
     assert translations(passages, words, language="fr") == [("mettre fin à", 2)]
 
 
+def test_an_apostrophe_that_was_cut_off_hides_no_article():
+    passages = ["il faut *garder à l \u2019 *esprit que", "de *garder à l &apos; *esprit ."]
+    assert translations(passages, {"garder": Word("garder", "verb", 90)}, language="fr") == [("garder à l'esprit", 2)]
+
+
+def test_one_witness_adds_no_second_verb():
+    words = {"set": Word("set", "verb", 90), "educate": Word("educate", "verb", 90)}
+    assert translations(["has been *set up to *educate them"], words) == [("set up", 1)]
+
+
+def test_a_verbal_expression_is_cited_with_a_base_verb_or_not_at_all():
+    assert translations(["the commission *bases its views"], {"bases": Word("base", "noun", 9)}) == [("base", 1)]
+    assert translations(["of the *roles .", "in a *role ."]) == []
+
+
+def test_a_particle_is_found_beyond_the_object_and_completes_a_light_verb():
+    passages = ["he *cut the speaker off .", "she *cut the member off ."]
+    assert translations(passages, {"cut": Word("cut", "verb", 90)}) == [("cut off", 2)]
+    passages = ["it *came about .", "can *come about in", "it *came here", "we *came .", "they *came ,"]
+    assert translations(passages) == [("come about", 2)]
+
+
+def test_a_particle_is_not_taken_from_the_next_passage():
+    assert translations(["*play *role", "*play *a", "up *role play"]) == [("play role", 2)]
+
+
 def test_a_language_without_data_takes_its_word_classes_from_the_links():
     words = describe("xx", [("ludas", 9, 9, 0, 0, 0, 0), ("la", 9, 0, 9, 0, 0, 0), ("rolon", 9, 0, 0, 0, 0, 9)])
     passages = ["li *ludas *la gravan *rolon .", "ŝi *ludas la *rolon ."]
@@ -108,6 +134,11 @@ def test_a_noun_that_translates_verbs_is_no_verb():
     words = describe("en", [(*each, 0, 0, 0, 0) for each in counts])
     assert words["account"].verbness < 10 < 80 < words["consider"].verbness
     assert words["considered"][::2] == ("consider", 100)
+
+
+def test_a_french_participle_leads_to_its_infinitive():
+    words = describe("fr", [(form, 9, 9, 0, 0, 0, 0) for form in ("révélées", "révélés", "révélé", "révéler")])
+    assert {word.lemma for word in words.values()} == {"révéler"}
 
 
 TOKENS = ["play", "played", "role", "roles", "part", "a", "the", "into", "to", "is", "reflected", "take", "up", ","]
