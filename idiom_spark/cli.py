@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 import warnings
@@ -35,6 +36,8 @@ def submitted(job: str) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack the corpus's letters
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="idiom-spark", description="Find idioms in parallel corpora.")
     parser.add_argument("--version", action="version", version=__version__)

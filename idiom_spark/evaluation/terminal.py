@@ -1,7 +1,5 @@
 """The results of `evaluate` and `agree` as tables. Every cell is `Text`, so nothing is read as markup."""
 
-import io
-import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -54,8 +52,6 @@ def print_agreement(records: list[Record]) -> None:
 
 
 def _console() -> Console:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack the corpus's letters
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 250  # a file or a pipe has no edge to wrap at

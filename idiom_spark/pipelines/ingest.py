@@ -87,7 +87,7 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
         "sentences": checks.total(sentence_counts, parts.parses, "sound"),
         "sentences_set_aside": checks.total(sentence_counts, parts.parses, "malformed"),
         "languages": languages,
-        "warnings": warnings,
+        "warnings": [*checks.empty_files(sentence_counts | pair_counts, parts.parses + parts.alignments), *warnings],
     }
     return Ingested(sentences, pairs, links, malformed, summary)
 

@@ -1,11 +1,12 @@
 """The report: one HTML file that holds its style, its script and its data.
 
-The data are CSV tables, deflated and in base64, so no corpus text is ever markup. The list is unpacked when the page
+The data are CSV tables, deflated and in base64, so their text is never markup. The list is unpacked when the page
 opens, and the entries' parts only when one is read, a block of expressions at a time.
 """
 
 import base64
 import hashlib
+import html
 import json
 import zlib
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ from idiom_spark.signals import SCORES, SIGNALS, Measure
 from idiom_spark.store.published import Release
 
 BLOCK = 200  # expressions
+PLAIN_RANKS = 200
 GLOSSES = 3  # translations per language that the list shows and searches
 SCRIPTS = ("data.js", "elements.js", "state.js", "list.js", "entry.js", "plots.js", "main.js")
 MEASURES = SCORES | {"frequency": Measure(1, "occurrences in the corpus")} | SIGNALS
@@ -57,6 +59,7 @@ def write_report(release: Release, path: Path, gold: Gold | None = None) -> None
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         about=json.dumps(about, sort_keys=True).replace("<", "\\u003c"),
+        plain=_plain_lists(chosen),
         opening=b"".join(opening).decode(),
     )
     # The entries follow the script, so the list shows while the browser is still reading them.
@@ -92,6 +95,17 @@ def _about(release: Release, ranking: pa.Table, chosen: pa.Table, parts: dict[st
         "block": BLOCK,
         "parts": {name: len(part) for name, part in parts.items()},
     }
+
+
+def _plain_lists(chosen: pa.Table) -> str:
+    """What a mail program or a file preview shows, as they run no scripts."""
+    top = chosen.filter(pc.field("rank") <= PLAIN_RANKS).select(["pattern", "rank", "expression"]).to_pandas()
+    return "".join(
+        f"<h2>{html.escape(pattern)}</h2><ol>"
+        + "".join(f'<li dir="auto">{html.escape(text)}</li>' for text in rows.sort_values("rank")["expression"])
+        + "</ol>"
+        for pattern, rows in top.groupby("pattern")
+    )
 
 
 def _counts(values: pa.ChunkedArray) -> dict[str, int]:

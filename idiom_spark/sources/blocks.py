@@ -154,7 +154,7 @@ class _Lines:
     def _read(self) -> bytes:
         try:
             piece = self.stream.read(READ_BYTES) + self.stream.readline(MAX_LINE_BYTES + 1)
-        except (OSError, EOFError, igzip_lib.IsalError) as error:
+        except (OSError, EOFError, igzip_lib.IsalError) as error:  # type: ignore[misc]  # its stub is wrong
             raise InputError(
                 f"{self.name}, after line {self.count}: the compressed file is damaged ({error})."
             ) from None

@@ -80,6 +80,14 @@ def check_reading(rows: DataFrame, counts: Counts, parts: Sequence[Part], settin
         raise InputError(f"{parts[0].name}: there are no sentences in it.")
 
 
+def empty_files(counts: Counts, parts: Sequence[Part]) -> Iterator[str]:
+    """A failed export leaves one."""
+    if empty := [part.name for part in parts if str(part.id) not in counts]:
+        yield f"{empty[0]} holds no sentences" + (
+            f", and neither do {len(empty) - 1:,} more files." if empty[1:] else "."
+        )
+
+
 def check_links(counts: Counts, parts: Sequence[Part]) -> None:
     """Links that count from 1 stay inside their sentences if the last tokens have none."""
     if not total(counts, parts, "linked"):

@@ -63,6 +63,7 @@ def corpus(spark, tmp_path_factory):
         + alignment("gg", PHARAOH.format("gg") + 'join = "ids"\n')
         + alignment("hh", 'giza = "hh.part*"\nreverse_giza = "hh.back"\ndirection = "intersection"\n')
         + "[reading]\nmax_malformed = 0.2\n",
+        c_conllu="",
         a_conllu="# sent_id = s9\n" + conllu(COMES, GIVES, GIVES),
         b_conllu=conllu(GIVES, LONG, "Ja//INTJ/7/root", SPELT),
         **texts("aa", ("wir kommen zum schluss", "we conclude at last", "0-0 1-1 2-2 3-3")),
@@ -126,9 +127,10 @@ def test_repeated_sentences_count_once_for_each_pair_across_tokenisers(corpus):
     }
 
 
-def test_a_pair_without_a_parse_is_reported(corpus):
+def test_an_empty_file_and_a_pair_without_a_parse_are_reported(corpus):
     assert corpus.summary["warnings"] == [
-        "dd.de, line 3: no parse has this sentence. Only 66.7% of the file's pairs found one."
+        "c.conllu holds no sentences.",
+        "dd.de, line 3: no parse has this sentence. Only 66.7% of the file's pairs found one.",
     ]
 
 
