@@ -54,6 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except IdiomSparkError as error:
         print(f"error: {error}", file=sys.stderr)
         return error.exit_code
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         print(f"error: {error}", file=sys.stderr)
         return IdiomSparkError.exit_code

@@ -52,7 +52,7 @@ VECTORS = {
     "neighbour_overlap": Measure(-1, "share of the expression's nearest words that are also near its own words"),
 }
 HEAD_IDIOMATICITY = "head_idiomaticity"
-KIN = {HEAD_IDIOMATICITY: Measure(1, "how unusually the head's other expressions are translated", noisy=False)}
+KIN = {HEAD_IDIOMATICITY: Measure(1, "how unusually the verb's other expressions are translated", noisy=False)}
 SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | LEXICAL | KIN | VECTORS
 
 # Not signs of idiomaticity, but reasons to doubt such signs.
@@ -68,7 +68,7 @@ SCORES = {
 
 UNUSUAL_TRANSLATION = ("surprisal", "literal_share", "unlinked_share")
 # Translation, fixedness and association count equally, and so do the signals within each. What is known of the
-# head's other expressions counts half as much.
+# verb's other expressions counts half as much.
 SCORE_WEIGHTS = {
     **dict.fromkeys(UNUSUAL_TRANSLATION, 0.1),
     "modifiability": 0.3,

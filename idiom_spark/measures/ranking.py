@@ -51,9 +51,8 @@ def combine(expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None
         signals[name] = expression.sum(ranks[name].fillna(0) * aligned) / (
             expression.sum(is_known * aligned) + HALF_EVIDENCE
         )
-    own[HEAD_IDIOMATICITY] = _mean_of_others(
-        signals[list(UNUSUAL_TRANSLATION)].mean(axis=1), [own["pattern"], own.pop("head")]
-    )
+    head, unusual = own.pop("head"), signals[list(UNUSUAL_TRANSLATION)].mean(axis=1)
+    own[HEAD_IDIOMATICITY] = _mean_of_others(unusual, [own["pattern"], head]).where(head.str.endswith("/V"))
     signals[HEAD_IDIOMATICITY] = _by_rank(own, [HEAD_IDIOMATICITY], ["pattern"])
     own["aligned"] = expression.sum(aligned).astype(int)
 

@@ -39,7 +39,7 @@ READINGS = {
     "definite_share": ("its noun tends to have the definite article", "its noun seldom has the definite article"),
     "head_partners": ("its head takes few partners", "its head takes many partners, as a support verb does"),
     "deverbal_noun": ("its noun is not related to a verb", "its noun is related to a verb"),
-    "head_idiomaticity": ("its head forms other idiomatic expressions", "its head's other uses are literal"),
+    "head_idiomaticity": ("its verb forms other idiomatic expressions", "its verb's other uses are literal"),
     "lexical_fixedness": ("similar words cannot replace its own", "similar words can replace its own"),
     "compositionality": ("it is used in other contexts than its words", "it is used in the same contexts as its words"),
     "neighbour_overlap": ("it has other neighbours than its words", "it has the same neighbours as its words"),

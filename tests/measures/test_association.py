@@ -10,6 +10,10 @@ from idiom_spark.measures.association import Counts, candidates
 from idiom_spark.session import small_table
 
 COUNTS = "f long, f1 long, f2 long, n long"
+TYPES = (
+    "id long, pattern string, lemmas string, words array<string>, head string, dependent string, frequency long, "
+    "is_one_word boolean, partner_id long, partner_share double"
+)
 # f, f1, f2, N; then G², χ², PMI, t and Dice, as Text::NSP and NLTK give them.
 REFERENCE = [
     ((10, 20, 20, 60), (3.669001403, 3.75, 0.5849625007, 1.054092553, 0.5)),
@@ -62,12 +66,7 @@ def chosen(spark):
         | {"partner_id": 8, "partner_share": 0.5}
         for (noun, verb), frequency in counts.items()
     ]
-    types = small_table(
-        spark,
-        rows,
-        "pattern string, lemmas string, words array<string>, head string, dependent string, frequency long, "
-        "id long, partner_id long, partner_share double",
-    )
+    types = small_table(spark, rows, TYPES)
     words = [{"repaired": word, "count": 5} for word in ("Frage/N", "fragen/V", "Zeit/N")]
     vocabulary = small_table(spark, words, "repaired string, count long")
     return lambda **settings: candidates(types, vocabulary, Candidates(**settings), "de")
@@ -92,3 +91,16 @@ def test_top_by_a_measure(spark, chosen):
 def test_only_a_much_more_frequent_partner_lends_its_signals(chosen):
     borrowed = {row.lemmas: row.borrowed_share for row in chosen(min_frequency=1).collect()}
     assert borrowed == {"Frage haben": 0.5, "Weiche stellen": 0, "Frage stellen": 0, "Zeit haben": 0}
+
+
+def test_a_closed_compound_needs_parts_that_also_occur_alone(spark):
+    rows = [
+        {"id": number, "pattern": "N-N", "lemmas": f"{first} {head}", "words": [f"{first}/N", f"{head}/N"]}
+        | {"head": f"{head}/N", "dependent": f"{first}/N", "frequency": 5, "is_one_word": True}
+        for number, (first, head) in enumerate([("Auge", "Blick"), ("Verb", "Raucher")])
+    ]
+    words = [{"repaired": f"{noun}/N", "count": 3} for noun in ("Auge", "Blick", "Raucher")]
+    types, vocabulary = small_table(spark, rows, TYPES), small_table(spark, words, "repaired string, count long")
+    assert [row.lemmas for row in candidates(types, vocabulary, Candidates(split_compounds=True), "de").collect()] == [
+        "Auge Blick"
+    ]

@@ -67,10 +67,12 @@ def test_boilerplate_loses_only_what_speaks_for_it():
     assert found.loc["a", ["log_likelihood", "t_score"]].tolist() == pytest.approx([0.75 * UNIT / 4, -UNIT / 4])
 
 
-def test_an_expression_gains_from_its_heads_other_expressions_and_not_from_itself():
+def test_an_expression_gains_from_its_verbs_other_expressions_and_not_from_itself():
     surprisals = {"bringen 1": 9, "bringen 2": 1, "sein 1": 8, "sein 2": 2}
     translated = [
         {"lemmas": name, "language": "en", "surprisal": value, "aligned": 9} for name, value in surprisals.items()
     ]
-    found = signals_of([{"lemmas": name, "head": name[:-2]} for name in surprisals], translated)["head_idiomaticity"]
+    found = signals_of([{"lemmas": name, "head": f"{name[:-2]}/V"} for name in surprisals], translated)[
+        "head_idiomaticity"
+    ]
     assert found.sort_values().index.tolist() == ["bringen 1", "sein 1", "sein 2", "bringen 2"]
