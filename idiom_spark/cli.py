@@ -15,6 +15,13 @@ from idiom_spark.errors import IdiomSparkError
 # Each is a module in `commands` with `add_arguments` and `run`. Only the one asked for is imported.
 COMMANDS = {
     "rank": "rank a corpus's expressions by idiomaticity",
+    "prepare": "parse and align raw text",
+    "classify": "label single uses as literal or idiomatic",
+    "ngrams": "rank a corpus's n-grams by association",
+    "titles": "find expressions among Wikipedia's titles",
+    "attest": "keep those translations of a word list that a corpus attests",
+    "merge": "merge the jobs' results into one lexicon",
+    "dictionary": "read an idiom dictionary, and find its entries in a corpus",
     "show": "print an expression's entry",
     "report": "write a ranking as a web page",
     "status": "say whether the latest ranking is stale, and why",

@@ -85,6 +85,7 @@ SENTENCES = Table(
     parse_id=(LONG, "hash of the analysis, which picks one of several parses of the same letters"),
     aliases=(pa.list_(ALIAS), "the other ids that an aligned line may have"),
     name=(STRING, "the file's own `sent_id`"),
+    opens=(BYTE, "2 after `# newdoc`, 1 after `# newpar`, and else 0"),
     text=(STRING, "packed: each word as written, with the space after it"),
     words=(STRING, "packed words"),
     tokens=(BINARY, "a TOKEN_RECORD per word"),

@@ -13,7 +13,8 @@ from rich.text import Text
 from idiom_spark.commands.options import add_config_arguments, add_job_arguments, place_of, spark_job
 from idiom_spark.config import Config
 from idiom_spark.config_file import load_config
-from idiom_spark.pipelines.rank import Outcome, rank
+from idiom_spark.pipelines.job import Outcome
+from idiom_spark.pipelines.rank import rank
 from idiom_spark.pipelines.rank_config import config_mistakes
 from idiom_spark.store.files import Files, local_path
 

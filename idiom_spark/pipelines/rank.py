@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
-from idiom_spark import __version__, tables
+from idiom_spark import tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
@@ -23,93 +19,43 @@ from idiom_spark.measures.ranking import measurements, rankings, standard_signal
 from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.pipelines.dictionary import build_dictionary, describe_targets
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
+from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank_config import measures_of
 from idiom_spark.pipelines.vectors import build_vector_scores
 from idiom_spark.report.page import write_report
-from idiom_spark.sources.parts import Corpus
-from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, together, unique_name
-from idiom_spark.store.files import Files, escape, local_path
-from idiom_spark.store.leases import lease
+from idiom_spark.store.cache import Announce, Cache, Stored, together
+from idiom_spark.store.files import escape
 from idiom_spark.store.published import Release
-from idiom_spark.store.releases import Releases
 
 JOB = "rank"
-RELEASE_FORMAT = 1
 REPORT = "report.html"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    release: str
-    manifest: dict[str, Any]
-    is_new: bool
 
 
 def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: Announce = nullcontext) -> Outcome:
     """Publish a release under `out`, unless the latest is of the same input and settings. Paths start at `folder`."""
-    cache = Cache(spark, out, announce)
-    with lease(cache.files, out):
-        return _rank(cache, config, folder)
+    with running(spark, JOB, out, announce) as run:
+        parts = find_parts(run.corpus(folder), config)
+        key = release_key(config, parts.all)
+        return run.unchanged(key) or _rank(run, key, parts, config)
 
 
-def _rank(cache: Cache, config: Config, folder: Path) -> Outcome:
-    name, releases = unique_name(), Releases(cache.files, cache.out, JOB)
-    latest = releases.latest()
-    previous = releases.manifest(latest) if latest else {"key": None, "inputs": []}
-    parts = find_parts(Corpus(cache.files, folder, previous["inputs"]), config)
-    key = release_key(config, parts)
-    if latest and previous["key"] == key:
-        releases.point_to_latest()
-        return Outcome(latest, previous, is_new=False)
-
+def _rank(run: Run, key: str, parts: Parts, config: Config) -> Outcome:
+    cache = run.cache
     corpus = ingest(cache, parts, config)
     ranked, *details = build_tables(cache, corpus, parts, config)
     before = cache.empty(tables.RANKINGS)
-    if latest:
-        before = Stored(tables.RANKINGS, previous["key"], cache.spark.read.parquet(escape(f"{latest}/rankings")))
+    if run.latest:
+        rows = cache.spark.read.parquet(escape(f"{run.latest}/rankings"))
+        before = Stored(tables.RANKINGS, run.previous["key"], rows)
     changed = cache.build(tables.CHANGES, changes, ranked, before)
     published = [ranked, *details, changed, corpus.set_aside]
-    manifest = {
-        "job": JOB,
-        "format": RELEASE_FORMAT,
-        "key": key,
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "previous": latest and latest.rpartition("/")[2],
-        "versions": {
-            "idiom-spark": __version__,
-            "code": code_digest(),
-            "spark": cache.spark.version,
-            "simplemma": version("simplemma"),
-        },
-        "inputs": inputs_of(parts),
-        "settings": config.model_dump(mode="json", by_alias=True),
-        "measures": measures_of(config),
-        "tables": {stored.table.name: stored.table.version for stored in published},
-        "counts": corpus.summary | cache.remember("counts", _counts, ranked, changed),
-        "cache": sorted(used.removeprefix(f"{cache.out}/") for used in cache.used),
-    }
-    add_files = partial(_add_report, cache.files, manifest) if config.dictionary.enabled else lambda _: None
-    with cache.announce("release"):
-        return Outcome(releases.publish(name, published, manifest, add_files), manifest, is_new=True)
+    counts = corpus.summary | cache.remember("counts", _counts, ranked, changed)
+    write_files = add_report if config.dictionary.enabled else None
+    return run.publish(key, config, parts.all, published, counts, write_files, measures=measures_of(config))
 
 
-def inputs_of(parts: Parts) -> list[dict[str, Any]]:
-    return [
-        {"file": each.name, "bytes": each.file.size, "modified": each.file.modified, "digest": each.digest}
-        for part in parts.all
-        for each in part.inputs.values()
-    ]
-
-
-def release_key(config: Config, parts: Parts) -> str:
-    return key_of(code_digest(), config, [part.id for part in parts.all])
-
-
-def _add_report(files: Files, manifest: dict[str, Any], release: str) -> None:
-    with files.on_disk(release) as folder:
-        write_report(Release(folder, manifest), folder / REPORT)
-        if not local_path(release):
-            files.copy(f"file:{folder / REPORT}", f"{release}/{REPORT}")
+def add_report(release: Release) -> None:
+    write_report(release, release.folder / REPORT)
 
 
 def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> list[Stored]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from idiom_spark.config import Config
 from idiom_spark.pipelines.ingest import find_parts
-from idiom_spark.pipelines.rank import JOB, inputs_of, release_key
+from idiom_spark.pipelines.job import inputs_of, release_key
+from idiom_spark.pipelines.rank import JOB
 from idiom_spark.sources.parts import Corpus
 from idiom_spark.store.cache import code_digest
 from idiom_spark.store.files import Files
@@ -44,10 +45,10 @@ def status(files: Files, config: Config, folder: Path, out: str) -> Status:
         return Status(None, True, ["there is no release yet"], running)
     manifest = releases.manifest(latest)
     parts = find_parts(Corpus(files, folder, manifest["inputs"]), config)
-    if manifest["key"] == release_key(config, parts):
+    if manifest["key"] == release_key(config, parts.all):
         return Status(latest, False, [], running)
     reasons = [
-        *_input_changes(manifest["inputs"], inputs_of(parts)),
+        *_input_changes(manifest["inputs"], inputs_of(parts.all)),
         *_setting_changes(manifest["settings"], config.model_dump(mode="json", by_alias=True)),
     ]
     if manifest["versions"]["code"] != code_digest():

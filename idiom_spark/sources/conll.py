@@ -36,6 +36,7 @@ class Parsed:
     trees: Trees
     lines: Array  # where each tree starts
     names: pa.Array  # each tree's `sent_id`
+    opens: Array  # whether a comment starts a document (2) or a paragraph (1) here
     has_next: Array  # whether the next tree is also the file's next sentence
     problems: dict[int, tuple[int, str]]  # by a sentence's first line: the faulty line and the cause
 
@@ -137,6 +138,7 @@ def parse_block(block: Block, language: Language, settings: Reading) -> Parsed:
         trees=_trees(block, cells, words[kept], ranges, (last - first + 1)[ranges], offsets, head, language, settings),
         lines=block.first + first_lines[sound],
         names=_names(ids, kind, sentence, len(first_lines)).filter(sound),
+        opens=_openings(ids, kind, sentence, len(first_lines))[sound],
         has_next=np.append(sound[1:], False)[: len(sound)][sound],
         problems=problems,
     )
@@ -175,6 +177,13 @@ def _names(ids: Coded, kind: Array, sentence: Array, size: int) -> pa.Array:
     named = np.flatnonzero(found.is_valid().to_numpy(zero_copy_only=False))
     index = first_by(sentence[comments[named]] + 1, named, size + 1)[:size]
     return found.field("id").take(pa.array(index, mask=index < 0))
+
+
+def _openings(ids: Coded, kind: Array, sentence: Array, size: int) -> Array:
+    comments, opens = np.flatnonzero(kind == _COMMENT), np.zeros(size + 1, np.int8)
+    for level, word in enumerate(("newpar", "newdoc"), start=1):
+        opens[sentence[comments[ids.matches(rf"^#\s*{word}\b")[comments]]] + 1] = level
+    return opens[:size]
 
 
 def _trees(

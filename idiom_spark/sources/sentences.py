@@ -53,6 +53,7 @@ def sentence_rows(
         parse_id=hashes(pc.binary_join_element_wise(text, packed_words, found, "\n")) ^ hashes(packed_tokens),
         aliases=_aliases(written, by_words, sentence_id, parsed),
         name=parsed.names,
+        opens=parsed.opens,
         text=text,
         words=packed_words,
         tokens=packed_tokens,
