@@ -17,6 +17,8 @@ COMMANDS = {
     "rank": "rank a corpus's expressions by idiomaticity",
     "prepare": "parse and align raw text",
     "classify": "label single uses as literal or idiomatic",
+    "collect": "gather the uses of expressions from texts, as a sheet to label",
+    "convert": "write uses as a sheet, as labelled folders or for SenseClusters",
     "ngrams": "rank a corpus's n-grams by association",
     "titles": "find expressions among Wikipedia's titles",
     "attest": "keep those translations of a word list that a corpus attests",

@@ -33,7 +33,7 @@ def source_texts(text: pa.Array, tokens: pa.Array, positions: Array, size: Array
     is_marked |= is_marked[np.arange(len(words)) + records["verb"]]
     # The first word of a contraction holds all its letters.
     holder = np.maximum.accumulate(np.where(records["surface_width"] < 0, 0, np.arange(len(words))))
-    return _joined(words, offsets, marked(holder[is_marked], len(words)))
+    return marked_texts(words, offsets, marked(holder[is_marked], len(words)))
 
 
 def target_texts(target: pa.Array, passage: pa.Array) -> tuple[pa.Array, pa.Array]:
@@ -53,7 +53,7 @@ def target_texts(target: pa.Array, passage: pa.Array) -> tuple[pa.Array, pa.Arra
     clings = matching(_OPENS) | is_quote & is_odd | is_joiner | np.roll(closes, -1)
     words = pc.replace_substring_regex(plain, "^@([-,.])@$", r"\1").take(types.codes)
     spaced = pc.binary_join_element_wise(words, pa.array([" ", ""]).take(clings.astype(np.int8)), "")
-    return _joined(spaced, offsets, types.numbers(lambda token: token.startswith(MARK), bool))
+    return marked_texts(spaced, offsets, types.numbers(lambda token: token.startswith(MARK), bool))
 
 
 def _in_sentence(target: str, passage: str) -> str:
@@ -65,7 +65,7 @@ def _in_sentence(target: str, passage: str) -> str:
     return sentence[1:-1]
 
 
-def _joined(words: pa.Array, offsets: Array, is_marked: Array) -> tuple[pa.Array, pa.Array]:
+def marked_texts(words: pa.Array, offsets: Array, is_marked: Array) -> tuple[pa.Array, pa.Array]:
     """`words` bring their own spaces. Each marked word is one span."""
     starts = offsets_of(pc.utf8_length(words).to_numpy())
     shown = np.flatnonzero(is_marked)
