@@ -15,7 +15,7 @@ SIGNS = {"idiomatic": 1, "literal": -1}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to")
+    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to, or OUT/JOB for another job")
     parser.add_argument("--gold", required=True, metavar="FILE", help="labelled or graded expressions: TSV, CSV, xlsx")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument(

@@ -30,10 +30,11 @@ FEATURES = ("plural", "modified", "passive")
 
 
 def read_ranking(
-    release: Release, columns: dict[str, pa.DataType] = RANKING, where: ds.Expression | None = None
+    release: Release, columns: dict[str, pa.DataType] | None = None, where: ds.Expression | None = None
 ) -> pa.Table:
     if not (release.folder / "rankings").is_dir():
         raise InputError(f"{release.folder} has no table `rankings`. Name the folder that `rank` wrote to.")
+    columns = columns or dict.fromkeys(release.manifest.get("legend", ()), REAL) | RANKING
     ranking = read(release, "rankings", columns, where)
     return with_column(ranking, "expression", pc.coalesce(ranking["expression"], ranking["lemmas"]))
 

@@ -77,6 +77,7 @@ def _about(release: Release, ranking: pa.Table, chosen: pa.Table, parts: dict[st
         if any(word.get("class") == "verb" for word in pattern["words"])
     ]
     shown = _counts(chosen["pattern"])
+    own = {name: Measure(**measure) for name, measure in release.manifest.get("legend", {}).items()}
     return {
         "language": release.language,
         "languages": list(dict.fromkeys([*configured, *sorted(found)])),
@@ -87,11 +88,12 @@ def _about(release: Release, ranking: pa.Table, chosen: pa.Table, parts: dict[st
         ],
         "measures": [
             {"name": name, "direction": measure.direction, "comment": measure.comment}
-            for name, measure in MEASURES.items()
+            for name, measure in (MEASURES | own).items()
             if name in ("score", "frequency") or chosen[name].null_count < len(chosen)
         ],
         "rankedBy": ranking_settings(release).by,
-        "kinds": KINDS,
+        "kinds": KINDS if chosen["kind"].null_count < len(chosen) else {},
+        "unit": release.manifest.get("unit", "occurrence"),
         "block": BLOCK,
         "parts": {name: len(part) for name, part in parts.items()},
     }

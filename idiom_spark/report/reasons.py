@@ -77,6 +77,8 @@ def reasons(release: Release, chosen: pa.Table) -> pa.Table:
 
 def notes(release: Release, chosen: pa.Table) -> pa.Table:
     """Sentences on how each expression got its kind, and on what held its score back."""
+    if "legend" in release.manifest:  # the job's ranking has no kinds, and explains itself
+        return ordered(rows_of(release, "rankings", chosen, note=TEXT), "id")
     settings = ranking_settings(release)
     rows = chosen.select(["kind", "score", "frequency", "repetition", "borrowed_share"]).to_pylist()
     found = [{"id": number, "note": note} for number, row in enumerate(rows) for note in _notes(row, settings)]

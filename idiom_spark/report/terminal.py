@@ -27,8 +27,9 @@ def printable(text: str) -> str:
 def print_entry(entry: Row) -> None:
     """Print what `Entry.to_dict` returns."""
     console = Console(highlight=False)
+    kind = f"{KINDS[entry['kind']]} · " if entry["kind"] in KINDS else ""
     facts = (
-        f"{entry['pattern']}, rank {entry['rank']:,} · {KINDS.get(entry['kind'], 'unclassified')} · "
+        f"{entry['pattern']}, rank {entry['rank']:,} · {kind}"
         f"frequency {entry['frequency']:,} · score {entry['score']:.2f}"
     )
     console.print(_text(entry["expression"], "bold"), _text(facts, "dim"), sep="\n")
@@ -108,4 +109,4 @@ def _reasons(entry: Row) -> Iterator[list[Text]]:
             reading = Text.assemble(term["reading"], (f" ({term['signal']})", "dim"))
             yield [Text(f"{term['contribution']:+5.2f}"), reading]
     for note in entry["notes"]:
-        yield [Text(), Text(note)]
+        yield [Text(), _text(note)]

@@ -9,9 +9,9 @@ function entryPage(row, entry) {
     html(
       "p",
       { class: "facts" },
-      kindBadge(row.kind),
+      row.kind && kindBadge(row.kind),
       html("span", {}, `${row.pattern}, rank ${whole(row.rank)} of ${whole(total)}`),
-      html("span", {}, counted(row.frequency, "occurrence")),
+      html("span", {}, counted(row.frequency, about.unit)),
       html("span", {}, "lemmas: ", inLanguage("bdi", about.language, null, row.lemmas)),
     ),
     about.parts.translations > 0 && section("Translations", translationLists(entry.translations)),
@@ -118,6 +118,8 @@ function wordTable(words) {
 }
 
 function explanation(row, entry) {
+  const notes = html("p", {}, entry.notes.map(({ note }) => note).join(" "));
+  if (!entry.reasons.length) return notes;
   const longest = Math.max(0.5, ...entry.reasons.map((term) => Math.abs(term.contribution)));
   const cells = ({ signal, value, contribution, reading }) => {
     const style = `width: ${(50 * Math.abs(contribution)) / longest}%`;
@@ -129,7 +131,7 @@ function explanation(row, entry) {
   };
   const titles = { score: "Score: is it idiomatic?", figurativeness: "Figurativeness: idiom or support verb?" };
   return [
-    html("p", {}, entry.notes.map(({ note }) => note).join(" ")),
+    notes,
     [...groups(entry.reasons, "score")].map(([score, terms]) =>
       table("reasons", [titles[score], "", figure(row[score])], terms.map(cells)),
     ),

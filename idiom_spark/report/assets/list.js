@@ -19,6 +19,7 @@ function setUpFilters() {
   setChildren(byId("kind"), options([["", "any"], ...Object.entries(about.kinds)]));
   setChildren(byId("sort"), options(about.measures.map(({ name }) => [name, label(name)])));
   setChildren(byId("language"), options(about.languages.map((code) => [code, languageName(code)])));
+  byId("kind").parentElement.hidden = !Object.keys(about.kinds).length;
   byId("language").parentElement.hidden = about.languages.length < 2;
   for (const name of CONTROLS) byId(name).addEventListener("input", () => refine({ [name]: byId(name).value }));
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
@@ -107,7 +108,7 @@ function listItem(row) {
       { class: "name" },
       inLanguage("bdi", about.language, "headword", row.expression),
       html("small", {}, row.pattern),
-      row.kind !== "other" && kindBadge(row.kind, row.kind),
+      row.kind && row.kind !== "other" && kindBadge(row.kind, row.kind),
     ),
     html("span", { class: "other" }, figure(row[other], other)),
     html("span", { class: "value" }, figure(row[state.sort], state.sort)),

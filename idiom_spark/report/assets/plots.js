@@ -93,7 +93,7 @@ function scatterPlot(rows) {
   for (const kind of kinds) {
     // One path for all dots of a kind: twenty thousand elements would be slow.
     const moves = dots
-      .filter((dot) => dot.row.kind === kind)
+      .filter((dot) => (dot.row.kind ?? "other") === kind)
       .map((dot) => `M${dot.x.toFixed(1)} ${dot.y.toFixed(1)}h.01`);
     frame.append(svg("path", { class: `dots ${kind}`, d: moves.join("") }));
   }
@@ -123,7 +123,7 @@ function scatterPlot(rows) {
     html(
       "p",
       { class: "facts" },
-      kinds.toReversed().map((kind) => kindBadge(kind)),
+      Object.keys(about.kinds).map((kind) => kindBadge(kind)),
     ),
     frame,
     caption,
