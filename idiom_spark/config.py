@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
 
@@ -11,6 +11,7 @@ from idiom_spark.signals import ASSOCIATION, FIGURATIVE_WEIGHTS, SCORE_WEIGHTS, 
 
 BUILT_IN_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt")
 MAX_PATTERN_WORDS = 5
+OTHER_JOBS = ("classify", "ngrams")  # sections of the same file that those jobs read and check
 
 Direction = Literal["source-to-target", "target-to-source", "intersection", "union", "refined", "grow-diag-final-and"]
 
@@ -178,6 +179,13 @@ class Config(Settings):
     ranking: Ranking = Ranking()
     dictionary: Dictionary = Dictionary()
     vectors: Vectors = Vectors()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_other_jobs(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if key in cls.model_fields or key not in OTHER_JOBS}
 
     def direction_of(self, alignment: Alignment) -> Direction:
         return alignment.direction or self.translation.direction

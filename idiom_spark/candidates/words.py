@@ -38,7 +38,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class _Speller:
+class Speller:
     """Remembers its answers, as most of a block's words were in the last block too."""
 
     form: Callable[[str, str], str]
@@ -46,7 +46,7 @@ class _Speller:
 
 
 @cache
-def _speller(code: str) -> _Speller:
+def speller(code: str) -> Speller:
     language = load_language(code)
 
     def form(text: str, word_class: str) -> str:
@@ -63,7 +63,7 @@ def _speller(code: str) -> _Speller:
             lemma = language.contractions[lemma].split()[0]
         return f"{lemma}/{word_class}"
 
-    return _Speller(lru_cache(2**18)(form), lru_cache(2**18)(word))
+    return Speller(lru_cache(2**18)(form), lru_cache(2**18)(word))
 
 
 def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words:
@@ -72,8 +72,8 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     attributive = np.flatnonzero((word_class == VERB) & trees.has("adjective") & trees.has("compound"))
     word_class[attributive], lemma = ADJECTIVE, lemma.replaced(attributive, trees.form[attributive])
     classes = Coded.listing([chr(code) for code in range(128)])[word_class.view(np.uint8)]
-    word = lemma.combine(classes, _speller(language.code).word)
-    form = trees.form.combine(classes, _speller(language.code).form)
+    word = lemma.combine(classes, speller(language.code).word)
+    form = trees.form.combine(classes, speller(language.code).form)
 
     on_verb = (trees.head >= 0) & (word_class[trees.head] == VERB)
     is_fused = on_verb & form.isin(language.fused_phrases) & (word_class != NOUN) & (word_class != VERB)
