@@ -1,4 +1,4 @@
-"""The results of `rank` as pandas frames. Nothing here starts or imports Spark.
+"""The results of `rank`, or of another job that ranks, as pandas frames. Nothing here starts or imports Spark.
 
 >>> results = open_results("out")
 >>> results.rankings.query("pattern == 'PP-V'").head(20)
@@ -51,7 +51,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Results:
-    """One release of `rank`. It stays the same when a later run publishes another."""
+    """One release. It stays the same when a later run publishes another."""
 
     release: Release
 
@@ -110,14 +110,14 @@ class Results:
         if not (near := self.near(text)).empty:
             lines[0] += " The nearest are:"
             lines += [f"  {row.expression}  ({row.pattern}, frequency {row.frequency:,})" for row in near.itertuples()]
-        least = self.manifest["settings"].get("candidates", {}).get("min_frequency", 1)
-        if least > 1:
-            lines.append(
-                f"An expression is ranked only if it occurs {least} times or more (`candidates.min_frequency`)."
-            )
+        for section in ("candidates", "ngrams"):
+            if (least := self.manifest["settings"].get(section, {}).get("min_frequency", 1)) > 1:
+                lines.append(
+                    f"An expression is ranked only if it occurs {least} times or more (`{section}.min_frequency`)."
+                )
         return NotFoundError("\n".join(map(printable, lines)))
 
 
 def open_results(out: str | Path) -> Results:
-    """The latest release in the folder that `rank` wrote to, or the release whose own folder `out` is."""
+    """The latest release in the folder that `rank` wrote to, in `OUT/JOB`, or in its own folder."""
     return Results(open_release(out))

@@ -10,7 +10,7 @@ from idiom_spark.store.published import open_release
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to")
+    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to, or OUT/JOB for another job")
     parser.add_argument("--to", required=True, type=Path, metavar="SHEET", help="ends in .xlsx, .csv or .tsv")
     parser.add_argument("--top", type=options.whole_number(1), metavar="N", help="only the first N of each pattern")
     options.add_selection(parser)

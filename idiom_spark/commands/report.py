@@ -11,7 +11,7 @@ from idiom_spark.store.published import MANIFEST, open_release
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to")
+    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to, or OUT/JOB for another job")
     parser.add_argument("--to", required=True, type=Path, metavar="FILE", help="ends in .html; replaced if it exists")
     parser.add_argument("--gold", metavar="FILE", help="labelled expressions, for precision-recall curves")
     options.add_encoding(parser)

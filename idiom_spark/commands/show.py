@@ -8,7 +8,7 @@ from idiom_spark.results import open_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to")
+    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to, or OUT/JOB for another job")
     parser.add_argument("words", nargs="+", metavar="EXPRESSION", help="in any case, word order or inflection")
     parser.add_argument("--pattern", metavar="NAME", help="where several patterns have the expression")
     parser.add_argument("--json", action="store_true", help="print the entry as JSON")

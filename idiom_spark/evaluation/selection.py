@@ -1,7 +1,7 @@
 """Choosing candidates of a release, and putting the gold's judgements beside them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -42,6 +42,9 @@ def judged_candidates(
     """The rows of `rankings` to score, with `entry`, `label` and `grade`; and how much of the gold they cover."""
     rankings = release.table("rankings").reset_index(drop=True).astype({"pattern": str})
     selected = select(rankings, selection)
+    if release.manifest.get("job", "rank") != "rank":  # other jobs know no syntax, so `PP-V` says nothing to them
+        patterns = gold.entries["pattern"].where(gold.entries["pattern"].isin(rankings["pattern"].unique()), "")
+        gold = replace(gold, entries=gold.entries.assign(pattern=patterns))
     # Matching comes before selecting, or an entry whose candidate is too rare would move on to a similar one.
     matches = match_gold(rankings, gold, load_language(release.language))
     if matches.empty:

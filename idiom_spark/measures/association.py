@@ -1,6 +1,10 @@
 """How strongly an expression's two parts attract each other, and which expressions become candidates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations, product
+from operator import add, mul
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
@@ -19,30 +23,43 @@ MIN_USES_OF_PART = 3
 
 @dataclass(frozen=True)
 class Counts:
-    """A 2×2 table by its margins, as doubles: their products overflow 64-bit integers."""
+    """A contingency table by its margins, as doubles: their products overflow 64-bit integers."""
 
     observed: Column
-    first: Column
-    second: Column
+    singles: tuple[Column, ...]  # how often each part stands in its place
     total: Column
+    pairs: tuple[Column, ...] = ()  # of three parts: the first and second, the first and third, the second and third
 
     @classmethod
-    def of(cls, *columns: str) -> "Counts":
-        return cls(*(F.col(name).cast("double") for name in columns))
+    def of(cls, *columns: str, pairs: Sequence[str] = ()) -> "Counts":
+        """`columns` name the observed count, each part's margin, and the total."""
+        observed, *singles, total = (F.col(name).cast("double") for name in columns)
+        return cls(observed, tuple(singles), total, tuple(F.col(name).cast("double") for name in pairs))
 
     @property
     def expected(self) -> Column:
-        return self.first * self.second / self.total
+        return self._independent(self.singles)
+
+    def _independent(self, margins: Sequence[Column]) -> Column:
+        return reduce(lambda count, margin: count * margin / self.total, margins)
 
     def cells(self) -> list[tuple[Column, Column]]:
-        """Each cell's observed and expected count."""
-        f, f1, f2, n = self.observed, self.first, self.second, self.total
-        return [
-            (f, f1 * f2 / n),
-            (f1 - f, f1 * (n - f2) / n),
-            (f2 - f, (n - f1) * f2 / n),
-            (n - f1 - f2 + f, (n - f1) * (n - f2) / n),
-        ]
+        """Each cell's observed and expected count, for two or three parts."""
+        size = len(self.singles)
+        subsets = [set(subset) for length in range(size + 1) for subset in combinations(range(size), length)]
+        margins = list(zip(subsets, [self.total, *self.singles, *self.pairs, self.observed], strict=True))
+        cells = []
+        for has in product((True, False), repeat=size):
+            present = {place for place in range(size) if has[place]}
+            # By inclusion and exclusion
+            terms = [
+                -margin if len(subset - present) % 2 else margin for subset, margin in margins if subset >= present
+            ]
+            sides = [
+                single if is_there else self.total - single for single, is_there in zip(self.singles, has, strict=True)
+            ]
+            cells.append((reduce(add, terms), self._independent(sides)))
+        return cells
 
 
 def log_likelihood(counts: Counts) -> Column:
@@ -63,8 +80,25 @@ def chi_squared(counts: Counts) -> Column:
 
 
 def pmi(counts: Counts) -> Column:
-    """Pointwise mutual information in bits (Church and Hanks 1990)."""
+    """Pointwise mutual information in bits (Church and Hanks 1990). Of more parts, specific total correlation."""
     return F.log2(counts.observed / counts.expected)
+
+
+def npmi(counts: Counts) -> Column:
+    """PMI as a share of what parts reach that only occur together (Bouma 2009)."""
+    highest = (len(counts.singles) - 1) * F.log2(counts.total / counts.observed)
+    return F.when(highest > 0, pmi(counts) / highest).otherwise(1.0)
+
+
+def lmi(counts: Counts) -> Column:
+    return counts.observed * pmi(counts)
+
+
+def sii(counts: Counts) -> Column:
+    """Specific interaction information in bits (Van de Cruys 2011). Of two parts, it is PMI."""
+    if len(counts.singles) == 2:
+        return pmi(counts)
+    return F.log2(counts.total * reduce(mul, counts.pairs) / (counts.observed * reduce(mul, counts.singles)))
 
 
 def t_score(counts: Counts) -> Column:
@@ -72,7 +106,7 @@ def t_score(counts: Counts) -> Column:
 
 
 def dice(counts: Counts) -> Column:
-    return 2 * counts.observed / (counts.first + counts.second)
+    return len(counts.singles) * counts.observed / reduce(add, counts.singles)
 
 
 def log_dice(counts: Counts) -> Column:

@@ -38,9 +38,18 @@ class Release:
         return pd.read_parquet(self.folder / name, columns=columns, filters=filters)
 
 
-def open_release(out: str | Path, job: str = "rank") -> Release:
-    """The latest release under `out`, or `out` itself if it is a release's folder."""
-    for folder in (Path(out) / job / "latest", Path(out) / "latest", Path(out)):
+def open_release(out: str | Path, job: str | None = None) -> Release:
+    """The latest release under `out`, or `out` itself if it is a release's folder.
+
+    Without a `job` it is that of `rank`, or else of the only job that has published a ranking.
+    """
+    for folder in (Path(out) / (job or "rank") / "latest", Path(out) / "latest", Path(out)):
         if (folder / MANIFEST).is_file():
             return Release(folder.resolve())
+    others = [] if job else sorted(rankings.parent for rankings in Path(out).glob("*/latest/rankings"))
+    if len(others) == 1:
+        return Release(others[0].resolve())
+    if others:
+        raise InputError(f"{out} holds several rankings. Name one: {', '.join(str(each.parent) for each in others)}.")
+    job = job or "rank"
     raise InputError(f"{out} holds no result of `{job}`. Run `idiom-spark {job} CONFIG --out {out}` first.")
