@@ -48,7 +48,7 @@ def read_table(path: Path, required: Groups, optional: Collection[str] = (), enc
         _check_file(path)
         if path.suffix.lower() in WORKBOOKS:
             return _read_workbook(path, required, wanted)
-        return _name_cells(_text_rows(path, required, encoding), wanted, f"{path}, line")
+        return name_cells(_text_rows(path, required, encoding), wanted, f"{path}, line")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
 
@@ -71,10 +71,10 @@ def _check_file(path: Path) -> None:
 
 
 def _too_large(place: str, limit: str) -> InputError:
-    return InputError(f"{place}: the table is over the limit of {limit}. Keep only the labelled rows.")
+    return InputError(f"{place}: the table is over the limit of {limit}. Keep only the rows that are needed.")
 
 
-def _is_header(cells: Iterable[str], required: Groups) -> bool:
+def is_header(cells: Iterable[str], required: Groups) -> bool:
     names = {column_name(cell) for cell in cells}
     return all(names.intersection(group) for group in required)
 
@@ -88,9 +88,10 @@ def _no_header(place: str, found: str, required: Groups) -> InputError:
     )
 
 
-def _decode(path: Path, encoding: str) -> str:
+def decode(data: bytes, path: Path | str, encoding: str) -> str:
+    """The text of a file's bytes, with LF for every line end."""
     try:
-        return path.read_text(encoding=encoding).removeprefix("\ufeff")
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
     except LookupError as error:
         raise ConfigError(f"`{encoding}` is not a text encoding. Try utf-8, cp1252 or utf-16.") from error
     except UnicodeError as error:
@@ -103,18 +104,18 @@ def _decode(path: Path, encoding: str) -> str:
 
 def _text_rows(path: Path, required: Groups, encoding: str) -> NumberedRows:
     """The header and all below it. The separator is the one under which a line is a header."""
-    lines = io.StringIO(_decode(path, encoding))
+    lines = io.StringIO(decode(path.read_bytes(), path, encoding))
     top = list(islice(lines, HEADER_WITHIN))
     for above, line in enumerate(top):
         for separator in SEPARATORS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
-            if _is_header(cells, required):
+            if is_header(cells, required):
                 lines.seek(0)
-                return _split_lines(islice(lines, above, None), separator, above + 1, path)
+                return split_lines(islice(lines, above, None), separator, above + 1, path)
     raise _no_header(f"{path}, line 1", top[0].strip() if top else "", required)
 
 
-def _split_lines(lines: Iterable[str], separator: str, first: int, path: Path) -> NumberedRows:
+def split_lines(lines: Iterable[str], separator: str, first: int, path: Path) -> NumberedRows:
     # Strict, or an unclosed quotation mark would swallow the rows below it. That also forbids trailing spaces.
     reader = csv.reader(
         (line.rstrip(" \n") + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
@@ -160,8 +161,8 @@ def _read_worksheet(book: openpyxl.Workbook, path: Path, required: Groups, wante
         rows = enumerate(cells, start=1)
         for number, row in islice(rows, HEADER_WITHIN):
             first_row = first_row or " ".join(row).strip()
-            if _is_header(row, required):
-                tables[sheet.title] = _name_cells(chain([(number, row)], rows), wanted, f"{path}, row")
+            if is_header(row, required):
+                tables[sheet.title] = name_cells(chain([(number, row)], rows), wanted, f"{path}, row", prose=True)
                 break
     if not tables:
         raise _no_header(f"{path}, row 1", first_row, required)
@@ -171,7 +172,8 @@ def _read_worksheet(book: openpyxl.Workbook, path: Path, required: Groups, wante
     return tables[filled[0]] if filled else []
 
 
-def _name_cells(rows: NumberedRows, wanted: set[str], where: str) -> list[Row]:
+def name_cells(rows: NumberedRows, wanted: set[str], where: str, prose: bool = False) -> list[Row]:
+    """The rows under the header, which is the first. In `prose`, a cell may hold paragraphs."""
     header_line, header = next(rows)
     names = [column_name(cell) for cell in header]
     for name in sorted(wanted):
@@ -181,7 +183,7 @@ def _name_cells(rows: NumberedRows, wanted: set[str], where: str) -> list[Row]:
     table: list[Row] = []
     for line, row in rows:
         raw = {name: row[position] if position < len(row) else "" for name, position in positions.items()}
-        if any("\n" in cell.strip() and set(cell) & set(SEPARATORS) for cell in raw.values()):
+        if not prose and any("\n" in cell.strip() and set(cell) & set(SEPARATORS) for cell in raw.values()):
             raise InputError(f"{where} {line}: a cell runs on into the next row. Remove its stray quotation mark.")
         cells = {name: clean(cell) for name, cell in raw.items()}
         repeats_header = all(column_name(cell) == name for name, cell in cells.items())

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +30,12 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise ConfigError(f"{path} exists and may hold someone's labels. Choose another name, or add --force.")
 
 
-def write_table(table: pd.DataFrame, path: Path, overwrite: bool = False) -> None:
-    """Write `table`, which has a `label` column, in the format that the file's name says."""
+def write_table(table: pd.DataFrame, path: Path, overwrite: bool = False, labels: Sequence[str] = LABELS) -> None:
+    """Write `table` in the format that the file's name says. A workbook offers `labels` in its `label` column."""
     check_destination(path, overwrite)
     rows = [[_plain(cell) for cell in row] for row in [tuple(table.columns), *table.itertuples(index=False)]]
     suffix = path.suffix.lower()
-    content = _workbook(rows) if suffix == ".xlsx" else _text(rows, SEPARATORS[suffix])
+    content = _workbook(rows, labels) if suffix == ".xlsx" else _text(rows, SEPARATORS[suffix])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("wb" if overwrite else "xb") as file:
@@ -61,7 +62,7 @@ def _text(rows: list[list[object]], separator: str) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to recognise UTF-8
 
 
-def _workbook(rows: list[list[object]]) -> bytes:
+def _workbook(rows: list[list[object]], labels: Sequence[str]) -> bytes:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("expressions")
     header = rows[0]
@@ -71,7 +72,7 @@ def _workbook(rows: list[list[object]]) -> bytes:
     label = header.index("label") + 1
     sheet.freeze_panes = f"{get_column_letter(label + 1)}2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(rows)}"
-    choices = DataValidation(type="list", formula1=f'"{",".join(LABELS)}"', allow_blank=True)
+    choices = DataValidation(type="list", formula1=f'"{",".join(labels)}"', allow_blank=True)
     choices.add(f"{get_column_letter(label)}2:{get_column_letter(label)}{max(len(rows), 2)}")
     sheet.data_validations.append(choices)
 
