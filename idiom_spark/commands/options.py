@@ -12,8 +12,10 @@ from idiom_spark.session import plain_errors, start_spark
 from idiom_spark.store.files import local_path
 
 
-def add_config_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("config", type=Path, help="a TOML file that names the input and the settings")
+def add_config_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
+    parser.add_argument(
+        "config", type=Path, nargs="?" if optional else None, help="a TOML file that names the input and the settings"
+    )
     parser.add_argument(
         "--preset",
         type=Path,

@@ -20,7 +20,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.published import MANIFEST
-from idiom_spark.tables import BINARY, Table
+from idiom_spark.tables import BINARY, Batches, Table
 
 First = TypeVar("First")
 Second = TypeVar("Second")
@@ -98,6 +98,15 @@ class Cache:
             folder = self._write(table, key, lambda: stage(*(stored.frame for stored in inputs), **settings), {})
         self.frames[table.name] = self._read(table, [folder])
         return Stored(table, key, self.frames[table.name], (folder,))
+
+    def keep(self, table: Table, rows: Callable[[], Batches], key: Any) -> Stored:
+        """Like `build`, for rows that the driver makes. `key` stands for all that they depend on."""
+
+        def stage(key: Any) -> DataFrame:
+            batches = list(rows())
+            return self.spark.range(0, 1, 1, 1).transform(table.from_batches, lambda _: batches)
+
+        return self.build(table, stage, key=key)
 
     def build_by_parts(
         self,

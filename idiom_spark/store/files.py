@@ -126,11 +126,12 @@ class Files:
         system.delete(path, True)
 
     @contextmanager
-    def on_disk(self, folder: str) -> Iterator[Path]:
-        """The folder itself if it is local, or else a copy that lasts for the block."""
-        if local := local_path(folder):
+    def on_disk(self, uri: str) -> Iterator[Path]:
+        """The file or folder itself if it is local, or else a copy of the same name that lasts for the block."""
+        if local := local_path(uri):
             yield local
             return
         with tempfile.TemporaryDirectory() as scratch:
-            self.copy(folder, f"file:{scratch}/copy")
-            yield Path(scratch, "copy")
+            copy = Path(scratch, uri.rpartition("/")[2])
+            self.copy(uri, f"file:{copy}")
+            yield copy
