@@ -16,7 +16,7 @@ def match_gold(candidates: pd.DataFrame, gold: Gold, language: Language) -> pd.D
 
     An entry takes its closest candidates, at most one in each pattern: the most frequent.
     """
-    bare = bare_form(language)
+    bare = _bare_form(language)
     entries = gold.entries.assign(
         name=gold.entries["lemmas"].where(lambda text: text != "", gold.entries["expression"])
     )
@@ -61,7 +61,7 @@ def _distance(name: str, lemmas: str, expression: str, fold: Callable[[str], str
     return [*steps, True].index(True)
 
 
-def bare_form(language: Language) -> Callable[[str], str]:
+def _bare_form(language: Language) -> Callable[[str], str]:
     """Folds a text, undoes contractions and drops articles and reflexives: *ans Herz legen* is *an herz legen*."""
     joined = {**language.contractions, **language.fused_phrases}
     parts = {language.fold(word): language.fold(words) for word, words in joined.items()}

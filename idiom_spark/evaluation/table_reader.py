@@ -41,14 +41,16 @@ class Row:
     cells: dict[str, str]
 
 
-def read_table(path: Path, required: Groups, optional: Collection[str] = (), encoding: str = "utf-8") -> list[Row]:
+def read_table(
+    path: Path, required: Groups, optional: Collection[str] = (), encoding: str = "utf-8", max_rows: int | None = None
+) -> list[Row]:
     """The rows under the header that are not empty, with those of the named columns that the file has."""
     wanted = {name for group in required for name in group} | set(optional)
     try:
-        _check_file(path)
+        check_file(path)
         if path.suffix.lower() in WORKBOOKS:
-            return _read_workbook(path, required, wanted)
-        return name_cells(_text_rows(path, required, encoding), wanted, f"{path}, line")
+            return _read_workbook(path, required, wanted, max_rows)
+        return name_cells(_text_rows(path, required, encoding), wanted, f"{path}, line", max_rows=max_rows)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
 
@@ -63,7 +65,7 @@ def column_name(cell: str) -> str:
     return re.sub("[ -]", "_", clean(cell).lower().strip("#:* "))
 
 
-def _check_file(path: Path) -> None:
+def check_file(path: Path) -> None:
     if path.suffix.lower() in OTHER_FORMATS:
         raise InputError(f"{path}: {path.suffix} files are not read. Save or unpack it as xlsx, CSV or TSV.")
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
@@ -138,21 +140,23 @@ def split_lines(lines: Iterable[str], separator: str, first: int, path: Path) ->
         ) from error
 
 
-def _read_workbook(path: Path, required: Groups, wanted: set[str]) -> list[Row]:
+def _read_workbook(path: Path, required: Groups, wanted: set[str], max_rows: int | None) -> list[Row]:
     try:
         with path.open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which do not change a cell's value
             if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_MEGABYTES * 10**6:
                 raise _too_large(str(path), f"{MAX_UNPACKED_MEGABYTES} MB unpacked")
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            return _read_worksheet(book, path, required, wanted)
+            return _read_worksheet(book, path, required, wanted, max_rows)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, ParseError) as error:
         raise InputError(
             f"{path} is not a readable workbook ({error}). Save it again as xlsx, without a password."
         ) from error
 
 
-def _read_worksheet(book: openpyxl.Workbook, path: Path, required: Groups, wanted: set[str]) -> list[Row]:
+def _read_worksheet(
+    book: openpyxl.Workbook, path: Path, required: Groups, wanted: set[str], max_rows: int | None
+) -> list[Row]:
     """The one worksheet that has the header."""
     tables, first_row = {}, ""
     for sheet in book.worksheets:
@@ -162,7 +166,7 @@ def _read_worksheet(book: openpyxl.Workbook, path: Path, required: Groups, wante
         for number, row in islice(rows, HEADER_WITHIN):
             first_row = first_row or " ".join(row).strip()
             if is_header(row, required):
-                tables[sheet.title] = name_cells(chain([(number, row)], rows), wanted, f"{path}, row", prose=True)
+                tables[sheet.title] = name_cells(chain([(number, row)], rows), wanted, f"{path}, row", True, max_rows)
                 break
     if not tables:
         raise _no_header(f"{path}, row 1", first_row, required)
@@ -172,7 +176,9 @@ def _read_worksheet(book: openpyxl.Workbook, path: Path, required: Groups, wante
     return tables[filled[0]] if filled else []
 
 
-def name_cells(rows: NumberedRows, wanted: set[str], where: str, prose: bool = False) -> list[Row]:
+def name_cells(
+    rows: NumberedRows, wanted: set[str], where: str, prose: bool = False, max_rows: int | None = None
+) -> list[Row]:
     """The rows under the header, which is the first. In `prose`, a cell may hold paragraphs."""
     header_line, header = next(rows)
     names = [column_name(cell) for cell in header]
@@ -189,6 +195,6 @@ def name_cells(rows: NumberedRows, wanted: set[str], where: str, prose: bool = F
         repeats_header = all(column_name(cell) == name for name, cell in cells.items())
         if any(cells.values()) and not repeats_header:
             table.append(Row(f"{where} {line}", line, cells))
-        if len(table) > MAX_ROWS:
-            raise _too_large(f"{where} {line}", f"{MAX_ROWS:,} rows")
+        if len(table) > (limit := max_rows or MAX_ROWS):
+            raise _too_large(f"{where} {line}", f"{limit:,} rows")
     return table

@@ -129,7 +129,8 @@ def candidates(types: DataFrame, vocabulary: DataFrame, settings: Candidates, la
     heads = types.groupBy("pattern", "head").agg(
         F.sum("frequency").alias("head_frequency"), F.count("*").alias("head_partners")
     )
-    same_dependent = Window.partitionBy("pattern", "dependent")
+    # One number sorts far faster than two strings.
+    same_dependent = Window.partitionBy(F.xxhash64("pattern", "dependent"))
     share = F.col("frequency") / F.col("dependent_frequency")
     partners = types.select(F.col("id").alias("partner_id"), F.col("frequency").alias("partner_frequency"))
     is_borrowed = F.col("partner_frequency") >= BORROWED_FROM * F.col("frequency")

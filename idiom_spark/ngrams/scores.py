@@ -1,0 +1,52 @@
+"""The association measures of counted n-grams, and their ranking."""
+
+from collections.abc import Sequence
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from idiom_spark.measures import association
+from idiom_spark.measures.association import Counts
+from idiom_spark.measures.listing import with_rank
+from idiom_spark.ngrams.config import Ngrams
+from idiom_spark.ngrams.patterns import PHRASE
+from idiom_spark.ngrams.tables import MAX_FULL_TABLE, MEASURES, NEED_FULL_TABLE, PAIRS, SINGLES
+
+FORMULAS = {
+    "pmi": association.pmi,
+    "npmi": association.npmi,
+    "lmi": association.lmi,
+    "stc": association.pmi,
+    "sii": association.sii,
+    "t_score": association.t_score,
+    "dice": association.dice,
+    "chi_squared": association.chi_squared,
+    "log_likelihood": association.log_likelihood,
+}
+
+
+def scored(ngrams: DataFrame, sizes: Sequence[int]) -> DataFrame:
+    def counts(size: int) -> Counts:
+        return Counts.of(
+            "frequency", *list(SINGLES)[:size], "total", pairs=list(PAIRS) if size == MAX_FULL_TABLE else ()
+        )
+
+    def measure(name: str) -> Column:
+        value = F.lit(None).cast("double")
+        for size in sizes:
+            if size <= MAX_FULL_TABLE or name not in NEED_FULL_TABLE:
+                value = F.when(F.col("n") == size, FORMULAS[name](counts(size))).otherwise(value)
+        return value
+
+    return ngrams.withColumns({name: measure(name) for name in FORMULAS})
+
+
+def rankings(ngrams: DataFrame, settings: Ngrams) -> DataFrame:
+    """One list for each length, as their scores cannot be compared."""
+    if not settings.patterns:
+        ngrams = ngrams.where(F.col("tags").isNull() | F.col("tags").rlike(PHRASE))
+    direction = MEASURES[settings.by].direction if settings.by in MEASURES else 1
+    tagged = F.concat(F.lit("Mostly tagged "), "tags", F.lit("."))
+    columns = {"pattern": F.concat(F.col("n").cast("string"), F.lit("-gram")), "score": direction * F.col(settings.by)}
+    ranked = with_rank(ngrams.withColumns(columns))
+    return ranked.withColumn("note", F.concat_ws(" ", F.lit(f"Ranked by {settings.by}."), tagged))

@@ -1,0 +1,90 @@
+"""From a monolingual corpus to its published n-grams."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession
+
+from idiom_spark.config import Reading
+from idiom_spark.measures.listing import counts_by
+from idiom_spark.ngrams import scores, tokens
+from idiom_spark.ngrams.config import CorpusConfig
+from idiom_spark.ngrams.counting import bucket_count, counted_ngrams, ngram_pieces
+from idiom_spark.ngrams.tables import LISTING, NGRAM_PIECES, NGRAMS, TOKENS
+from idiom_spark.pipelines.ingest import set_aside
+from idiom_spark.pipelines.job import Outcome, release_key, running
+from idiom_spark.sources import checks, conll
+from idiom_spark.sources.blocks import read_blocks
+from idiom_spark.sources.parts import Corpus, Part
+from idiom_spark.store.cache import Announce, Cache, Stored, together
+from idiom_spark.tables import SET_ASIDE
+
+JOB = "ngrams"
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    tokens: Stored
+    set_aside: list[Stored]  # the table, if any sentence is malformed
+    summary: dict[str, Any]
+
+
+def ngrams(
+    spark: SparkSession, config: CorpusConfig, folder: Path, out: str, announce: Announce = nullcontext
+) -> Outcome:
+    """Publish a release under `out`, unless the latest is of the same input and settings. Paths start at `folder`."""
+    with running(spark, JOB, out, announce) as run:
+        corpus, cache, settings = run.corpus(folder), run.cache, config.ngrams
+        parts = corpus_parts(corpus, config)
+        if unchanged := run.unchanged(key := release_key(config, parts)):
+            return unchanged
+        read = tokenise(cache, corpus, parts, config)
+        buckets = bucket_count(read.summary["words"], settings)
+
+        def measured(found: DataFrame) -> DataFrame:
+            return scores.scored(counted_ngrams(found, buckets), settings.sizes)
+
+        counting = {"settings": settings.model_copy(update={"by": "frequency"}), "language": config.language}
+        found = cache.build(NGRAM_PIECES, partial(ngram_pieces, buckets=buckets), read.tokens, **counting)
+        scored = cache.build(NGRAMS, measured, found)
+        ranked, by_size = together(
+            lambda: cache.build(LISTING.table, scores.rankings, scored, settings=settings),
+            lambda: cache.remember("ngram_counts", counts_by, scored, column="n"),
+        )
+        counts = read.summary | {"ngrams": by_size}
+        return run.publish(key, config, parts, [scored, ranked, *read.set_aside], counts, **LISTING.details)
+
+
+def corpus_parts(corpus: Corpus, config: CorpusConfig) -> list[Part]:
+    return corpus.parts({"parses": config.parses} if config.parses else {"text": config.text}, None)
+
+
+def tokenise(cache: Cache, corpus: Corpus, parts: list[Part], config: CorpusConfig) -> Tokenised:
+    """The corpus as tokens, cached part by part."""
+    read, layout = (tokens.read_parses, conll.LAYOUT) if config.parses else (tokens.read_text, tokens.TEXT_LAYOUT)
+    reading = Reading(encoding=config.reading.encoding, labels=config.reading.labels)
+    handle = partial(read, language=config.language, reading=reading)
+    by_id = {part.id: part for part in parts}
+    stored = cache.build_by_parts(
+        TOKENS,
+        lambda ids: read_blocks(cache.spark, [by_id[each] for each in ids], layout, handle, TOKENS),
+        by_id,
+        handle.keywords,
+        confirm=lambda ids: corpus.confirm_unchanged(by_id[each] for each in ids),
+    )
+    counts = cache.remember("token_counts", tokens.token_counts, stored)
+    checks.check_reading(stored.frame, counts, parts, config.reading)
+    summary = {
+        "sentences": checks.total(counts, parts, "sound"),
+        "words": checks.total(counts, parts, "words"),
+        "sentences_set_aside": checks.total(counts, parts, "malformed"),
+        "warnings": list(checks.empty_files(counts, parts)),
+    }
+    malformed = []
+    if summary["sentences_set_aside"]:
+        names = {part.id: part.name for part in parts}
+        malformed.append(cache.build(SET_ASIDE, set_aside, stored, cache.empty(TOKENS), names=names))
+    return Tokenised(stored, malformed, summary)
