@@ -1,4 +1,4 @@
-"""Time `rank` beside a one-process script, on a corpus whose files are named `copy-NNN.*`, as grow.py names them."""
+"""Time `rank` beside a one-process script, on a corpus that grow.py made. Its last copy is held back, to be added."""
 
 import argparse
 import shutil
@@ -18,8 +18,10 @@ def measure(name: str, command: list[str | Path]) -> None:
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log, start_new_session=True)
         while True:
-            sizes = subprocess.run(["ps", "-o", "rss=", "-s", str(process.pid)], capture_output=True).stdout
-            peak = max(peak, sum(map(int, sizes.split())))
+            listing = subprocess.run(["ps", "-o", "vsz=,rss=", "-s", str(process.pid)], capture_output=True).stdout
+            # A process that the JVM is just starting shares all its memory, and must not count it again.
+            resident = dict(line.split() for line in listing.splitlines())
+            peak = max(peak, sum(map(int, resident.values())))
             try:
                 process.wait(1)
                 break
@@ -42,38 +44,34 @@ def link_files(files: list[Path], origin: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", type=lambda text: Path(text).resolve())
-    parser.add_argument("--only", nargs="+", choices=SCENARIOS, default=SCENARIOS)
+    parser.add_argument(
+        "--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, help="the last three build on `defaults`"
+    )
     parser.add_argument("--baseline", type=Path, default=ROOT / "benchmarks" / "baseline.py")
     arguments = parser.parse_args()
-    config, wanted = arguments.config, set(arguments.only)
+    origin, wanted = arguments.config.parent, set(arguments.only)
+    files = sorted(origin.glob("*/copy-*"))
+    newest = max(file.name.partition(".")[0] for file in files)
     with tempfile.TemporaryDirectory() as scratch:
+        corpus = Path(scratch, "corpus")
+        link_files([file for file in files if not file.name.startswith(newest)], origin, corpus)
+        config = shutil.copy(arguments.config, corpus)
 
-        def rank(name: str, corpus: Path, out: str, *more: str | Path) -> None:
-            measure(name, [ROOT / "submit.sh", "rank", corpus, "--out", Path(scratch, out), *more])
+        def rank(name: str, out: str, *more: str | Path) -> None:
+            if name in wanted:
+                measure(name, [ROOT / "submit.sh", "rank", config, "--out", Path(scratch, out), *more])
 
         if "baseline" in wanted:
             measure("baseline", [sys.executable, arguments.baseline, config])
-        if "lean" in wanted:
-            rank("lean", config, "lean", "--preset", ROOT / "conf" / "lean.toml")
-        if "defaults" in wanted:
-            rank("defaults", config, "defaults")
-            for folder in sorted(Path(scratch, "defaults", "cache").iterdir()):
-                if (size := sum(file.stat().st_size for file in folder.rglob("*.parquet"))) > 1e6:
-                    print(f"  {folder.name:<24}{size / 1e6:8.0f} MB")
-        last = config, "defaults"
-        if "added" in wanted:
-            origin, growing = config.parent, Path(scratch, "corpus")
-            files = sorted(origin.glob("*/copy-*"))
-            newest = max(file.name.partition(".")[0] for file in files)
-            link_files([file for file in files if not file.name.startswith(newest)], origin, growing)
-            last = Path(shutil.copy(config, growing)), "growing"
-            rank("all but 1", *last)
-            link_files([file for file in files if file.name.startswith(newest)], origin, growing)
-            rank("added", *last)
-        if "unchanged" in wanted:
-            rank("unchanged", *last)
-        if "rescored" in wanted:
-            rank("rescored", *last, "--set", "ranking.weights={surprisal=0.5, log_likelihood=0.5}")
+        rank("lean", "lean", "--preset", ROOT / "conf" / "lean.toml")
+        rank("defaults", "out")
+        for folder in sorted(Path(scratch).glob("out/cache/*")):
+            if (size := sum(file.stat().st_size for file in folder.rglob("*.parquet"))) > 1e6:
+                print(f"  {folder.name:<24}{size / 1e6:8.0f} MB")
+        rank("unchanged", "out")
+        rank("rescored", "out", "--set", "ranking.weights={surprisal=0.5, log_likelihood=0.5}")
+        link_files([file for file in files if file.name.startswith(newest)], origin, corpus)
+        rank("added", "out")
 
 
 if __name__ == "__main__":

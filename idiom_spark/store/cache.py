@@ -72,15 +72,11 @@ def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[
 
 
 def _write_options(table: Table) -> dict[str, str]:
-    """Packed values never repeat, so a dictionary of them is wasted work. Their few readers want speed, not size."""
+    """Packed values have few readers, which want speed and not size. Dictionaries cost more time than they save."""
+    options = {"compression": "zstd", "parquet.enable.dictionary": "false"}
     if any(kind == BINARY for kind, _ in table.columns.values()):
-        return {
-            "compression": "snappy",
-            "parquet.enable.dictionary": "false",
-            "parquet.block.size": str(2**25),
-            "parquet.page.size.row.check.min": "1",
-        }
-    return {"compression": "zstd"}
+        options |= {"compression": "snappy", "parquet.block.size": str(2**25), "parquet.page.size.row.check.min": "1"}
+    return options
 
 
 class Cache:
