@@ -33,6 +33,7 @@ REQUIRED = {
 # These yield to the site's and the user's settings.
 PREFERRED = {
     "spark.sql.files.maxPartitionBytes": "32m",
+    "spark.sql.files.openCostInBytes": "512k",  # or thousands of small files would need hundreds of tasks
     "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",
     "spark.sql.optimizer.windowGroupLimitThreshold": "-1",  # it would sort every parse twice
     "spark.sql.join.preferSortMergeJoin": "false",
