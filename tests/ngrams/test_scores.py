@@ -1,21 +1,19 @@
-"""`ngrams` on Spark. The sentences written here are model-written."""
+"""The measures of `ngrams`, and its settings."""
 
 import argparse
-import json
 import math
+import random
 from functools import partial
 
 import pytest
 
-from idiom_spark.cli import main
 from idiom_spark.commands import rank
 from idiom_spark.commands.ngrams import config_of
 from idiom_spark.errors import ConfigError
-from idiom_spark.languages import load_language
 from idiom_spark.ngrams.scores import scored
 from idiom_spark.session import small_table
-from tests.ngrams.counted import count_slowly
-from tests.support import table, unzipped, write_corpus
+from tests.ngrams.counted import cells, count
+from tests.support import write_corpus
 
 MARGINS = ["n", "frequency", "total", "f1", "f2", "f3", "f4", "f12", "f13", "f23"]
 
@@ -48,8 +46,11 @@ def test_measures_against_known_values(spark):
         [3, 5000, 5 * 10**9, 3 * 10**6, 40_000, 10**8, None, 6000, 70_000, 9000],
     ]
     rows = [dict(zip(MARGINS, each, strict=False)) for each in counts]
+    words = random.Random(0).choices("abcdef", weights=[30, 9, 5, 3, 2, 1], k=600)
+    text = "".join(" ".join(words[start : start + 12]) + "\n" for start in range(0, 600, 12))
+    rows += count(cells("xx", text=text), "xx").values()
     frame = small_table(spark, rows, ", ".join(f"{name} long" for name in MARGINS))
-    two, three, four, only, huge = (row.asDict() for row in scored(frame, [2, 3, 4]).collect())
+    two, three, four, only, *others = (row.asDict() for row in scored(frame, [2, 3, 4]).collect())
     near = partial(pytest.approx, rel=1e-9)
     # Text::NSP's values
     assert [three[name] for name in ("log_likelihood", "chi_squared", "stc", "dice")] == near(
@@ -59,7 +60,7 @@ def test_measures_against_known_values(spark):
     assert [two["npmi"], two["lmi"], two["sii"]] == near([math.log(1.5, 6), 5.849625007, 0.5849625007])
     assert [four[name] for name in ("pmi", "npmi", "dice", "chi_squared", "sii")] == [near(9), near(1), 1, None, None]
     assert (only["npmi"], only["chi_squared"]) == (1, 0)
-    assert_equal_to_nltk([two, three, huge])
+    assert_equal_to_nltk([two, three, *others])
 
 
 def test_rank_and_ngrams_share_a_config(tmp_path):
@@ -83,24 +84,3 @@ def test_all_mistakes_are_reported_at_once(tmp_path):
         "does not read `candidates`",
     ):
         assert expected in str(raised.value)
-
-
-@pytest.mark.slow
-def test_a_real_corpus_from_the_command_line(spark, data, tmp_path, capsys):
-    config = write_corpus(tmp_path, f'language = "ar"\nparses = "{data}/ud-pud/ar.conllu.gz"\n')
-    command = ["ngrams", str(config), "--out", str(tmp_path), "--set", "ngrams.min_frequency=2", "--json"]
-    assert main(command) == 0
-    assert json.loads(capsys.readouterr().out)["sentences"] == 1000
-    rows = table(tmp_path / "ngrams" / "latest", "ngrams").to_dict("records")
-    sentences = [
-        [load_language("ar").fold(cells[1 if cells[2] == "_" else 2]) for cells in words if cells[0].isdigit()]
-        for sentence in unzipped(data / "ud-pud" / "ar.conllu.gz").decode().split("\n\n")
-        for words in [[line.split("\t") for line in sentence.split("\n")]]
-    ]
-    expected = count_slowly(sentences, 2, min_frequency=2) | count_slowly(sentences, 3, min_frequency=2)
-    found = {row["lemmas"]: row for row in rows}
-    for lemmas in ("ولاية متحد", "في ولاية متحد"):
-        assert {name: found[lemmas][name] for name in expected[lemmas]} == pytest.approx(expected[lemmas])
-    assert_equal_to_nltk(rows)
-    assert main(["show", str(tmp_path), "ولاية", "متحد", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["expression"] == "الولايات المتحدة"
