@@ -22,15 +22,26 @@ def spelt(text: str, language: str, lemmatise: bool = True) -> str:
 
 
 def _base(word: str, language: str) -> str:
-    """Case is no guide in titles, and without it `Marktes` leads to `Markt` but `Markt` to the verb `marken`.
+    """Case is no guide in titles, so `spielt` leads to `spielen` and that to `Spiel`.
 
-    So the dictionary is followed to its end, where all forms meet. The result is a key, and not always the lemma.
+    The dictionary is followed to its end, where all forms meet. The result is a key, and not always the lemma.
     """
     # The dictionary has today's spelling, and with it an Arabic word's hamza.
     met = [word if language == "ar" else load_language(language).modernise(word)]
-    while (lemma := lemma_of_form(met[-1], language).lower()) not in met:
+    while (lemma := _step(met[-1], language).lower()) not in met:
         met.append(lemma)
     return min(met[met.index(lemma) :])
+
+
+def _step(word: str, language: str) -> str:
+    """A noun goes before a verb, or `Maße` and `Messe` would meet in `messen`."""
+    lemma, rules = lemma_of_form(word, language), load_language(language)
+    is_inflected_adjective = word != lemma and word.startswith(lemma)  # `offenes`; a verb's forms drop its ending
+    is_verb = lemma.endswith(rules.lemma_check.get("infinitive_ending", " ")) and not is_inflected_adjective
+    if rules.capital_nouns and lemma.islower() and is_verb:
+        noun = lemma_of_form(word.capitalize(), language)
+        return noun if noun.istitle() else lemma
+    return lemma
 
 
 @cache

@@ -26,7 +26,7 @@ TITLES = Table(
     in_names=(BOOLEAN, "a name list does"),
     is_mwe=(BOOLEAN, "a language has one word for it, or a wordnet or a name list has it"),
     is_name=(BOOLEAN, "it names one person, place or thing"),
-    name_evidence=(STRING, "what decided that: statements, names, capitals or wordnet; null if nothing did"),
+    name_evidence=(STRING, "statements, names, capitals, wordnet or untranslated; null if there is none"),
     page=PAGES.columns["page"],
     item=PAGES.columns["item"],
 )

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, hashes, marked, offsets_by, pack, places
+from idiom_spark.arrays import Array, Coded, Groups, hashes, marked, offsets_by, pack, places
 from idiom_spark.languages import load_language
 from idiom_spark.lexicons.links import Links
 from idiom_spark.lexicons.tables import TITLES
@@ -20,6 +20,7 @@ from idiom_spark.measures.listing import with_rank
 
 SHOWN = 3
 ASSUMED_LONGER = 2
+MIN_ALIKE = 3
 
 
 def _keys(languages: Iterable[str], texts: Iterable[str]) -> Array:
@@ -85,7 +86,9 @@ def judge(pages: pa.RecordBatch, resources: Resources, others: tuple[str, ...] =
     all_languages = language.extended(Coded.listing([resources.language])[np.zeros(size, int)])
     all_titles = pa.concat_arrays([translation, title])
     in_wordnet, instance, in_names = (marked(page[each], size) for each in resources.look_up(all_languages, all_titles))
-    is_name, evidence = _names(pages["is_name"], in_names, _capitals(page, all_languages, all_titles, size), instance)
+    capitals = _capitals(page, all_languages, all_titles, size)
+    untranslated = _shared_by_most(links.page[counts], translation.filter(counts), size)
+    is_name, evidence = _names(pages["is_name"], in_names, capitals, instance, untranslated & ~in_wordnet)
 
     single = np.flatnonzero(is_single)
     shown = single[places(links.page[single], ~language[single].isin({"en"})) < SHOWN]
@@ -119,7 +122,16 @@ def _capitals(page: Array, language: Coded, title: pa.Array, size: int) -> Array
     return np.where(english != 0, english, np.bincount(page, vote, size))
 
 
-def _names(stated: pa.Array, in_names: Array, capitals: Array, is_instance: Array) -> tuple[Array, pa.Array]:
+def _shared_by_most(page: Array, title: pa.Array, size: int) -> Array:
+    """The pages that most of several languages give the same title."""
+    alike = Groups.by(page, Coded.of(title).codes)
+    most = Groups(page, size).max(alike.sum(np.ones(len(page)))[alike.of])
+    return (most >= MIN_ALIKE) & (2 * most > np.bincount(page, minlength=size))
+
+
+def _names(
+    stated: pa.Array, in_names: Array, capitals: Array, is_instance: Array, untranslated: Array
+) -> tuple[Array, pa.Array]:
     """The first kind of evidence that has an answer decides."""
     is_stated, says_name = (
         each.to_numpy(zero_copy_only=False) for each in (stated.is_valid(), stated.fill_null(False))
@@ -129,6 +141,7 @@ def _names(stated: pa.Array, in_names: Array, capitals: Array, is_instance: Arra
         "names": (in_names, in_names),
         "capitals": (capitals != 0, capitals > 0),
         "wordnet": (is_instance, is_instance),
+        "untranslated": (untranslated, untranslated),
     }
     has_answer, answer = zip(*evidence.values(), strict=True)
     decided_by = np.select(has_answer, list(range(len(evidence))), len(evidence))

@@ -71,6 +71,7 @@ def test_the_papers_table_7():
         ("de", "die Europäische Union", "europäischen Union"),
         ("de", "zum Schluß kommen", "zu dem Schluss … kommen"),
         ("de", "Freier Markt", "des freien Marktes"),
+        ("de", "offener Brief", "offenen Briefen"),
         ("de", "infrage stellen", "in Frage stellen"),
         ("en", "Human-rights", "human right"),
         ("ar", "فَرَس النَّهر", "فرس النهـر"),
@@ -82,6 +83,7 @@ def test_spellings_of_one_entry(language, one, other):
 
 def test_spellings_that_stay_apart():
     assert entry_key("Frage stellen", "de") != entry_key("in Frage stellen", "de")
+    assert spelt("Hohe Messe", "de") != spelt("hohem Maße", "de")
     assert spelt("Recht auf Arbeit", "de") != spelt("Recht auf die Arbeit", "de")
     assert spelt("hot dogs", "en", lemmatise=False) != spelt("hot dog", "en", lemmatise=False)
 

@@ -16,9 +16,7 @@ def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(command, exit_code=0):
-        code = main(
-            command.replace("--out out", f"--out {tmp_path}/out").split()
-        )  # Spark keeps its first directory
+        code = main(command.replace("--out out", f"--out {tmp_path}/out").split())  # Spark keeps its first directory
         printed = capsys.readouterr()
         assert code == exit_code, printed.err
         return printed.err if code else printed.out

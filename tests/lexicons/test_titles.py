@@ -85,6 +85,12 @@ def test_wordnets_and_names_validate_and_tell_names_apart():
     ]
 
 
+def test_what_nobody_translates_is_a_name_unless_a_wordnet_has_it():
+    table = "ar\ten\tde\tfr\tit\nآي فون\tIPhone\tIPhone\tIPhone\tX\nا ب\tPizza\tPizza\tPizza\t\nج د\tA\tA\tB\tC\n"
+    found = judged(pages_of(table), wordnets=[Entry("pizza", "en")])
+    assert [row["name_evidence"] for row in found.values()] == ["untranslated", None, None]
+
+
 @pytest.mark.parametrize(
     "table",
     [
