@@ -1,0 +1,122 @@
+"""From raw text to a release of parses and links, with the config that `rank` reads them by."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pyspark.sql import SparkSession
+
+from idiom_spark.pipelines.job import Outcome, Run, release_key
+from idiom_spark.pipelines.prepare_config import rank_settings
+from idiom_spark.pipelines.prepare_links import link_files
+from idiom_spark.pipelines.prepare_parses import parse_files
+from idiom_spark.pipelines.prepare_store import Store, link_or_copy
+from idiom_spark.pipelines.prepare_texts import RawCorpus, Texts, find_texts, read_texts
+from idiom_spark.prepare import checks
+from idiom_spark.prepare.aligners import ALIGNERS, choose_aligner
+from idiom_spark.prepare.chunks import Origin
+from idiom_spark.prepare.config import PrepareConfig
+from idiom_spark.prepare.models import Model, find_model
+from idiom_spark.prepare.tables import DROPPED
+from idiom_spark.store.cache import Announce, key_of
+from idiom_spark.store.files import local_path
+from idiom_spark.store.leases import lease
+from idiom_spark.store.published import Release
+
+JOB = "prepare"
+CORPUS = "corpus.toml"
+
+
+def prepare(
+    spark: SparkSession, config: PrepareConfig, folder: Path, out: str, announce: Announce = nullcontext
+) -> Outcome:
+    """Publish a release under `out`, unless the latest is of the same input and settings. Paths start at `folder`."""
+    store = Store(spark, out, announce)
+    with lease(store.files, out):
+        run = Run(store, JOB)
+        texts = find_texts(store, RawCorpus(store.files, folder, run.previous["inputs"]), config)
+        model = find_model(config.parser, config.language, folder)
+        aligner = choose_aligner(config.aligning.aligner)
+        tools = {"parser": _identity(store, model), "aligner": f"{aligner} {version(ALIGNERS[aligner].package)}"}
+        key = release_key(config, texts.parts, tools, texts.warnings)
+        return run.unchanged(key) or _prepare(run, store, key, texts, model, tools, config, folder)
+
+
+def _identity(store: Store, model: Model) -> str:
+    files = sorted(file for file in model.folder.rglob("*") if file.is_file()) if model.folder else []
+    content = key_of([store.files.digest(f"file:{file}") for file in files])[:12]
+    return f"{model.folder.name} {content}" if model.folder else f"{model.name} {model.version}"
+
+
+def _prepare(
+    run: Run,
+    store: Store,
+    key: str,
+    texts: Texts,
+    model: Model,
+    tools: dict[str, str],
+    config: PrepareConfig,
+    folder: Path,
+) -> Outcome:
+    origins, arrival = _origins(texts, run.previous.get("arrival", []))
+    segments = read_texts(store, texts, config)
+    read = store.remember("segment_counts", checks.segment_counts, segments)
+    warnings = [*texts.warnings, *checks.check_parts(read, origins, config.reading.max_malformed)]
+    languages = checks.language_counts(read, origins)
+
+    parses, parse_counts = parse_files(store, segments, origins, model, (tools["parser"], config.language))
+    settings = config.aligning.model_copy(update={"aligner": choose_aligner(config.aligning.aligner)})
+    links, aligned = link_files(store, segments, origins, settings)
+
+    names = [[each.name for each in part.inputs.values()] for part in texts.parts]
+    files = [
+        {"part": part.id, "language": part.settings.language, "first": own[0], "second": own[-1]}
+        for part, own in zip(texts.parts, names, strict=True)
+    ]
+    dropped = store.build(DROPPED, checks.dropped, segments, files=files)
+    languages = {language: each | {"newly_aligned": aligned[language]} for language, each in languages.items()}
+    counts = {**parse_counts, **tools, "languages": languages, "warnings": warnings}
+    write = partial(_write_corpus, config, folder, parses, links)
+    return run.publish(key, config, texts.parts, [dropped], counts, write, arrival=arrival)
+
+
+def _origins(texts: Texts, before: list[list[Any]]) -> tuple[dict[int, Origin], list[tuple[Any, ...]]]:
+    """Files keep their age when others come, so that no new one takes sentences from an old one."""
+    now = dict.fromkeys((part.name, part.settings.language) for part in texts.parts)
+    arrival = list(dict.fromkeys([*(tuple(each) for each in before if tuple(each) in now), *now]))
+    ages = {each: age for age, each in enumerate(arrival)}
+    origins = {
+        part.id: Origin(part.name, shape.language, ages[part.name, shape.language], shape.is_running_text)
+        for part, shape in ((part, part.settings) for part in texts.parts)
+    }
+    return origins, arrival
+
+
+def _write_corpus(
+    config: PrepareConfig,
+    folder: Path,
+    parses: dict[str, str],
+    links: dict[str, dict[str, dict[str, str]]],
+    release: Release,
+) -> None:
+    """On a local disk the release holds the files. Elsewhere that would mean copying them, so it names the cache's."""
+    import tomli_w
+
+    def placed(subfolder: str, files: dict[str, str]) -> Iterator[str]:
+        for name, uri in files.items():
+            if local := local_path(uri):
+                link_or_copy(local, release.folder / subfolder / f"{name}.gz")
+            yield f"{subfolder}/{name}.gz" if local else uri
+
+    by_language = {
+        language: {
+            role: list(placed(f"{config.language}-{language}", {n.partition(".")[2]: uri for n, uri in files.items()}))
+            for role, files in roles.items()
+        }
+        for language, roles in links.items()
+    }
+    settings = rank_settings(config, folder, list(placed("parses", parses)), by_language)
+    (release.folder / CORPUS).write_text(tomli_w.dumps(settings), encoding="utf-8")

@@ -1,0 +1,79 @@
+"""The aligned texts and their links. A chunk keeps its links for as long as its pairs stay the same."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from idiom_spark.pipelines.prepare_store import MAX_WAVES, Store
+from idiom_spark.prepare import aligning, chunks
+from idiom_spark.prepare.chunks import Chunk, Origin
+from idiom_spark.prepare.config import Aligning
+from idiom_spark.prepare.tables import LINK_FILES, PRIORS
+from idiom_spark.store.cache import Stored
+
+WAVE_SHARDS_PER_CORE = 4
+# Priors are learned anew once a new sample would be this many times larger than what is left of theirs.
+OUTGROWN = 4
+
+
+def link_files(
+    store: Store, segments: Stored, origins: dict[int, Origin], settings: Aligning
+) -> tuple[dict[str, dict[str, dict[str, str]]], dict[str, int]]:
+    """The names and URIs of each language's files by their role, and how many of its pairs were aligned now."""
+    pairs = chunks.kept_pairs(segments.frame)
+    found = store.remember("pair_chunks", lambda _: chunks.fingerprints(pairs), segments)
+    named: dict[str, dict[str, Chunk]] = {}
+    for name, chunk in chunks.named_chunks(found, origins, by_language=True).items():
+        named.setdefault(origins[chunk.part].language or "", {})[name] = chunk
+    wanted = [f"{name}.{ending}" for own in named.values() for name in own for ending in aligning.ENDINGS.values()]
+    stored = store.stored_files(LINK_FILES, settings, wanted)
+    missing = {
+        language: {name: chunk for name, chunk in own.items() if f"{name}.fwd" not in stored}
+        for language, own in named.items()
+    }
+    batches = store.batches(PRIORS, settings)
+    saved = {language: saved_priors(batches, language, own, settings) for language, own in named.items()}
+    if unlearned := {language: own for language, own in named.items() if missing[language] and not saved[language]}:
+        learned_from = {
+            language: {name: each.size for name, each in own.items()} for language, own in unlearned.items()
+        }
+        folder = store.add(PRIORS, settings, aligning.priors(pairs, unlearned, settings), chunks=learned_from)
+        saved |= dict.fromkeys(unlearned, folder)
+    store.used.update(filter(None, saved.values()))
+    for language, own in missing.items():
+        if own and (folder := saved[language] or ""):
+            _align(store, pairs, own, store.rows(PRIORS, [folder]).where(F.col("language") == language), settings)
+    stored = store.stored_files(LINK_FILES, settings, wanted)
+    files = {
+        language: {
+            role: {f"{name}.{ending}": stored[f"{name}.{ending}"] for name in own}
+            for role, ending in aligning.ENDINGS.items()
+        }
+        for language, own in named.items()
+    }
+    return files, {language: sum(chunk.size for chunk in own.values()) for language, own in missing.items()}
+
+
+def saved_priors(batches: dict[str, Any], language: str, now: Mapping[str, Chunk], settings: Aligning) -> str | None:
+    """The folder of the newest priors that were learned from enough of today's corpus."""
+    possible = min(sum(chunk.size for chunk in now.values()), settings.sample)
+    for folder, manifest in reversed(batches.items()):
+        if then := manifest["chunks"].get(language):
+            sampled = min(settings.sample / sum(then.values()), 1)
+            if OUTGROWN * sampled * sum(size for name, size in then.items() if name in now) >= possible:
+                return folder
+    return None
+
+
+def _align(store: Store, pairs: DataFrame, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning) -> None:
+    context, shards = store.spark.sparkContext, aligning.shards_of(missing)
+    learned = context.broadcast([bytes(row.model) for row in sorted(priors.collect(), key=lambda row: row.reverse)])
+    least = math.ceil(len(shards) / MAX_WAVES)
+    while shards:
+        size = max(least, WAVE_SHARDS_PER_CORE * context.defaultParallelism)
+        wave, shards = shards[:size], shards[size:]
+        store.add_files(LINK_FILES, settings, aligning.link_files(pairs, wave, learned, settings))
+    learned.destroy()

@@ -1,0 +1,81 @@
+"""The CoNLL-U files. Parses are stored by their sentence, so that none is made twice."""
+
+import math
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from idiom_spark.pipelines.prepare_store import MAX_WAVES, Store
+from idiom_spark.prepare import chunks, parsing
+from idiom_spark.prepare.chunks import Origin
+from idiom_spark.prepare.models import Model
+from idiom_spark.prepare.tables import CONLLU_FILES, PARSES
+from idiom_spark.store.cache import Stored, key_of
+
+WAVE_SENTENCES_PER_CORE = 50_000
+TASK_SENTENCES = range(200, 5000)
+
+
+def parse_files(
+    store: Store, segments: Stored, origins: dict[int, Origin], model: Model, settings: tuple[str, str]
+) -> tuple[dict[str, str], dict[str, int]]:
+    """Each CoNLL-U file's name and URI."""
+    found = store.remember(
+        "sentence_chunks",
+        lambda rows, **_: chunks.fingerprints(chunks.written_sentences(rows, origins)),
+        segments,
+        ages=sorted((part, origin.age) for part, origin in origins.items()),
+    )
+    named = chunks.named_chunks(found, origins, by_language=False)
+    wanted = [f"{name}.conllu" for name in named]
+    stored, parsed = store.stored_files(CONLLU_FILES, settings, wanted), 0
+    if missing := {name: chunk for name, chunk in named.items() if f"{name}.conllu" not in stored}:
+        parsed = _parse(store, chunks.in_chunks(segments.frame, missing), model, settings)
+        parses = store.rows(PARSES, list(store.batches(PARSES, settings)))
+        written = chunks.written_sentences(segments.frame, origins)
+        store.add_files(CONLLU_FILES, settings, chunks.conllu_files(written, parses, missing))
+        stored = store.stored_files(CONLLU_FILES, settings, wanted)
+    store.used.update(store.batches(PARSES, settings))
+    counts = {"sentences": sum(chunk.size for chunk in named.values()), "newly_parsed": parsed}
+    return {name: stored[name] for name in wanted}, counts
+
+
+def _parse(store: Store, segments: DataFrame, model: Model, settings: tuple[str, str]) -> int:
+    """Store a parse of each sentence that has none yet, and say how many those were."""
+    known = store.rows(PARSES, list(store.batches(PARSES, settings))).select("sentence")
+    new = segments.select("sentence").dropna().distinct().join(known, "sentence", "left_anti")
+    new, context = new.persist(StorageLevel.DISK_ONLY), store.spark.sparkContext
+    try:
+        with store.announce("new_sentences"):
+            count, cores = new.count(), context.defaultParallelism
+        waves = min(math.ceil(count / (cores * WAVE_SENTENCES_PER_CORE)), MAX_WAVES)
+        with _shipped(store, model, key_of(settings)) as (place, is_shipped):
+            for wave in range(waves):
+                size, cores = count / waves, context.defaultParallelism
+                tasks = min(
+                    math.ceil(size / TASK_SENTENCES.stop / cores) * cores, math.ceil(size / TASK_SENTENCES.start)
+                )
+                own = new.where(F.pmod(F.xxhash64("sentence"), F.lit(waves)) == wave).repartition(tasks)
+                store.add(PARSES, settings, parsing.parses(own, place, is_shipped, language=settings[1]))
+    finally:
+        new.unpersist()
+    return count
+
+
+@contextmanager
+def _shipped(store: Store, model: Model, name: str) -> Iterator[tuple[str, bool]]:
+    """How executors find the model, and whether Spark brings it to them."""
+    context = store.spark.sparkContext
+    if not model.folder or context._jsc.sc().isLocal():
+        yield str(model.folder or model.name), False
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = Path(shutil.make_archive(f"{scratch}/{Path(scratch).name}-{name}", "tar", model.folder))
+        context.addArchive(str(archive))
+        yield archive.name, True

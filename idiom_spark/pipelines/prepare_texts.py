@@ -1,0 +1,175 @@
+"""From the config's `texts` to the segments table."""
+
+import re
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from importlib.metadata import version
+from pathlib import Path
+
+from pyspark.sql import DataFrame
+
+from idiom_spark.errors import InputError
+from idiom_spark.pipelines.prepare_store import Store
+from idiom_spark.prepare import archives, documents, lines, opus, shapes
+from idiom_spark.prepare.config import PrepareConfig, Text
+from idiom_spark.prepare.segments import filtered
+from idiom_spark.prepare.shapes import Shape
+from idiom_spark.prepare.tables import SEGMENTS
+from idiom_spark.sources.blocks import MAX_LINE_BYTES, Block, read_blocks
+from idiom_spark.sources.parts import Corpus, Input, Part
+from idiom_spark.store.cache import Stored
+from idiom_spark.store.files import escape, local_path
+
+HEAD_BYTES, HEAD_LINES = 2**16, 200
+BYTES_PER_TASK = 2**23
+
+
+class RawCorpus(Corpus):
+    def packed(self, patterns: Iterable[str]) -> list[Input]:
+        """Like `find`, which refuses zip files."""
+        files = {file.uri: file for pattern in patterns for file in self._matches(pattern)}
+        zipped = [file for file in files.values() if file.name.lower().endswith(".zip")]
+        others = self.find(file.uri for file in files.values() if file not in zipped)
+        return [*others, *(Input(self._name(file), file, self._digest(file)) for file in zipped)]
+
+
+@dataclass(frozen=True)
+class Texts:
+    corpus: RawCorpus
+    parts: list[Part]
+    warnings: list[str]
+
+
+def find_texts(store: Store, corpus: RawCorpus, config: PrepareConfig) -> Texts:
+    warnings: list[str] = []
+    parts = {part.id: part for text in config.texts for part in _parts(store, corpus, text, config, warnings)}
+    return Texts(corpus, list(parts.values()), warnings)
+
+
+def _parts(store: Store, corpus: RawCorpus, text: Text, config: PrepareConfig, warnings: list[str]) -> Iterator[Part]:
+    def shape(kind: str, language: str | None = text.language) -> Shape:
+        settings = {"encoding": text.encoding or config.reading.encoding, "named_columns": text.columns}
+        return Shape.model_validate({"kind": kind, "source_language": config.language, "language": language} | settings)
+
+    if text.opus and text.language:
+        name = opus.archive_name(text.opus, (config.language, text.language))
+        (archive,) = corpus.packed([f"file:{opus.download(config.opus_url, name)}"])
+        yield Part({"text": replace(archive, name=name)}, shape("zip"))
+    elif text.text:
+        for file in corpus.packed(text.text):
+            packing = re.search(r"\.(zip|tmx)(?:\.gz|\.bz2)?$", file.name.lower())
+            yield Part({"text": file}, shape(packing[1] if packing else "table"))
+    elif not _has_markup(store, corpus, text, shape(text.format)):
+        roles = {"source": text.source} | ({"target": text.target} if text.target else {})
+        yield from corpus.parts(roles, shape(text.format))
+    else:
+        # Not every day was translated into every language.
+        sources, targets = (_by_day(corpus.find(patterns)) for patterns in (text.source, text.target))
+        if len(sources) == len(targets) == 1:
+            targets = dict(zip(sources, targets.values(), strict=True))
+        if targets and not sources.keys() & targets.keys():
+            raise InputError(
+                f"Europarl's days pair up by their file names, but {text.target[0]} has none of {text.source[0]}."
+            )
+        if targets and (alone := sorted(sources.keys() ^ targets.keys())):
+            warnings.append(
+                f"{len(alone):,} days, such as {alone[0]}, are not in both {config.language} and {text.language}"
+            )
+        for day, source in sources.items():
+            translation = {"target": targets[day]} if day in targets else {}
+            yield Part({"source": source} | translation, shape("europarl", text.language if translation else None))
+
+
+def _has_markup(store: Store, corpus: RawCorpus, text: Text, shape: Shape) -> bool:
+    filled = (file for file in corpus.find(text.source) if file.file.size)
+    return any(shapes.is_europarl(_head(store, file, shape)) for file, _ in zip(filled, range(3), strict=False))
+
+
+def _by_day(files: list[Input]) -> dict[str, Input]:
+    days: dict[str, Input] = {}
+    for file in files:
+        found = re.search(r"ep(-\d+)+", file.file.name)
+        day = found[0] if found else file.file.name.partition(".")[0]
+        if days.setdefault(day, file) != file:
+            raise InputError(f"{days[day].name} and {file.name} are both the day {day}. Name only one of them.")
+    return days
+
+
+def _head(store: Store, file: Input, shape: Shape) -> list[str]:
+    with store.streams.open(file) as stream:
+        data = stream.read(HEAD_BYTES) + stream.readline(MAX_LINE_BYTES)
+    if len(data) == HEAD_BYTES + MAX_LINE_BYTES:  # the line that is cut off is refused when the file is read
+        data = data[: data.rfind(b"\n") + 1]
+    block = Block(Part({"head": file}, shape), 1, range(1), {"head": data.removesuffix(b"\n") + b"\n"})
+    return lines.lines_in(block, "head")[:HEAD_LINES]
+
+
+def read_texts(store: Store, texts: Texts, config: PrepareConfig) -> Stored:
+    def among(ids: Collection[int]) -> list[Part]:
+        return [part for part in texts.parts if part.id in ids]
+
+    def read(ids: Collection[int]) -> DataFrame:
+        parts = [_readable(store, part, f"{scratch}/{index}") for index, part in enumerate(among(ids))]
+        readers = ((True, documents.LAYOUT, documents.read_documents), (False, lines.LAYOUT, lines.read_lines))
+        frames = [
+            read_blocks(store.spark, some, layout, handle, SEGMENTS)
+            for is_running, layout, handle in readers
+            if (some := [part for part in parts if part.settings.is_running_text == is_running])
+        ]
+        # One task reads a gzipped file, but all can tokenise it.
+        size = sum(each.file.size for part in parts for each in part.inputs.values())
+        tasks = max(min(store.spark.sparkContext.defaultParallelism, size >> 17), size // BYTES_PER_TASK, 1)
+        tokenise = partial(
+            filtered, shapes={part.settings.part: part.settings for part in parts}, settings=config.filter
+        )
+        return reduce(DataFrame.unionByName, frames).repartition(tasks).transform(SEGMENTS.from_batches, tokenise)
+
+    with store.scratch() as scratch:
+        return store.build_by_parts(
+            SEGMENTS,
+            read,
+            [part.id for part in texts.parts],
+            (config.filter, version("spacy").split(".")[:2]),
+            confirm=lambda ids: texts.corpus.confirm_unchanged(among(ids)),
+        )
+
+
+def _readable(store: Store, part: Part, scratch: str) -> Part:
+    """The part as line-based files, with all that its first lines say about them."""
+    shape: Shape = part.settings.model_copy(update={"part": part.id})
+    if shape.kind in ("zip", "tmx"):
+        encoding = shape.encoding if shape.kind == "zip" else "utf-8"
+        return Part(_unpacked(store, part, scratch), shape.model_copy(update={"kind": "lines", "encoding": encoding}))
+    heads = [_head(store, file, shape) for file in part.inputs.values()]
+    if shape.kind == "table":
+        shape = shape.model_copy(update={"columns": shapes.find_columns(heads[0], part.name, shape)})
+    elif shape.language and shapes.are_swapped(heads[0], heads[1], shape):
+        raise InputError(
+            f"{part.name} reads as `{shape.language}`, and {part.inputs['target'].name} as `{shape.source_language}`. "
+            "Swap `source` and `target`: the source is in the language whose idioms are sought."
+        )
+    return Part(part.inputs, shape)
+
+
+def _unpacked(store: Store, part: Part, scratch: str) -> dict[str, Input]:
+    archive, languages = part.inputs["text"], (part.settings.source_language, part.settings.language)
+    if local := local_path(scratch):
+        local.mkdir(parents=True)
+    inputs = {}
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = local or Path(temporary)
+        sides = folder / "source", folder / "target"
+        if part.settings.kind == "zip":
+            with store.files.on_disk(archive.file.uri) as path:
+                archives.unzip(path, archive.name, languages, sides)
+        else:
+            with store.streams.open(archive) as stream:
+                archives.convert_tmx(stream, archive.name, languages, sides)
+        for side, language in zip(sides, languages, strict=True):
+            if not local:
+                store.files.copy(f"file:{side}", f"{scratch}/{side.name}")
+            (file,) = store.files.glob(escape(f"{scratch}/{side.name}"))
+            inputs[side.name] = Input(f"{archive.name}#{language}", file, archive.digest)
+    return inputs

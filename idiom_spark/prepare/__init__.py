@@ -1,0 +1,1 @@
+"""Raw text to parses and word links."""
