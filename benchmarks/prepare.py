@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import os
 import re
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from idiom_spark.prepare.aligners import learn_priors, pharaoh_lines, stems
+from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.sources.pairs import Links
 from idiom_spark.sources.symmetrise import symmetrise
@@ -52,16 +53,18 @@ def error_rates(forward: list[str], reverse: list[str], gold: list[str]) -> str:
 
 def links(arguments: argparse.Namespace) -> None:
     """The gold pairs stand at the end of the text, so only the last shard is aligned."""
+    os.environ["OMP_NUM_THREADS"] = "1"
     data, settings = arguments.data, Aligning()
     gold = lines_of(data / "gold/rwth.links")
     sources, targets = (
-        stems(
-            lines_of(data / f"europarl-de/de-en/text.{code}.gz") + lines_of(data / f"gold/rwth.{code}"), settings.stem
-        )
+        lines_of(data / f"europarl-de/de-en/text.{code}.gz") + lines_of(data / f"gold/rwth.{code}")
         for code in ("de", "en")
     )
     start, step = time.monotonic(), arguments.sample_one_in
-    priors = [learn_priors(arguments.aligner, sources[::step], targets[::step], reverse) for reverse in (False, True)]
+    priors = {
+        model: learn_priors(arguments.aligner, sources[::step], targets[::step], model)
+        for model in models_of(settings.stems)
+    }
     print(f"priors from {len(sources[::step]):,} pairs in {time.monotonic() - start:.0f} s", flush=True)
     for shards in arguments.shards:
         start, size = time.monotonic(), len(sources) // shards

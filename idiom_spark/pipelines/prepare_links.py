@@ -70,7 +70,7 @@ def saved_priors(batches: dict[str, Any], language: str, now: Mapping[str, Chunk
 
 def _align(store: Store, pairs: DataFrame, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning) -> None:
     context, shards = store.spark.sparkContext, aligning.shards_of(missing)
-    learned = context.broadcast([bytes(row.model) for row in sorted(priors.collect(), key=lambda row: row.reverse)])
+    learned = context.broadcast({(row.reverse, row.letters): bytes(row.model) for row in priors.collect()})
     least = math.ceil(len(shards) / MAX_WAVES)
     while shards:
         size = max(least, WAVE_SHARDS_PER_CORE * context.defaultParallelism)

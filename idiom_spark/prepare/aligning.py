@@ -10,7 +10,7 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.prepare.aligners import learn_priors, pharaoh_lines, stems
+from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.chunks import Chunk, in_chunks
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.tables import LINK_FILES, PRIORS
@@ -49,36 +49,40 @@ def _tasks(batches: Batches, *order: str) -> Iterator[tuple[int, list[dict[str, 
     return ((task, list(own)) for task, own in groupby(rows, itemgetter("task")))
 
 
-def _sides(rows: list[dict[str, Any]], settings: Aligning) -> tuple[list[list[str]], list[list[str]]]:
-    return stems([row["source"] for row in rows], settings.stem), stems([row["target"] for row in rows], settings.stem)
+def _sides(rows: list[dict[str, Any]]) -> tuple[list[str], list[str]]:
+    return [row["source"] for row in rows], [row["target"] for row in rows]
 
 
 def priors(pairs: DataFrame, chunks: Mapping[str, Mapping[str, Chunk]], settings: Aligning) -> DataFrame:
-    """Both directions of each language in `chunks`, side by side."""
-    languages, digest = list(chunks), F.xxhash64("source", "target")
+    """All models of each language in `chunks`, side by side."""
+    models = [(language, model) for language in chunks for model in models_of(settings.stems)]
+    digest = F.xxhash64("source", "target")
 
     def learn(batches: Batches) -> Iterator[pa.RecordBatch]:
         for task, rows in _tasks(batches, "digest"):
-            language, reverse = languages[task // 2], bool(task % 2)
-            model = learn_priors(settings.aligner, *_sides(rows, settings), reverse)
-            yield PRIORS.batch(1, language=language, reverse=reverse, model=model)
+            language, (reverse, letters) = models[task]
+            learned = learn_priors(settings.aligner, *_sides(rows), (reverse, letters))
+            yield PRIORS.batch(1, language=language, reverse=reverse, letters=letters, model=learned)
 
     named = in_chunks(pairs, {name: chunk for own in chunks.values() for name, chunk in own.items()})
     distinct = named.select(F.substring_index("file", ".", 1).alias("file"), "source", "target").distinct()
     sizes = distinct.groupBy("file").agg(F.count("*").alias("size"))
     sample = distinct.join(F.broadcast(sizes), "file", "inner").where(F.pmod(digest, F.col("size")) < settings.sample)
-    by_direction = _a_task_each(sample, [[language] for language in languages for _ in range(2)])
-    return by_direction.select("task", "source", "target", digest.alias("digest")).transform(PRIORS.from_batches, learn)
+    by_model = _a_task_each(sample, [[language] for language, _ in models])
+    return by_model.select("task", "source", "target", digest.alias("digest")).transform(PRIORS.from_batches, learn)
 
 
 def link_files(
-    pairs: DataFrame, shards: Sequence[Mapping[str, Chunk]], learned: Broadcast[list[bytes]], settings: Aligning
+    pairs: DataFrame,
+    shards: Sequence[Mapping[str, Chunk]],
+    learned: Broadcast[dict[tuple[bool, int], bytes]],
+    settings: Aligning,
 ) -> DataFrame:
     """The two texts and the links in both directions, for each chunk of the shards."""
 
     def align(batches: Batches) -> Iterator[pa.RecordBatch]:
         for _, rows in _tasks(batches, "file", "position"):
-            links = pharaoh_lines(settings.aligner, *_sides(rows, settings), learned.value)
+            links = pharaoh_lines(settings.aligner, *_sides(rows), learned.value)
             lines = zip(map(itemgetter("file", "source", "target"), rows), *links, strict=True)
             for file, own in groupby(((*pair, *both) for pair, *both in lines), itemgetter(0)):
                 texts = ["\n".join(column) for column in zip(*own, strict=True)][1:]

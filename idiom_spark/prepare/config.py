@@ -45,7 +45,7 @@ class Filter(Settings):
 
 class Aligning(Settings):
     aligner: Literal["auto", "eflomal", "thot"] = "auto"
-    stem: Annotated[int, Field(ge=0, le=100)] = 5
+    stems: Annotated[tuple[Annotated[int, Field(ge=0, le=100)], ...], Field(min_length=1, max_length=9)] = (4, 5, 7)
     sample: Annotated[int, Field(ge=100, le=1_000_000)] = 200_000
 
 

@@ -31,6 +31,7 @@ PRIORS = Table(
     1,
     language=(STRING, "of the translation"),
     reverse=(BOOLEAN, "the model leads from the translation to the source"),
+    letters=(INT, "the length of the stems"),
     model=(BINARY, "what the aligner learned from the sample"),
 )
 _FILE = {"file": (STRING, "its name, without the final .gz"), "text": (STRING, "its lines, without the last newline")}
