@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from importlib.metadata import version
+from itertools import zip_longest
 from pathlib import Path
 
 from pyspark.sql import DataFrame
 
-from idiom_spark.errors import InputError
+from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.pipelines.prepare_store import Store
 from idiom_spark.prepare import archives, documents, lines, opus, shapes
 from idiom_spark.prepare.config import PrepareConfig, Text
@@ -61,30 +62,40 @@ def _parts(store: Store, corpus: RawCorpus, text: Text, config: PrepareConfig, w
         for file in corpus.packed(text.text):
             packing = re.search(r"\.(zip|tmx)(?:\.gz|\.bz2)?$", file.name.lower())
             yield Part({"text": file}, shape(packing[1] if packing else "table"))
-    elif not _has_markup(store, corpus, text, shape(text.format)):
-        roles = {"source": text.source} | ({"target": text.target} if text.target else {})
-        yield from corpus.parts(roles, shape(text.format))
     else:
-        # Not every day was translated into every language.
-        sources, targets = (_by_day(corpus.find(patterns)) for patterns in (text.source, text.target))
-        if len(sources) == len(targets) == 1:
-            targets = dict(zip(sources, targets.values(), strict=True))
-        if targets and not sources.keys() & targets.keys():
-            raise InputError(
-                f"Europarl's days pair up by their file names, but {text.target[0]} has none of {text.source[0]}."
-            )
-        if targets and (alone := sorted(sources.keys() ^ targets.keys())):
-            warnings.append(
-                f"{len(alone):,} days, such as {alone[0]}, are not in both {config.language} and {text.language}"
-            )
-        for day, source in sources.items():
-            translation = {"target": targets[day]} if day in targets else {}
-            yield Part({"source": source} | translation, shape("europarl", text.language if translation else None))
+        sources, targets = corpus.find(text.source), corpus.find(text.target)
+        is_europarl = _has_markup(store, sources, shape(text.format))
+        pairs = _same_days(sources, targets, warnings) if is_europarl else _in_order(sources, targets)
+        for source, target in pairs:
+            inputs = {"source": source} | ({"target": target} if target else {})
+            yield Part(inputs, shape("europarl" if is_europarl else text.format, text.language if target else None))
 
 
-def _has_markup(store: Store, corpus: RawCorpus, text: Text, shape: Shape) -> bool:
-    filled = (file for file in corpus.find(text.source) if file.file.size)
-    return any(shapes.is_europarl(_head(store, file, shape)) for file, _ in zip(filled, range(3), strict=False))
+def _has_markup(store: Store, sources: list[Input], shape: Shape) -> bool:
+    filled = [file for file in sources if file.file.size]
+    return any(shapes.is_europarl(_head(store, file, shape)) for file in filled[:3])
+
+
+def _in_order(sources: list[Input], targets: list[Input]) -> list[tuple[Input, Input | None]]:
+    if targets and len(sources) != len(targets):
+        raise ConfigError(
+            f"`source` and `target` must match equally many files, but they match {len(sources)} "
+            f"({sources[0].name}, …) and {len(targets)} ({targets[0].name}, …)."
+        )
+    return list(zip_longest(sources, targets))
+
+
+def _same_days(sources: list[Input], targets: list[Input], warnings: list[str]) -> list[tuple[Input, Input | None]]:
+    """Not every day of Europarl was translated into every language."""
+    if not targets or len(sources) == len(targets) == 1:
+        return _in_order(sources, targets)
+    days, translated = _by_day(sources), _by_day(targets)
+    if not days.keys() & translated.keys():
+        raise InputError(f"Europarl's days pair up by their names, but no target is named like {sources[0].name}.")
+    if alone := sorted(days.keys() ^ translated.keys()):
+        first = (days | translated)[alone[0]].name
+        warnings.append(f"{first} and {len(alone) - 1:,} more days are in only one of their two languages")
+    return [(source, translated.get(day)) for day, source in days.items()]
 
 
 def _by_day(files: list[Input]) -> dict[str, Input]:

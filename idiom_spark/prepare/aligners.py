@@ -6,6 +6,7 @@ lengths, since short stems have more evidence and long ones are less ambiguous, 
 
 import io
 import math
+import sys
 import tempfile
 import zipfile
 from collections import Counter
@@ -117,7 +118,7 @@ def choose_aligner(name: str) -> str:
 
 def stems(lines: Sequence[str], letters: int) -> list[list[str]]:
     """Inflected forms and compounds share their counts if they start alike."""
-    return [[token[: letters or None] for token in line.lower().split()] for line in lines]
+    return [[sys.intern(token[: letters or None]) for token in line.lower().split()] for line in lines]
 
 
 def models_of(lengths: Sequence[int]) -> list[tuple[bool, int]]:

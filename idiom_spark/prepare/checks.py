@@ -9,11 +9,12 @@ from pyspark.sql import functions as F
 
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.chunks import Origin
+from idiom_spark.prepare.config import MAX_TOKENS
 from idiom_spark.session import small_table
 
-FEW_MALFORMED, MANY_DROPPED = 3, 0.2
-# The lengths of translations correlate by 0.7 where all sentences are short, and by 0.9 and more elsewhere.
-FEWEST_PAIRS, LEAST_CORRELATION = 200, 0.3
+FEW_MALFORMED, FEW_UNPARSED, MANY_DROPPED = 3, 0.01, 0.2
+# The lengths of translations correlate strongly, unless they hardly vary, as in a file that is sorted by length.
+FEWEST_PAIRS, LEAST_SPREAD, LEAST_CORRELATION = 200, 0.25, 0.3
 
 Counts = list[dict[str, Any]]
 
@@ -21,13 +22,14 @@ Counts = list[dict[str, Any]]
 def segment_counts(segments: DataFrame) -> Counts:
     """By part, chunk and reason for dropping."""
     source, target = (F.log1p(F.length(side)) for side in ("source", "target"))
-    spread = F.stddev_pop(source) * F.stddev_pop(target)
+    spreads = F.stddev_pop(source), F.stddev_pop(target)
+    correlation = F.covar_pop(source, target) / spreads[0] / spreads[1]
     counted = segments.groupBy("part", "chunk", "dropped").agg(
         F.count("*").alias("segments"),
         F.count("sentence").alias("sentences"),
         F.count("target").alias("pairs"),
         F.min("line").alias("line"),
-        F.when(spread > 0.01, F.covar_pop(source, target) / spread).alias("correlation"),
+        F.when(F.least(*spreads) > LEAST_SPREAD, correlation).alias("correlation"),
     )
     return [row.asDict() for row in counted.orderBy("line").collect()]
 
@@ -60,6 +62,12 @@ def check_parts(counts: Counts, origins: Mapping[int, Origin], max_malformed: fl
             )
         unmatched = outcomes["ratio"] + outcomes["unaligned"]
         unlike = [row for row in rows if not row["dropped"] and row["pairs"] >= FEWEST_PAIRS and row["correlation"]]
+        unparsed = sum(row["segments"] - row["sentences"] for row in rows if row["dropped"] == "long")
+        if unparsed > FEW_UNPARSED * sum(row["segments"] for row in rows):
+            yield (
+                f"{origin.name}: {unparsed:,} sentences have over {MAX_TOKENS} tokens, and are not parsed. "
+                'If a line holds a whole paragraph, set `format = "documents"`'
+            )
         if not rows:
             yield f"{origin.name} has no text"
         elif unlike := [row for row in unlike if row["correlation"] < LEAST_CORRELATION]:

@@ -53,6 +53,7 @@ def test_counts_point_to_mistakes_in_the_input():
         return list(checks.check_parts([usual | row for row in rows], {1: Origin("a.tsv", "en", 0, False)}, 0.01))
 
     assert warnings({}, {"dropped": "malformed", "segments": 10}) == []
+    assert "50 sentences have over" in warnings({}, {"dropped": "long", "segments": 60, "sentences": 10})[0]
     assert warnings() == ["a.tsv has no text"]
     assert "from line 7: long sentences do not have long" in warnings({"correlation": 0.1})[0]
     assert "500 of 1,500 segments" in warnings({}, {"dropped": "unaligned", "segments": 500})[0]
