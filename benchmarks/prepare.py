@@ -51,6 +51,10 @@ def error_rates(forward: list[str], reverse: list[str], gold: list[str]) -> str:
     return ", ".join(rates)
 
 
+def cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
 def links(arguments: argparse.Namespace) -> None:
     """The gold pairs stand at the end of the text, so only the last shard is aligned."""
     os.environ["OMP_NUM_THREADS"] = "1"
@@ -60,17 +64,17 @@ def links(arguments: argparse.Namespace) -> None:
         lines_of(data / f"europarl-de/de-en/text.{code}.gz") + lines_of(data / f"gold/rwth.{code}")
         for code in ("de", "en")
     )
-    start, step = time.monotonic(), arguments.sample_one_in
+    start, step = cpu_seconds(), arguments.sample_one_in
     priors = {
         model: learn_priors(arguments.aligner, sources[::step], targets[::step], model)
         for model in models_of(settings.stems)
     }
-    print(f"priors from {len(sources[::step]):,} pairs in {time.monotonic() - start:.0f} s", flush=True)
+    print(f"priors from {len(sources[::step]):,} pairs in {cpu_seconds() - start:.0f} CPU s", flush=True)
     for shards in arguments.shards:
-        start, size = time.monotonic(), len(sources) // shards
+        start, size = cpu_seconds(), len(sources) // shards
         forward, reverse = pharaoh_lines(arguments.aligner, sources[-size:], targets[-size:], priors)
         rates = error_rates(forward[-len(gold) :], reverse[-len(gold) :], gold)
-        print(f"1 of {shards} shards, {size:,} pairs in {time.monotonic() - start:.0f} s: {rates}", flush=True)
+        print(f"1 of {shards} shards, {size:,} pairs in {cpu_seconds() - start:.0f} CPU s: {rates}", flush=True)
 
 
 ONE_PROCESS = """import spacy, sys, time

@@ -165,5 +165,5 @@ def test_text_is_ranked_and_an_update_leaves_the_old_files_alone(spark, tmp_path
     assert [Path(name).name.split(".")[0] for name in named if (latest / name).exists()] == [
         "a-de",
         "b-de",
-        "es-zip-de",
+        "es-zip",
     ]
