@@ -44,7 +44,7 @@ def sentence_rows(
     fields = (occurrences.values.field(field.name).cast(pa.string()) for field in OCCURRENCE)
     found = pack(pc.binary_join_element_wise(*fields, SEPARATOR), occurrences.offsets.to_numpy(), "\n")
     owned = owned_sentences(block, parsed)
-    only_in_first = pa.array(np.zeros(len(written), int), mask=np.arange(len(written)) != owned.start)
+    before, after = [None] * owned.start, [None] * (len(written) - owned.start - 1)
     rows = SENTENCES.batch(
         len(written),
         part=block.part.id,
@@ -58,7 +58,7 @@ def sentence_rows(
         words=packed_words,
         tokens=packed_tokens,
         occurrences=occurrences,
-        **{name: pa.array([value], SENTENCES.columns[name][0]).take(only_in_first) for name, value in tallies.items()},
+        **{name: [*before, value, *after] for name, value in tallies.items()},
     )
     return rows[owned.start : owned.stop]
 
