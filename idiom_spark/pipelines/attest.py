@@ -81,9 +81,9 @@ def attest(
         attested = _stored(cache, ATTESTED, rows)
         published = [attested, cache.build(ATTEST_LISTING.table, attestation.rankings, attested), *read.set_aside]
         published += [_stored(cache, THRESHOLDS, figures)] if titles else []
-        counts = read.summary | _counts(rows) | {"thresholds": figures}
         if titles and not figures:
-            counts["warnings"].append(f"no translated entry has a page in both `{source}` and `{target}`.")
+            read.summary["warnings"].append(f"no translated entry has a page in both `{source}` and `{target}`.")
+        counts = read.summary | _counts(rows) | {"thresholds": figures}
         return run.publish(key, settings, parts, published, counts, **ATTEST_LISTING.details)
 
 
