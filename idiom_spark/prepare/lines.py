@@ -13,10 +13,12 @@ from idiom_spark.prepare.tables import CHUNK, DOCUMENT, PARAGRAPH
 from idiom_spark.sources.blocks import Block, Layout
 from idiom_spark.sources.text import utf8
 
-# The margin shows whether a blank line came before the block.
-LAYOUT = Layout(lines=CHUNK, margin=1)
+ROW_LINES = 20
+# The margin shows whether a blank line came before the block, and holds the rows that cross its edges.
+LAYOUT = Layout(lines=CHUNK, margin=ROW_LINES)
 
-Row = tuple[str, str | None, str | None]  # source, target, and why they are no pair
+# Source, target, and why they are no pair. A line that continues a row has no source.
+Row = tuple[str | None, str | None, str | None]
 
 
 def lines_in(block: Block, role: str) -> list[str]:
@@ -29,13 +31,16 @@ def read_lines(block: Block) -> Iterator[pa.RecordBatch]:
     segments, prefix = [], id_prefix(block.part.name)
     opens = DOCUMENT if block.owned.start == 1 else 0
     for line, (source, target, dropped) in enumerate(rows, start=block.first):
+        if source is None:
+            continue
         if not source and not target:
             opens = max(opens, PARAGRAPH)
-        elif line in block.owned:
+            continue
+        if line in block.owned:
             sentence = None if dropped else source or None
             place = shape.part, (line - 1) // CHUNK + 1, line, line, f"{prefix}{line}", opens
             segments.append(Segment(*place, sentence, None if target is None else source, target, dropped))
-            opens = 0
+        opens = 0
     yield batch_of(segments)
 
 
@@ -56,13 +61,33 @@ def _parallel_rows(block: Block) -> Iterator[Row]:
 
 
 def _table_rows(block: Block, columns: Columns) -> Iterator[Row]:
-    for number, line in enumerate(lines_in(block, "text"), start=block.first):
-        cells = list(map(cleaned, cells_of(line, columns.separator, columns.quoted))) if line else []
+    lines, taken = lines_in(block, "text"), 0
+    for index, line in enumerate(lines):
+        if index < taken:
+            yield None, None, None
+            continue
+        found, size = _row_at(lines[index : index + ROW_LINES], columns)
+        cells, taken = list(map(cleaned, found)), index + size
         if not cleaned(line) or (cells and not any(cells)):
             yield "", "", None
-        elif number < columns.first_line:
+        elif block.first + index < columns.first_line:
             yield cleaned(line), "", "heading"
         elif len(cells) <= max(columns.source, columns.target) or any(cells[columns.width :]):
             yield cleaned(line), "", "malformed"
         else:
             yield cells[columns.source], cells[columns.target], None
+
+
+def _row_at(lines: list[str], columns: Columns) -> tuple[list[str], int]:
+    """The first row's cells, and its number of lines.
+
+    A spreadsheet quotes a cell that holds a line break or a tab. Raw text has stray quotation marks, so they count
+    as quoting only where some line lacks the right number of cells without them.
+    """
+    cells = cells_of(lines[0], columns.separator, columns.quoted)
+    if len(columns.separator) == 1 and (lines[0].startswith('"') or f'{columns.separator}"' in lines[0]):
+        for size in range(1, len(lines) + 1):
+            if quoted := cells_of(" ".join(lines[:size]), columns.separator, quoted=True):
+                widths = {len(cells_of(line, columns.separator, columns.quoted)) for line in lines[:size] if line}
+                return (quoted, size) if len(quoted) == columns.width and widths != {columns.width} else (cells, 1)
+    return cells, 1

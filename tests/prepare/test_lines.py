@@ -73,6 +73,21 @@ def test_a_line_with_other_columns_is_no_pair():
     assert [(each["line"], each["dropped"]) for each in segments[4:]] == [(5, "malformed"), (6, "malformed")]
 
 
+@pytest.mark.parametrize("separator", "\t,")
+def test_a_quoted_cell_may_hold_line_breaks_and_tabs(separator):
+    saved = io.StringIO()
+    broken = [("Eins\nzwei", "One\n\ntwo"), ("Drei", "Thr\nee"), ("Vier\tfünf", "Four five")]
+    csv.writer(saved, delimiter=separator).writerows(PAIRS * 3 + broken)
+    segments = read("table", name="a.csv", text=saved.getvalue())
+    assert pairs_of(segments[12:]) == [("Eins zwei", "One two"), ("Drei", "Thr ee"), ("Vier fünf", "Four five")]
+    assert [(each["line"], each["opens"]) for each in segments[12:]] == [(13, 0), (17, 0), (19, 0)]
+
+
+def test_stray_quotation_marks_join_no_lines():
+    stray = [("Er sagte:", '"We come.'), ("Bald.", 'Soon."'), ('"Ja"', '"Yes"')]
+    assert pairs_of(read("table", text="".join(f"{de}\t{en}\n" for de, en in PAIRS + stray))) == PAIRS + stray
+
+
 def test_swapped_files_are_noticed_by_either_language():
     german, english = zip(*PAIRS, strict=True)
     assert are_swapped(english, german, Shape(source_language="de", language="en"))
@@ -104,7 +119,7 @@ def test_blank_lines_divide_paragraphs():
 def test_blocks_make_no_difference(lines, size):
     lines = [("a", "b"), *lines]
     files = {role: "".join(f"{line[side]}\n" for line in lines) for side, role in enumerate(("source", "target"))}
-    assert read(layout=Layout(size, margin=1), **files) == read(**files)
+    assert read(layout=Layout(size, margin=2), **files) == read(**files)
     assert pairs_of(read(**files)) == [line for line in lines if any(line)]
 
 
