@@ -1,0 +1,1 @@
+"""Single uses of expressions: finding them, and telling literal from idiomatic ones."""
