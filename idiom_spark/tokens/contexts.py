@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,7 @@ from idiom_spark.keys import Repairs, lemmas_of
 from idiom_spark.measures.translation_formulas import CONTENT_CLASSES
 from idiom_spark.measures.vectors.contexts import CONTENT_CLASSES as CONTENT_LETTERS
 from idiom_spark.packed import POSITION_BITS, SEPARATOR, TOKEN_RECORD
+from idiom_spark.session import small_table
 from idiom_spark.tables import Batches
 from idiom_spark.tokens.tables import CONTEXTS
 from idiom_spark.tokens.uses import WINDOW
@@ -100,7 +102,7 @@ def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repai
     context, marks = marked_texts(spaced.take(token), row_offsets, is_shown)
     words = Coded.of(unpack(sentences["words"], SEPARATOR)[0]).apply(repairs.words)
     is_feature = words.matches(rf"\pL.*/[{''.join(CONTENT_LETTERS)}]$")[token] & ~is_own
-    lemmas = words.apply(lambda each: pc.utf8_lower(lemmas_of(each)))[token[is_feature]].strings()
+    lemmas = words.apply(lambda each: pc.replace_substring(pc.utf8_lower(lemmas_of(each)), "ß", "ss"))[token[is_feature]].strings()
     return CONTEXTS.batch(
         len(key),
         id=expressions[key],
@@ -112,14 +114,14 @@ def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repai
     )
 
 
-def link_surprisals(collections: DataFrame, lexicon: DataFrame, chosen: DataFrame, totals: Mapping[str, int]) -> DataFrame:
+def link_surprisals(collections: DataFrame, lexicon: DataFrame, chosen: Sequence[Mapping[str, Any]], totals: Mapping[str, int]) -> DataFrame:
     """For the content words that are also linked elsewhere, smoothed as in the ranking's `surprisal`.
 
     Having no link is one more translation, and all that is known of it is how often the word has none elsewhere.
     """
     word = ["language", "lemma", "word_class"]
     links = collections.where(F.col("word_class").isin(*CONTENT_CLASSES)).join(
-        F.broadcast(chosen.select("id", "pattern", "lemmas")), ["pattern", "lemmas"], "inner"
+        F.broadcast(small_table(lexicon.sparkSession, chosen, "id long, pattern string, lemmas string")), ["pattern", "lemmas"], "inner"
     )
     known = lexicon.select(*word, "translation", F.col("count").alias("in_corpus"), "word_links", "translation_links")
     rows = links.fillna({"translation": ""}).join(known.fillna({"translation": ""}), [*word, "translation"], "left")

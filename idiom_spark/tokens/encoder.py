@@ -9,7 +9,7 @@ import numpy as np
 
 from idiom_spark.arrays import Array
 from idiom_spark.errors import ConfigError, IdiomSparkError
-from idiom_spark.tokens.lexis import read_data
+from idiom_spark.tokens.lexis import Lexis, read_data
 from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use, without_tags
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
@@ -96,3 +96,7 @@ def hidden_states(name: str, uses: Sequence[Use]) -> Iterator[tuple[list[int], A
         with torch.inference_mode():
             output = model(input_ids=ids_on, attention_mask=(marks_on > -2).long(), output_hidden_states=True)
         yield batch, output.hidden_states, marks_on
+
+
+def encode(name: str, uses: Sequence[Use], lexis: Lexis) -> Array:
+    raise NotImplementedError

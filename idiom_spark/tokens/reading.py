@@ -3,13 +3,14 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from idiom_spark.errors import InputError
 from idiom_spark.evaluation import table_reader as reader
 from idiom_spark.tokens.finding import Finder, locate
 from idiom_spark.tokens.folders import read_folders
-from idiom_spark.tokens.lexis import Lexis, guess_language
+from idiom_spark.tokens.lexis import Lexis, guess_language, lexis_of
 from idiom_spark.tokens.sheets import EXPRESSION, read_sheet, read_text
 from idiom_spark.tokens.uses import WORD, Span, Use
 
@@ -91,3 +92,28 @@ def collect_uses(name: str, paragraphs: Sequence[tuple[int, str]], finder: Finde
             after = "" if is_last else "\n" + paragraphs[place + 1][1][:MAX_PARAGRAPH_LETTERS]
             marks = tuple((first - start + len(before), last - start + len(before)) for first, last in match.marks)
             yield Use(f"{name}:{line}:{number}", match.expression, before + text[start:end] + after, marks)
+
+
+def collect(
+    paths: Sequence[Path], expressions: Sequence[str], language: str | None, encoding: str = "utf-8"
+) -> tuple[str, list[Use]]:
+    """The language, which is guessed if none is given, and the uses in text files and in folders of them."""
+    files = [file for path in paths for file in (sorted(filter(_is_text, path.rglob("*"))) if path.is_dir() else [path])]
+    finder, uses = None, list[Use]()
+    for file in dict.fromkeys(files):
+        paragraphs = read_paragraphs(file, encoding)
+        if paragraphs and finder is None:
+            language = language or guess_language(text for _, text in paragraphs[:: len(paragraphs) // 200 + 1])
+            finder = Finder(expressions, lexis_of(language))
+        if finder:
+            uses += islice(collect_uses(str(file), paragraphs, finder), reader.MAX_ROWS + 1 - len(uses))
+        if len(uses) > reader.MAX_ROWS:
+            raise InputError(f"{file}: found over {reader.MAX_ROWS:,} uses by here. Give fewer texts or expressions.")
+    if not uses or not language:
+        read_as = f" Its language was taken to be `{language}`; --language names another." if language else ""
+        raise InputError(f"{', '.join(map(str, paths))}: the text has no use of the expressions.{read_as}")
+    return language, uses
+
+
+def _is_text(file: Path) -> bool:
+    return file.is_file() and file.name.lower().endswith((".txt", ".txt.gz")) and not file.name.startswith(".")
