@@ -57,7 +57,9 @@ def run(arguments: argparse.Namespace) -> None:
     config, expressions = _config_of(arguments), use_options.expressions(arguments)
     given = {name: value for name in OWN_SENTENCES if (value := getattr(arguments, name))}
     if arguments.input:
-        request = Request(input=arguments.input, expressions=expressions, encoding=arguments.encoding, corpus=config, **given)
+        request = Request(
+            input=arguments.input, expressions=expressions, encoding=arguments.encoding, corpus=config, **given
+        )
         _label(request, arguments)
     elif config is None:
         raise ConfigError("name a corpus's CONFIG, or your own sentences with --input FILE.")
@@ -104,7 +106,7 @@ def _corpus_summary(counts: dict[str, Any]) -> list[str]:
     expressions, occurrences = counts["expressions"], counts["occurrences"]
     return [
         f"{sum(expressions.values()):,} expressions: {expressions['two_readings']:,} with two readings, "
-        f"{expressions['one_reading']:,} with one, {expressions['too_few_aligned']:,} with too few translations to tell",
+        f"{expressions['one_reading']:,} with one, {expressions['too_few_aligned']:,} too rarely aligned to tell",
         f"{sum(occurrences.values()):,} occurrences: {occurrences['idiomatic']:,} idiomatic, "
         f"{occurrences['literal']:,} literal. report.html shows them.",
     ]

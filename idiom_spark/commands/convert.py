@@ -54,4 +54,6 @@ def _read(arguments: argparse.Namespace, expressions: list[str]) -> tuple[str, l
         return release.language, published_uses(release, expressions)
     uses = read_uses(path, arguments.encoding)
     language = arguments.language or language_of(uses)
-    return language, with_marks([use for use in uses if not expressions or use.expression in expressions], lexis_of(language))
+    return language, with_marks(
+        [use for use in uses if not expressions or use.expression in expressions], lexis_of(language)
+    )

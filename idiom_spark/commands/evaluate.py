@@ -2,12 +2,14 @@
 
 import argparse
 import json
+from pathlib import Path
+from typing import Any
 
-from idiom_spark.errors import ConfigError
+from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.evaluation import options
 from idiom_spark.evaluation.gold import GRADE_COLUMNS, read_gold
 from idiom_spark.evaluation.scoring import Settings, evaluate
-from idiom_spark.evaluation.terminal import print_evaluation
+from idiom_spark.evaluation.terminal import print_evaluation, print_labelling
 from idiom_spark.store.published import open_release
 
 MAX_RESAMPLES = 20_000
@@ -16,7 +18,9 @@ SIGNS = {"idiomatic": 1, "literal": -1}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to, or OUT/JOB for another job")
-    parser.add_argument("--gold", required=True, metavar="FILE", help="labelled or graded expressions: TSV, CSV, xlsx")
+    parser.add_argument(
+        "--gold", required=True, metavar="FILE", help="judged expressions, or labelled uses: TSV, CSV, xlsx"
+    )
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument(
         "--unlisted-wrong", action="store_true", help="count candidates that the gold lacks as wrong, in its patterns"
@@ -52,6 +56,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    result, show = _of_labels(arguments), print_labelling
+    if result is None:
+        result, show = _of_ranking(arguments), print_evaluation
+    if arguments.json:
+        print(json.dumps(result, indent=2, allow_nan=False))
+    else:
+        show(result)
+
+
+def _of_labels(arguments: argparse.Namespace) -> dict[str, Any] | None:
+    """If `classify --input` wrote to OUT. Where it holds a ranking too, the gold says which is meant."""
+    out = Path(arguments.out)
+    if not any((out / inner / "token_labels").is_dir() for inner in ("classify/latest", "latest", "")):
+        return None
+    from idiom_spark.tokens.reading import read_uses  # slow to load
+    from idiom_spark.tokens.scoring import evaluate_labels
+
+    try:
+        gold = read_uses(Path(arguments.gold), arguments.encoding)
+    except InputError:
+        if any(out.glob("*/latest/rankings")):
+            return None
+        raise
+    release = open_release(out, "classify")
+    return {"release": str(release.folder), **evaluate_labels(release.table("token_labels"), gold, arguments.gold)}
+
+
+def _of_ranking(arguments: argparse.Namespace) -> dict[str, Any]:
     release = open_release(arguments.out)
     gold = read_gold(arguments.gold, arguments.encoding, _grade_columns(arguments.grade_column, arguments.high))
     if arguments.grade_column and gold.entries["grade"].isna().all():
@@ -64,11 +96,7 @@ def run(arguments: argparse.Namespace) -> None:
         resamples=arguments.resamples,
         seed=arguments.seed,
     )
-    result = evaluate(release, gold, settings)
-    if arguments.json:
-        print(json.dumps(result, indent=2, allow_nan=False))
-    else:
-        print_evaluation(result)
+    return evaluate(release, gold, settings)
 
 
 def _grade_columns(name: str | None, high: str | None) -> dict[str, int]:

@@ -32,6 +32,29 @@ def print_evaluation(result: Record) -> None:
         console.print(Text("\nIn brackets: 95% bootstrap intervals. --json has them for every figure.", style="dim"))
 
 
+def print_labelling(result: Record) -> None:
+    console, gold = _console(), result["gold"]
+    lost = f"; {gold['not_found']:,} got no label and count as called idiomatic" if gold["not_found"] else ""
+    matched = f"{gold['file']}: matched {gold['matched']:,} of {gold['labelled']:,} labelled uses{lost}"
+    console.print(Text(f"{matched}\nMethod: {', '.join(result['methods'])}\n"), soft_wrap=True)
+
+    def cells(name: str, row: Record) -> list[str]:
+        figures = [row[key] for key in ("accuracy", "balanced_accuracy", "precision", "recall", "f1")]
+        return [name, f"{row['uses']:,}", f"{row['literal']:,}", *map(_number, [*figures, row["baseline"]["accuracy"]])]
+
+    groups = {"all": "All", "seen": "Seen in training", "unseen": "Unseen"}
+    rows = [cells(name, row) for name, row in result["expressions"].items()] + [[""]]
+    rows += [cells(name, result[group]) for group, name in groups.items() if result[group]]
+    headers = ["uses", "literal", "accuracy", "balanced", "precision", "recall", "F1", "baseline"]
+    console.print(_table(["expression", *headers], rows))
+    note = (
+        "\nPrecision, recall and F1 are of the literal uses. The baseline is the accuracy of always saying idiomatic, "
+        f"whose balanced accuracy is 0.50 and F1 0.\nCalibration error {_number(result['all']['calibration_error'])}, "
+        f"Brier score {_number(result['all']['brier'])}."
+    )
+    console.print(Text(note, style="dim"), soft_wrap=True)
+
+
 def print_agreement(records: list[Record]) -> None:
     console = _console()
     summary = [

@@ -22,7 +22,6 @@ from idiom_spark.pipelines.ingest import Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.pipelines.rank import REPORT, build_tables
 from idiom_spark.report.lookup import Index
-from idiom_spark.tokens.page import write_readings
 from idiom_spark.session import small_table
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.published import Release
@@ -30,6 +29,7 @@ from idiom_spark.tokens.clustering import Order
 from idiom_spark.tokens.contexts import contexts, link_surprisals, parts_with_documents
 from idiom_spark.tokens.lexis import lexis_of
 from idiom_spark.tokens.occurrences import Clustering, clustered
+from idiom_spark.tokens.page import write_readings
 from idiom_spark.tokens.space import context_lemmas
 from idiom_spark.tokens.tables import CLUSTERED, CONTEXTS, LINK_SURPRISALS, READINGS, TOKEN_CLUSTERS
 from idiom_spark.tokens.uses import IDIOMATIC, WORD, Use
@@ -74,7 +74,9 @@ def classify(
         found = build_clusters(cache, parts, config, expressions)
         missing = sorted(set(expressions) - {name for each in found.chosen for name in each["names"]})
         if expressions and not found.chosen:
-            raise InputError(f"the corpus's ranking has none of the expressions, such as `{missing[0]}`. {_hint(config)}")
+            raise InputError(
+                f"the corpus's ranking has none of the expressions, such as `{missing[0]}`. {_hint(config)}"
+            )
         names = [{name: each[name] for name in CHOSEN[:5]} for each in found.chosen]
         occurrences, readings = together(
             lambda: cache.build(TOKEN_CLUSTERS, token_clusters, found.rows, names=names, files=parts.names),
@@ -105,7 +107,9 @@ def build_clusters(
     ranked, lexicon = built[tables.RANKINGS.name], built[tables.LINK_LEXICON.name]
     # The ranking's key covers what it was made from.
     kept, words = (Stored(each, ranked.key, cache.frames[each.name]) for each in (tables.CANDIDATES, tables.VOCABULARY))
-    chosen = cache.remember("chosen", choose, ranked, kept, listed=expressions, top=settings.top, language=config.language)
+    chosen = cache.remember(
+        "chosen", choose, ranked, kept, listed=expressions, top=settings.top, language=config.language
+    )
     ids = {key: each["id"] for each in chosen for key in each["keys"]}
 
     def find_contexts() -> Stored:
@@ -167,7 +171,9 @@ def _named(rows: DataFrame, names: Chosen) -> DataFrame:
 
 def token_clusters(rows: DataFrame, names: Chosen, files: dict[int, str]) -> DataFrame:
     parts = [{"part": part, "file": name} for part, name in files.items()]
-    return _named(rows, names).join(F.broadcast(small_table(rows.sparkSession, parts, "part long, file string")), "part")
+    return _named(rows, names).join(
+        F.broadcast(small_table(rows.sparkSession, parts, "part long, file string")), "part"
+    )
 
 
 def cluster_readings(rows: DataFrame, names: Chosen) -> DataFrame:
@@ -184,5 +190,7 @@ def _counts(occurrences: DataFrame) -> dict[str, Any]:
     names = {1: "one_reading", 2: "two_readings", None: "too_few_aligned"}
     return {
         "expressions": {name: counts.get(readings, [0])[0] for readings, name in names.items()},
-        "occurrences": {name: sum(each[n] for each in counts.values()) for n, name in ((1, "idiomatic"), (2, "literal"))},
+        "occurrences": {
+            name: sum(each[n] for each in counts.values()) for n, name in ((1, "idiomatic"), (2, "literal"))
+        },
     }

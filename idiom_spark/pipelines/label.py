@@ -3,33 +3,24 @@
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array
-from idiom_spark.config import LanguageCode, Settings
-from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters
 from idiom_spark.pipelines.ingest import Parts, find_parts
-from idiom_spark.pipelines.label_inputs import MODEL, Inputs
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
-from idiom_spark.store.cache import Announce, Stored, key_of
-from idiom_spark.store.files import Files
-from idiom_spark.store.published import open_release
-from idiom_spark.tokens import encoder, labelling, reading
+from idiom_spark.pipelines.label_inputs import MODEL, Inputs
+from idiom_spark.store.cache import Announce
+from idiom_spark.tokens import labelling
 from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.methods import WITH_ENCODER, Given, choose
-from idiom_spark.tokens.model import Model, Spread, here
-from idiom_spark.tokens.space import read_vectors
+from idiom_spark.tokens.model import Spread, here
 from idiom_spark.tokens.tables import TOKEN_LABELS
 from idiom_spark.tokens.unlabelled import CLUSTER_PROBABILITY
 from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use
@@ -41,7 +32,9 @@ def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce:
     method, language, model = str(request.method), str(request.language), inputs.model
     with running(spark, JOB, out, announce) as run:
         parts = find_parts(run.corpus(folder), request.corpus) if request.corpus else None
-        contents = [[(use.id, use.expression, use.label, use.tagged()) for use in own] for own in (inputs.uses, inputs.training)]
+        contents = [
+            [(use.id, use.expression, use.label, use.tagged()) for use in own] for own in (inputs.uses, inputs.training)
+        ]
         key = release_key(request, parts.all if parts else [], contents)
         # A model, vectors or an encoder's folder may have changed under the same name.
         is_settled = not (model or inputs.vectors or Path(request.encoder or "?").is_dir())
@@ -60,7 +53,9 @@ def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce:
                     probabilities = model.probabilities(found, language, tools[-1])
                 else:
                     probabilities = labelling.without_labels(method, found, language, *tools)
-        trained = [model.expressions.get(lexis_of(language).key(use.expression), 0) for use in inputs.uses] if model else None
+        trained = (
+            [model.expressions.get(lexis_of(language).key(use.expression), 0) for use in inputs.uses] if model else None
+        )
         rows = labelling.label_table(inputs.uses, probabilities, methods, trained, request.threshold)
         labels = Counter(rows["label"].to_pylist())
         counts = {

@@ -2,36 +2,23 @@
 
 import re
 import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
-from pyspark.sql import SparkSession
-from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array
 from idiom_spark.config import LanguageCode, Settings
 from idiom_spark.errors import ConfigError, InputError
-from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters
-from idiom_spark.pipelines.ingest import find_parts
-from idiom_spark.pipelines.job import Outcome, Run, release_key, running
-from idiom_spark.store.cache import Announce, Stored, key_of
+from idiom_spark.pipelines.classify import JOB, ClassifyConfig
 from idiom_spark.store.files import Files
 from idiom_spark.store.published import open_release
 from idiom_spark.tokens import encoder, labelling, reading
 from idiom_spark.tokens.lexis import lexis_of
 from idiom_spark.tokens.methods import WITH_ENCODER, Given, choose
-from idiom_spark.tokens.model import Model, Spread, here
+from idiom_spark.tokens.model import Model
 from idiom_spark.tokens.space import read_vectors
-from idiom_spark.tokens.tables import TOKEN_LABELS
-from idiom_spark.tokens.unlabelled import CLUSTER_PROBABILITY
-from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use
+from idiom_spark.tokens.uses import Use
 
 MODEL = "model.npz"
 MIN_LETTERS_TO_GUESS = 200  # below this, the training set says more about the language than the input does
@@ -122,7 +109,9 @@ def _read_inputs(request: Request, local: Callable[[str], Path], described: list
     name = model.view.encoder if model else request.encoder or encoder.DEFAULT_ENCODER
     name = str(Path(name).resolve()) if Path(name).is_dir() else name
     settled = {"method": method, "language": language, "encoder": name if method in WITH_ENCODER else None}
-    return Inputs(request.model_copy(update=settled), uses, training, known or language, model, vectors, described, warnings)
+    return Inputs(
+        request.model_copy(update=settled), uses, training, known or language, model, vectors, described, warnings
+    )
 
 
 def _saved_model(request: Request, path: Path) -> Model:

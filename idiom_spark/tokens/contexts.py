@@ -11,7 +11,20 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, expand, flatten, marked, matches, offsets_by, offsets_of, pack, rows_of, unpack, unpack_records
+from idiom_spark.arrays import (
+    Array,
+    Coded,
+    expand,
+    flatten,
+    marked,
+    matches,
+    offsets_by,
+    offsets_of,
+    pack,
+    rows_of,
+    unpack,
+    unpack_records,
+)
 from idiom_spark.dictionary.marks import marked_texts
 from idiom_spark.groups import whole_groups
 from idiom_spark.keys import Repairs, lemmas_of
@@ -35,7 +48,9 @@ def parts_with_documents(sentences: DataFrame) -> list[int]:
     return sorted(row[0] for row in sentences.where(F.col("opens") > 0).select("part").distinct().collect())
 
 
-def contexts(sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int], repairs: Mapping[str, str]) -> DataFrame:
+def contexts(
+    sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int], repairs: Mapping[str, str]
+) -> DataFrame:
     """`ids` has the expression of each wanted key, and `running` the parts with documents."""
     keys, expressions = pa.array(list(ids), pa.string()), np.array(list(ids.values()), np.int64)
     extract = partial(windows, keys=keys, expressions=expressions, repairs=Repairs(repairs))
@@ -102,7 +117,9 @@ def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repai
     context, marks = marked_texts(spaced.take(token), row_offsets, is_shown)
     words = Coded.of(unpack(sentences["words"], SEPARATOR)[0]).apply(repairs.words)
     is_feature = words.matches(rf"\pL.*/[{''.join(CONTENT_LETTERS)}]$")[token] & ~is_own
-    lemmas = words.apply(lambda each: pc.replace_substring(pc.utf8_lower(lemmas_of(each)), "ß", "ss"))[token[is_feature]].strings()
+    lemmas = words.apply(lambda each: pc.replace_substring(pc.utf8_lower(lemmas_of(each)), "ß", "ss"))[
+        token[is_feature]
+    ].strings()
     return CONTEXTS.batch(
         len(key),
         id=expressions[key],
@@ -114,20 +131,26 @@ def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repai
     )
 
 
-def link_surprisals(collections: DataFrame, lexicon: DataFrame, chosen: Sequence[Mapping[str, Any]], totals: Mapping[str, int]) -> DataFrame:
+def link_surprisals(
+    collections: DataFrame, lexicon: DataFrame, chosen: Sequence[Mapping[str, Any]], totals: Mapping[str, int]
+) -> DataFrame:
     """For the content words that are also linked elsewhere, smoothed as in the ranking's `surprisal`.
 
     Having no link is one more translation, and all that is known of it is how often the word has none elsewhere.
     """
     word = ["language", "lemma", "word_class"]
     links = collections.where(F.col("word_class").isin(*CONTENT_CLASSES)).join(
-        F.broadcast(small_table(lexicon.sparkSession, chosen, "id long, pattern string, lemmas string")), ["pattern", "lemmas"], "inner"
+        F.broadcast(small_table(lexicon.sparkSession, chosen, "id long, pattern string, lemmas string")),
+        ["pattern", "lemmas"],
+        "inner",
     )
     known = lexicon.select(*word, "translation", F.col("count").alias("in_corpus"), "word_links", "translation_links")
     rows = links.fillna({"translation": ""}).join(known.fillna({"translation": ""}), [*word, "translation"], "left")
     same_word, is_link = Window.partitionBy("id", "language", "position"), F.col("translation") != ""
     outside = F.greatest(F.col("in_corpus") - F.col("in_lexicon"), F.lit(0))
-    elsewhere = F.max("word_links").over(same_word) - F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(same_word)
+    elsewhere = F.max("word_links").over(same_word) - F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(
+        same_word
+    )
     total = F.create_map(*(F.lit(each) for pair in totals.items() for each in pair))[F.col("language")]
     share = F.greatest("translation_links", "count") / total
     probability = F.when(is_link, (outside + share) / (F.col("elsewhere") + 1)).otherwise(

@@ -25,7 +25,9 @@ def _keys(*columns: pa.Array) -> pa.Array:
 class Evidence:
     """The links of rows of CONTEXTS. Those of a repeated sentence belong to its first row, and count as one pair's."""
 
-    def __init__(self, contexts: pa.RecordBatch, links: pa.RecordBatch | None, surprisals: pa.RecordBatch | None) -> None:
+    def __init__(
+        self, contexts: pa.RecordBatch, links: pa.RecordBatch | None, surprisals: pa.RecordBatch | None
+    ) -> None:
         links = links or ALIGNED_OCCURRENCES.batch(0).append_column("id", pa.array([], pa.int64()))
         surprisals, size = surprisals or LINK_SURPRISALS.batch(0), len(contexts)
         occurrences = _keys(*(contexts[name] for name in OCCURRENCE))
@@ -70,6 +72,8 @@ class Evidence:
         languages, targets = (self.pairs[name].take(pair).to_pylist() for name in ("language", "targets"))
         main = max(sorted(counts := Counter(languages)), key=counts.__getitem__, default=None)
         found = zip(owner.tolist(), languages, targets, strict=True)
-        different = {(n, " ".join(dict.fromkeys(text.split()))) for n, code, text in found if code == main and members[n]}
+        different = {
+            (n, " ".join(dict.fromkeys(text.split()))) for n, code, text in found if code == main and members[n]
+        }
         common = Counter(sorted(text for _, text in different if text)).most_common(SHOWN_RENDERINGS)
         return " · ".join(f"{text} ({count})" for text, count in common) or None

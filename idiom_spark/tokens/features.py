@@ -49,7 +49,9 @@ def meanings(uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary, vectors:
     return unit(vocabulary.weighted(vocabulary.counts(context_lemmas(uses, lexis))) @ vectors)
 
 
-def projections(uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary, vectors: Array, tf: bool) -> sparse.csr_array:
+def projections(
+    uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary, vectors: Array, tf: bool
+) -> sparse.csr_array:
     """Aharodnik et al. (2018), equations 1 to 3: p is a word's projection on the sum of the expression's words."""
     counts = vocabulary.counts(context_lemmas(uses, lexis))
     terms = vocabulary.weighted(counts if tf else counts.sign())

@@ -64,7 +64,9 @@ class Finder:
         found = {cited for reading in self.lexis.readings(word) for cited in self.cited_as.get(reading, ())}
         if self.lenient:
             folded = self.lexis.fold(word)
-            found |= {cited for reading in self.cited_as if _same_stem(reading, folded) for cited in self.cited_as[reading]}
+            found |= {
+                cited for reading in self.cited_as if _same_stem(reading, folded) for cited in self.cited_as[reading]
+            }
         return tuple(sorted(found))
 
     def find(self, text: str) -> Iterator[Match]:
@@ -113,7 +115,9 @@ class Finder:
 
         options = [[place] for place in free(verb)]
         for particle in self.particles.get(verb, ()):
-            options += [[a, b] for a in free(verb.removeprefix(particle)) for b in free(particle) if b > max(a, *phrase)]
+            options += [
+                [a, b] for a in free(verb.removeprefix(particle)) for b in free(particle) if b > max(a, *phrase)
+            ]
         return min(options, key=lambda own: max(*own, *phrase) - min(*own, *phrase), default=None)
 
     def _cost(self, wanted: _Wanted, chosen: list[int], words: list[str]) -> float:

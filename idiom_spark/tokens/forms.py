@@ -16,7 +16,9 @@ def phrase_places(use: Use, lexis: Lexis) -> list[int]:
     """Which of the marks are not the verb's."""
     cited = lexis.cited(use.expression)
     verb = lexis.verb_place(cited)
-    phrase = {form for place, word in enumerate(cited) if place != verb for form in (lexis.fold(word), lexis.lemma(word))}
+    phrase = {
+        form for place, word in enumerate(cited) if place != verb for form in (lexis.fold(word), lexis.lemma(word))
+    }
     return [place for place, word in enumerate(use.marked_words) if phrase & lexis.readings(word)] or [0]
 
 

@@ -1,7 +1,6 @@
 """Labelling the user's own uses, by any method that needs no corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa

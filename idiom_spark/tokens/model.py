@@ -54,7 +54,10 @@ class View:
         lexis = lexis_of(language)
         if method in WITH_VECTORS:
             # The expression's own words need vectors too.
-            texts = [[*words, *lexis.key(use.expression).split()] for use, words in zip(uses, context_lemmas(uses, lexis), strict=True)]
+            texts = [
+                [*words, *lexis.key(use.expression).split()]
+                for use, words in zip(uses, context_lemmas(uses, lexis), strict=True)
+            ]
             return cls(method, "", *word_space(texts, file))
         if method == "words":
             return cls(method, "", Vocabulary.of([set(features.clues(use, lexis)) for use in uses], least=2))

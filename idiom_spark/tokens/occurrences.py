@@ -88,7 +88,9 @@ def cluster_bucket(
         yield _cluster(rows[start : start + size], start, evidence, expression in idioms, settings)
 
 
-def _cluster(rows: pa.RecordBatch, start: int, evidence: Evidence, is_idiom: bool, settings: Clustering) -> pa.RecordBatch:
+def _cluster(
+    rows: pa.RecordBatch, start: int, evidence: Evidence, is_idiom: bool, settings: Clustering
+) -> pa.RecordBatch:
     random, size, in_corpus = np.random.default_rng(settings.seed), len(rows), len(rows) - rows["part"].null_count
     strings, offsets = unpack(rows["words"], SEPARATOR)
     words = Coded.of(strings).alphabetical()

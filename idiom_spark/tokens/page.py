@@ -35,7 +35,9 @@ def write_readings(release: Release, path: Path) -> None:
             expressions.setdefault((row["pattern"], row["lemmas"]), []).append(row)
         if expressions:
             entries = "".join(_entry(rows, language) for rows in expressions.values())
-            sections.append(f'<h2>{title} <small>{len(expressions):,}</small></h2><p class="aside">{meaning}</p>{entries}')
+            sections.append(
+                f'<h2>{title} <small>{len(expressions):,}</small></h2><p class="aside">{meaning}</p>{entries}'
+            )
     assets = files("idiom_spark.report") / "assets"
     page, style = ((assets / name).read_text(encoding="utf-8") for name in ("readings.html", "style.css"))
     body = "".join(sections) or "<p>The ranking has no expressions.</p>"

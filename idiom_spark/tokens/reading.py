@@ -98,7 +98,9 @@ def collect(
     paths: Sequence[Path], expressions: Sequence[str], language: str | None, encoding: str = "utf-8"
 ) -> tuple[str, list[Use]]:
     """The language, which is guessed if none is given, and the uses in text files and in folders of them."""
-    files = [file for path in paths for file in (sorted(filter(_is_text, path.rglob("*"))) if path.is_dir() else [path])]
+    files = [
+        file for path in paths for file in (sorted(filter(_is_text, path.rglob("*"))) if path.is_dir() else [path])
+    ]
     finder, uses = None, list[Use]()
     for file in dict.fromkeys(files):
         paragraphs = read_paragraphs(file, encoding)

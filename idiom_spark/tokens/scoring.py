@@ -62,7 +62,12 @@ def evaluate_labels(labels: pd.DataFrame, gold: Sequence[Use], name: str) -> dic
         )
     groups = {"all": rows, "seen": rows[rows["trained"] > 0], "unseen": rows[rows["trained"] == 0]}
     return {
-        "gold": {"file": name, "labelled": len(judged), "matched": len(rows), "not_found": int(rows["label"].isna().sum())},
+        "gold": {
+            "file": name,
+            "labelled": len(judged),
+            "matched": len(rows),
+            "not_found": int(rows["label"].isna().sum()),
+        },
         "methods": sorted(rows["method"].dropna().unique()),
         **{group: summary(own) if len(own) else None for group, own in groups.items()},
         "expressions": {str(expression): summary(own) for expression, own in rows.groupby("expression")},

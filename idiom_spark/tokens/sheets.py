@@ -82,7 +82,11 @@ def _text_rows(path: Path, encoding: str) -> list[Row]:
     for above, separator in top:
         # A header's cells are names. Running text has the word `text` between two commas now and then.
         cells = _cells(lines[above], separator)
-        if reader.is_header(cells, [TEXT]) and "<b>" not in lines[above] and (separator == "\t" or not _is_row(lines[above])):
+        if (
+            reader.is_header(cells, [TEXT])
+            and "<b>" not in lines[above]
+            and (separator == "\t" or not _is_row(lines[above]))
+        ):
             return reader.name_cells(_split(lines, above, separator, path), COLUMNS, f"{path}, line", prose=True)
     for separator in reader.SEPARATORS:
         for above, line in enumerate(lines[: reader.HEADER_WITHIN]):

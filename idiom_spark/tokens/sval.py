@@ -28,4 +28,5 @@ def _instance(use: Use) -> str:
     head = "_".join(WORD.findall(use.expression))
     words = " ".join([*map(xml_text, before), f"<head>{head}</head>", *(xml_text(w) for gap in after for w in gap)])
     name, sense = xml_attribute(use.id), xml_attribute(use.label or "NOTAG")
-    return f"<instance id={name}>\n<answer instance={name} senseid={sense}/>\n<context>\n{words.lower()}\n</context>\n</instance>\n"
+    opening = f"<instance id={name}>\n<answer instance={name} senseid={sense}/>\n"
+    return f"{opening}<context>\n{words.lower()}\n</context>\n</instance>\n"
