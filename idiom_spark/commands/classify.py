@@ -14,7 +14,7 @@ from idiom_spark.errors import ConfigError
 from idiom_spark.pipelines.classify import ClassifyConfig, classify
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.pipelines.label import label
-from idiom_spark.pipelines.label_inputs import MODEL, Request, is_uri, read_inputs
+from idiom_spark.pipelines.label_inputs import MODEL, Request, read_inputs
 from idiom_spark.pipelines.rank_config import config_mistakes
 from idiom_spark.store.files import Files, local_path
 from idiom_spark.tokens.encoder import DEFAULT_ENCODER, is_installed
@@ -81,8 +81,7 @@ def _config_of(arguments: argparse.Namespace) -> ClassifyConfig | None:
 
 
 def _label(request: Request, arguments: argparse.Namespace) -> None:
-    is_remote = any(is_uri(name or "") for name in (request.input, *request.train, request.model, request.vectors))
-    inputs = None if is_remote else read_inputs(request)  # before the JVM starts, where possible
+    inputs = None if request.has_uris else read_inputs(request)  # before the JVM starts, where possible
     folder = arguments.config.parent if arguments.config else Path()
     with spark_job("classify", arguments) as (spark, progress), progress.live():
         outcome = label(spark, inputs or read_inputs(request, Files(spark)), arguments.out, folder, progress)

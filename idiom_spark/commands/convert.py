@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {written:,} uses to {arguments.to}.{left_out}")
 
 
-def _read(arguments: argparse.Namespace, expressions: list[str]) -> tuple[str, list[Use]]:
+def _read(arguments: argparse.Namespace, expressions: tuple[str, ...]) -> tuple[str, list[Use]]:
     path = arguments.uses
     if any((path / inner / MANIFEST).is_file() for inner in ("classify/latest", "latest", "")):
         release = open_release(path, "classify")

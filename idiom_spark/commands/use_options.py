@@ -26,9 +26,9 @@ def _expression(text: str) -> str:
     return clean(text)
 
 
-def expressions(arguments: argparse.Namespace) -> list[str]:
+def expressions(arguments: argparse.Namespace) -> tuple[str, ...]:
     listed = read_expressions(arguments.expressions, arguments.encoding) if arguments.expressions else []
-    return list(dict.fromkeys([*arguments.expression, *listed]))
+    return tuple(dict.fromkeys([*arguments.expression, *listed]))
 
 
 def add_reading(parser: Any) -> None:

@@ -155,7 +155,9 @@ def choose(ranked: DataFrame, candidates: DataFrame, listed: Sequence[str], top:
         folded = F.translate(F.replace(F.lower(column), F.lit("ß"), F.lit("ss")), "ё", "е")
         return F.size(F.array_except(F.split(folded, "[ '’-]"), known)) == 0
 
-    near = [row.asDict() | {"names": []} for row in rows.where(is_known("lemmas") | is_known("expression")).collect()]
+    near: Chosen = [
+        row.asDict() | {"names": []} for row in rows.where(is_known("lemmas") | is_known("expression")).collect()
+    ]
     if near:
         index = Index(pa.Table.from_pylist(near), lexis.language)
         for name in listed:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -18,9 +19,10 @@ from idiom_spark.pipelines.ingest import Parts, find_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.label_inputs import MODEL, Inputs
 from idiom_spark.store.cache import Announce
+from idiom_spark.store.published import Release
 from idiom_spark.tokens import labelling
 from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.model import Spread, here
+from idiom_spark.tokens.model import Model, Spread, here
 from idiom_spark.tokens.tables import TOKEN_LABELS
 from idiom_spark.tokens.unlabelled import CLUSTER_PROBABILITY
 from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use
@@ -29,54 +31,56 @@ from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use
 def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce: Announce = nullcontext) -> Outcome:
     """Publish a label for each use. The paths of a corpus's config start at `folder`."""
     request, found = inputs.request, [use for use in inputs.uses if use.marks]
-    method, language, model = str(request.method), str(request.language), inputs.model
+    corpus = request.corpus if request.method == "clusters" else None
     with running(spark, JOB, out, announce) as run:
-        parts = find_parts(run.corpus(folder), request.corpus) if request.corpus else None
-        contents = [
-            [(use.id, use.expression, use.label, use.tagged()) for use in own] for own in (inputs.uses, inputs.training)
-        ]
-        key = release_key(request, parts.all if parts else [], contents)
-        # A model, vectors or an encoder's folder may have changed under the same name.
-        is_settled = not (model or inputs.vectors or Path(request.encoder or "?").is_dir())
-        if is_settled and (outcome := run.unchanged(key)):
+        parts = find_parts(run.corpus(folder), corpus) if corpus else None
+        read = inputs.parts + (parts.all if parts else [])
+        if outcome := run.unchanged(key := release_key(request, read)):
             return outcome
-        tools = request.encoder or "", inputs.vectors, _spread(spark)
-        if inputs.training:
-            with announce("training"):
-                model = labelling.train(method, inputs.training, inputs.training_language, *tools)
-        methods, warnings = [method] * len(found), list(inputs.warnings)
-        if parts and request.corpus:
-            probabilities, methods = _joined(run, parts, request.corpus, found, warnings)
+        model, warnings, methods = None, list(inputs.warnings), [str(request.method)] * len(found)
+        if parts and corpus:
+            probabilities, methods = _joined(run, parts, corpus, found, warnings)
         else:
-            with announce("labelling"):
-                if model:
-                    probabilities = model.probabilities(found, language, tools[-1])
-                else:
-                    probabilities = labelling.without_labels(method, found, language, *tools)
-        trained = (
-            [model.expressions.get(lexis_of(language).key(use.expression), 0) for use in inputs.uses] if model else None
-        )
+            model, probabilities = _probabilities(inputs, found, _spread(spark), announce)
+        key_of_expression = lexis_of(str(request.language)).key
+        trained = model and [model.expressions.get(key_of_expression(use.expression), 0) for use in inputs.uses]
         rows = labelling.label_table(inputs.uses, probabilities, methods, trained, request.threshold)
         labels = Counter(rows["label"].to_pylist())
         counts = {
-            "method": method,
-            "language": language,
+            "method": request.method,
+            "language": request.language,
             "uses": {IDIOMATIC: labels[IDIOMATIC], LITERAL: labels[LITERAL], "not_found": labels[None]},
-            "training_uses": sum(model.expressions.values()) if model else None,
-            "unseen_uses": trained.count(0) if trained else None,
+            "training_uses": model and sum(model.expressions.values()),
+            "unseen_uses": trained and trained.count(0),
             "warnings": warnings,
         }
+        # Written here rather than by Spark, whose first job takes longer than most labelling.
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "rows").mkdir()
             pq.write_table(rows, Path(scratch, "rows", "part-00000.zstd.parquet"), compression="zstd")
             stored = replace(run.cache.empty(TOKEN_LABELS), folders=(f"file:{scratch}/rows",))
-            save = (lambda release: model.save(release.folder / MODEL)) if model else None
-            return run.publish(key, request, parts.all if parts else [], [stored], counts, save, files=inputs.files)
+            return run.publish(key, request, read, [stored], counts, partial(_save, model) if model else None)
+
+
+def _probabilities(inputs: Inputs, uses: list[Use], spread: Spread, announce: Announce) -> tuple[Model | None, Array]:
+    method, language, model = str(inputs.request.method), str(inputs.request.language), inputs.model
+    tools = inputs.request.encoder or "", inputs.vectors, spread
+    if inputs.training:
+        with announce("training"):
+            model = labelling.train(method, inputs.training, inputs.training_language, *tools)
+    with announce("labelling"):
+        if model:
+            return model, model.probabilities(uses, language, spread)
+        return None, labelling.without_labels(method, uses, language, *tools)
+
+
+def _save(model: Model, release: Release) -> None:
+    model.save(release.folder / MODEL)
 
 
 def _spread(spark: SparkSession) -> Spread:
     """In local mode one process does best, as it holds one encoder and has all the cores."""
-    if re.fullmatch(r"local(\[.*\])?", spark.sparkContext.master):
+    if re.fullmatch(r"local(\[.*\])?", str(spark.sparkContext.master)):
         return here
     return lambda function, batches: spark.sparkContext.parallelize(batches, len(batches)).map(function).collect()
 

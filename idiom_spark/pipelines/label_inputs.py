@@ -1,17 +1,21 @@
 """What `classify --input` is asked to do, and the files that it reads for that."""
 
+import hashlib
 import re
 import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+
+import xxhash
 
 from idiom_spark.arrays import Array
 from idiom_spark.config import LanguageCode, Settings
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig
-from idiom_spark.store.files import Files
+from idiom_spark.sources.parts import Input, Part
+from idiom_spark.store.cache import key_of
+from idiom_spark.store.files import File, Files
 from idiom_spark.store.published import open_release
 from idiom_spark.tokens import encoder, labelling, reading
 from idiom_spark.tokens.lexis import lexis_of
@@ -39,94 +43,123 @@ class Request(Settings):
     threshold: float = 0.5
     corpus: ClassifyConfig | None = None
 
+    @property
+    def has_uris(self) -> bool:
+        return any(_is_uri(name) for name in (self.input, *self.train, self.model, self.vectors) if name)
+
 
 @dataclass(frozen=True)
 class Inputs:
-    request: Request  # with the method and the language settled
+    request: Request  # with the method, the language and the encoder settled
     uses: list[Use]
     training: list[Use]
     training_language: str
     model: Model | None
     vectors: dict[str, Array] | None
-    files: list[dict[str, Any]]
+    parts: list[Part]
     warnings: list[str]
 
 
-def is_uri(name: str) -> bool:
+def _is_uri(name: str) -> bool:
     return bool(re.match(r"[a-zA-Z][\w+.-]+:/", name))
+
+
+@dataclass
+class _Fetcher:
+    """Brings named files to this machine's disk, and remembers them for the manifest."""
+
+    files: Files | None
+    scratch: Path
+    paths: dict[str, Path] = field(default_factory=dict)
+
+    def __call__(self, name: str) -> Path:
+        if name not in self.paths and self.files and _is_uri(name):
+            if not self.files.exists(name):
+                raise InputError(f"{name} does not exist. Check the URI.")
+            self.paths[name] = self.scratch / str(len(self.paths)) / Path(name).name
+            self.files.copy(name, f"file:{self.paths[name]}")
+        return self.paths.setdefault(name, Path(name))
+
+    def parts(self) -> list[Part]:
+        found = []
+        for name, path in self.paths.items():
+            files = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+            digests = {str(file.relative_to(path)): _digest(file) for file in files}
+            modified = 0 if _is_uri(name) else int(path.stat().st_mtime * 1000)
+            described = File(name, sum(file.stat().st_size for file in files), modified)
+            found.append(Part({"uses": Input(name, described, digests.get(".") or key_of(digests))}, None))
+        return found
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
 
 
 def read_inputs(request: Request, files: Files | None = None) -> Inputs:
     """Everything that can be wrong with the input shows here. `files` is needed only for URIs."""
     with tempfile.TemporaryDirectory() as scratch:
-        described: list[dict[str, Any]] = []
+        fetch = _Fetcher(files, Path(scratch))
+        model = _saved_model(request, request.model, fetch) if request.model else None
+        given = Given(bool(request.train or model), bool(request.corpus), bool(request.vectors), bool(request.encoder))
+        method = choose(model.view.method if model else request.method, given)
+        if request.corpus and not request.language:
+            request = request.model_copy(update={"language": request.corpus.language})
+        training = [use for name in request.train for use in reading.read_uses(fetch(name), request.encoding)]
+        known = model.language if model else request.language or (reading.language_of(training) if training else "")
+        language, uses = _read_input(request, fetch(request.input), known)
+        warnings = _not_found(uses, request.input, "have no label")
+        if training:
+            training = reading.with_marks(training, lexis_of(known))
+            warnings += _not_found(training, ", ".join(request.train), "are left out")
+            training = labelling.training_uses(training, ", ".join(request.train))
+        if known and lexis_of(known).language.code != lexis_of(language).language.code and method != "encoder":
+            raise InputError(
+                f"the input seems to be in `{language}` and the training set in `{known}`. Only --method encoder "
+                "carries over between languages. If both are in one, name it with --language."
+            )
+        if request.corpus and method != "clusters":
+            warnings.append("the corpus was not read. Only --method clusters uses it, which labels less well.")
+        vectors = read_vectors(fetch(request.vectors), lexis_of(language)) if request.vectors else None
+        name = request.encoder or (model.view.encoder if model else encoder.DEFAULT_ENCODER)
+        if method in WITH_ENCODER and Path(name).is_dir():
+            name = str(fetch(name).resolve())
+        if model and method in WITH_ENCODER:  # the same encoder may lie elsewhere on this machine
+            model = replace(model, view=replace(model.view, encoder=name))
+        settled = {"method": method, "language": language, "encoder": name if method in WITH_ENCODER else None}
+        request = request.model_copy(update=settled)
+        return Inputs(request, uses, training, known or language, model, vectors, fetch.parts(), warnings)
 
-        def local(name: str) -> Path:
-            path = Path(name)
-            if files and is_uri(name):
-                if not files.exists(name):
-                    raise InputError(f"{name} does not exist.")
-                path = Path(scratch, str(len(described)), path.name)
-                files.copy(name, f"file:{path}")
-            described.append({"file": name, "bytes": path.stat().st_size if path.is_file() else None})
-            return path
 
-        return _read_inputs(request, local, described)
-
-
-def _read_inputs(request: Request, local: Callable[[str], Path], described: list[dict[str, Any]]) -> Inputs:
-    model = _saved_model(request, local(request.model)) if request.model else None
-    given = Given(bool(request.train or model), bool(request.corpus), bool(request.vectors), bool(request.encoder))
-    method = choose(model.view.method if model else request.method, given)
-    training = [use for name in request.train for use in reading.read_uses(local(name), request.encoding)]
-    named = request.language or (request.corpus.language if request.corpus else None)
-    known = model.language if model else named or (reading.language_of(training) if training else None)
-
-    path, warnings = local(request.input), []
+def _read_input(request: Request, path: Path, known: str) -> tuple[str, list[Use]]:
     if request.expressions:
-        language, uses = reading.collect([path], request.expressions, named or known, request.encoding)
-    else:
-        uses = reading.read_uses(path, request.encoding, labels=False)
-        is_short = sum(len(use.text) for use in uses) < MIN_LETTERS_TO_GUESS
-        language = named or (known if known and is_short else reading.language_of(uses))
-        uses = reading.with_marks(uses, lexis_of(language))
-        warnings += _not_found(uses, request.input, "have no label")
+        language, uses = reading.collect([path], request.expressions, request.language, request.encoding)
+        return language, [replace(use, id=use.id.replace(str(path), request.input, 1)) for use in uses]
+    uses = reading.read_uses(path, request.encoding, labels=False)
+    is_short = sum(len(use.text) for use in uses) < MIN_LETTERS_TO_GUESS
+    language = request.language or (known if known and is_short else reading.language_of(uses))
+    uses = reading.with_marks(uses, lexis_of(language))
     if not any(use.marks for use in uses):
         raise InputError(
             f"{request.input}: the expression was not found in any text, read as language `{language}`. "
             "Mark its words with <b> and </b>, or name the language with --language."
         )
-    if training:
-        training = reading.with_marks(training, lexis_of(known))
-        warnings += _not_found(training, ", ".join(request.train), "are left out")
-        training = labelling.training_uses(training, ", ".join(request.train))
-    if known and lexis_of(known).language.code != lexis_of(language).language.code and method != "encoder":
-        raise InputError(
-            f"the input seems to be in `{language}` and the training set in `{known}`. Only --method encoder "
-            "carries over between languages. If both are in one, name it with --language."
-        )
-    vectors = read_vectors(local(request.vectors), lexis_of(language)) if request.vectors else None
-    name = model.view.encoder if model else request.encoder or encoder.DEFAULT_ENCODER
-    name = str(Path(name).resolve()) if Path(name).is_dir() else name
-    settled = {"method": method, "language": language, "encoder": name if method in WITH_ENCODER else None}
-    return Inputs(
-        request.model_copy(update=settled), uses, training, known or language, model, vectors, described, warnings
-    )
+    return language, uses
 
 
-def _saved_model(request: Request, path: Path) -> Model:
+def _saved_model(request: Request, name: str, fetch: _Fetcher) -> Model:
     if request.train or request.vectors:
         raise ConfigError("--model is trained already. Drop it, or drop --train and --vectors.")
-    model = Model.load(open_release(path, JOB).folder / MODEL if path.is_dir() else path)
+    if (path := fetch(name)).is_dir():
+        fetch.paths[name] = path = open_release(path, JOB).folder / MODEL
+    model = Model.load(path)
     if request.method not in (None, model.view.method):
-        raise ConfigError(f"{request.model} was trained for the method {model.view.method}. Drop --method.")
-    # The same encoder may lie elsewhere on this machine.
-    return replace(model, view=replace(model.view, encoder=request.encoder)) if request.encoder else model
+        raise ConfigError(f"{name} was trained for the method {model.view.method}. Drop --method.")
+    return model
 
 
 def _not_found(uses: Sequence[Use], name: str, fate: str) -> list[str]:
-    lost = [use for use in uses if not use.marks]
-    if not lost:
+    if not (lost := [use for use in uses if not use.marks]):
         return []
     return [
         f"{name}: {len(lost):,} of {len(uses):,} texts {fate}, as their expression was not found in them. "

@@ -79,7 +79,7 @@ def cluster_contexts(
 
 def repeated_bisection(vectors: Array, count: int, random: np.random.Generator) -> Array:
     """The clusters' centres, the largest first. Each step makes the split that most raises the criterion I2."""
-    clusters, splits = [vectors], []
+    clusters, splits = [vectors], list[tuple[float, Array]]()
     while len(clusters) < count:
         splits += [_bisect(cluster, random) for cluster in clusters[len(splits) :]]
         best = int(np.argmax([gain for gain, _ in splits]))

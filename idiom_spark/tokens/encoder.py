@@ -79,7 +79,7 @@ def tokenise(tokeniser: Any, uses: Sequence[Use]) -> list[tuple[list[int], Array
     return found
 
 
-def hidden_states(name: str, uses: Sequence[Use]) -> Iterator[tuple[list[int], Any, Any, Any]]:
+def hidden_states(name: str, uses: Sequence[Use]) -> Iterator[tuple[list[int], Any, Any]]:
     """Batches of uses of like length: their numbers, each layer's states, each token's mark, and which are real."""
     import torch
 

@@ -26,8 +26,8 @@ def clues(use: Use, lexis: Lexis) -> Iterator[str]:
     yield from (f"own {lexis.fold(word)}" for word in marked)
     yield from (f"own ending {lexis.fold(word)[-2:]} {place > places[0]}" for place, word in enumerate(marked))
     start, end = window.marks[places[0]][0], window.marks[places[-1]][1]
-    for side, word in (("before", window.text[:start].split()[-1:]), ("after", window.text[end:].split()[:1])):
-        yield f"{side} {lexis.fold(''.join(word))}"
+    for side, neighbour in (("before", window.text[:start].split()[-1:]), ("after", window.text[end:].split()[:1])):
+        yield f"{side} {lexis.fold(''.join(neighbour))}"
     yield from (f"near {lexis.lemma(word)}" for word in use.window(NEAR).context())
     for word in window.sentence().context():
         yield f"sentence {lexis.lemma(word)}"

@@ -76,8 +76,8 @@ class Finder:
             words = WORD.findall(text, start, end)
             places: Places = defaultdict(list)
             for place, cited in enumerate(map(self._cited, words)):
-                for each in cited:
-                    places[each].append(place)
+                for word in cited:
+                    places[word].append(place)
             if wanted := [each for word in places for each in self.by_word.get(word, ())]:
                 spans = [found.span() for found in WORD.finditer(text, start, end)]
                 for each in wanted:

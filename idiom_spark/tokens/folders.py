@@ -75,16 +75,16 @@ def named_by(folder: str, texts: Sequence[str]) -> str:
     def latin(text: str) -> str:
         return re.sub("[^a-z]", "", anyascii(text).lower()).replace("j", "y").replace("kh", "h")
 
-    size, votes = len(WORD.findall(folder)), Counter[str]()
+    size, likeness = len(WORD.findall(folder)), dict[str, float]()
     for text in texts:
         words = WORD.findall(text)
         spelt = list(map(latin, words))
         runs = [slice(start, start + n) for n in range(max(size, 1), size + 3) for start in range(len(words) - n + 1)]
         wordings = ["".join(spelt[run]) for run in runs]
         if best := process.extractOne(latin(folder), wordings, scorer=fuzz.ratio, score_cutoff=MIN_LIKENESS):
-            votes[" ".join(words[runs[best[2]]])] = best[1]
+            likeness[" ".join(words[runs[best[2]]])] = best[1]
     plain = " ".join(WORD.findall(unicodedata.normalize("NFC", folder))) or folder
-    best_wording = max(sorted(votes, reverse=True), key=votes.__getitem__, default=plain)
+    best_wording = max(sorted(likeness, reverse=True), key=likeness.__getitem__, default=plain)
     # A name in the texts' own script is the citation form itself.
     return best_wording if plain.isascii() and not re.search("[a-zA-Z]", best_wording) else plain
 

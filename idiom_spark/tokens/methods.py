@@ -38,15 +38,15 @@ class Given:
 
 
 def choose(method: str | None, given: Given) -> str:
-    """The method that was asked for, or the best that can run. No input may go unused."""
+    """The method that was asked for, or the best that can run. A corpus also serves to name the language."""
     can_encode = given.encoder or encoder.is_installed()
     if method is None and given.training:
         method = "encoder" if can_encode else "words"
     elif method is None:
-        method = "clusters" if given.corpus else "examples" if can_encode else "cues"
+        method = "examples" if can_encode else "cues"
     needs = {
         "--train": (given.training, method in TRAINED, method in TRAINED, ", ".join(TRAINED)),
-        "a corpus's CONFIG": (given.corpus, method == "clusters", method == "clusters", "clusters"),
+        "a corpus's CONFIG": (given.corpus, method == "clusters", True, ""),
         "--vectors": (given.vectors, False, method in WITH_VECTORS, ", ".join(WITH_VECTORS)),
         "--encoder": (given.encoder, False, method in WITH_ENCODER, " or ".join(WITH_ENCODER)),
     }

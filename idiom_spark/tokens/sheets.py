@@ -19,6 +19,7 @@ from idiom_spark.tokens.uses import IDIOMATIC, LABELS, LITERAL, Use, without_tag
 LAYOUT = ["id", "expression", "label", "text"]
 TEXT, EXPRESSION = ("text", "sentence", "context"), ("expression", "idiom")
 COLUMNS = {*LAYOUT, *TEXT, *EXPRESSION, "before", "after"}
+MAX_MARKS = 40
 MAX_CELL_LETTERS = 30_000  # a spreadsheet's cell holds 32,767
 _SPELLINGS = {
     **dict.fromkeys(["idiomatic", "idiomatically", "idiom", "i", "figurative", "figuratively"], IDIOMATIC),
@@ -52,6 +53,8 @@ def _use(row: Row, labels: bool) -> Use:
         text, marks = without_tags("\n".join(filter(None, [row.cells.get("before"), tagged, row.cells.get("after")])))
     except ValueError as error:
         raise InputError(f"{row.place}: {error}. Put each of the expression's words between the two.") from None
+    if len(marks) > MAX_MARKS:
+        raise InputError(f"{row.place}: {len(marks):,} words are marked. Mark only those of one use of the expression.")
     if not expression and not marks:
         raise InputError(f"{row.place}: name the expression in a column `expression`, or mark it with <b> and </b>.")
     label = row.cells.get("label", "").lower().removesuffix(".") if labels else ""

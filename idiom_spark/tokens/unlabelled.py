@@ -15,8 +15,8 @@ from idiom_spark.tokens.uses import Use
 
 # The log odds for one unit of each cue, and of each method's score, when both readings are equally likely beforehand.
 # They come from logistic regression on the training set of KONVENS 2021.
-CUE_WEIGHTS = {"variant": 1.15, "word_length": 0.45, "recurs": -1.15, "abstract": 18.0, "forms": 6.5, "words": 7.5}
-SLOPES = {"canonical": 1.0, "diff-forms": 1.0, "diff-words": 1.0, "cohesion": 1.0}
+CUE_WEIGHTS = {"variant": 1.2, "word_length": 0.5, "recurs": -1.2, "abstract": 18.0, "forms": 6.5, "words": 8.5}
+SLOPES = {"canonical": 0.27, "diff-forms": 2.9, "diff-words": 9.0, "cohesion": 0.8}
 CLUSTER_PROBABILITY = 0.6
 USUAL_VARIANT_SHARE, USUAL_RECURRENCE = 0.79, 0.06
 MIN_RECURRING = 4  # letters

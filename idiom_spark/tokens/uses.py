@@ -11,7 +11,8 @@ WINDOW = 30  # words on each side, as in Mündelein (2008)
 
 # `\w` lacks the combining marks, which stand inside Russian, Hebrew, Arabic and Indic words.
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0900-\u0963\u0981-\u0dff])+")
-SENTENCE_END = re.compile(r"[.!?…。؟]+(?: ?[\"'”“»«)])*(?:\s|$)|\n")
+# A full stop after one letter or a short number is mostly an abbreviation's or an ordinal's.
+SENTENCE_END = re.compile(r"(?:(?<!\b\w)(?<!\b\d\d)\.|[!?…。؟])(?: ?[\"'”“»«)])*(?:\s|$)|\n")
 _MARK = re.compile(r"<(/?)b>", re.IGNORECASE)
 _MAX_WORD_LETTERS = 40  # bounds a window in a text without spaces
 

@@ -1,0 +1,103 @@
+"""The figures of docs/classify.md: python benchmarks/classify.py DATA [METHOD...]
+
+KONVENS is trained on its training set and scored on dev. The Russian corpus is cross-validated in five folds, and
+scored on five idioms. A last line times an expression with 100,000 occurrences.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from idiom_spark.tokens import encoder, labelling
+from idiom_spark.tokens.lexis import lexis_of
+from idiom_spark.tokens.methods import TRAINED, UNLABELLED
+from idiom_spark.tokens.model import Model, View
+from idiom_spark.tokens.occurrences import Clustering, cluster_bucket
+from idiom_spark.tokens.reading import read_uses, with_marks
+from idiom_spark.tokens.scoring import evaluate_labels
+from idiom_spark.tokens.tables import CONTEXTS
+from idiom_spark.tokens.uses import Use
+
+RUSSIAN = ("с блеском", "на высоте", "через голову", "против течения", "на свою голову")
+FOLDS = 5
+
+
+def read(language: str, *paths: Path) -> list[Use]:
+    return [
+        use for use in with_marks([use for path in paths for use in read_uses(path)], lexis_of(language)) if use.marks
+    ]
+
+
+def scored(uses: list[Use], probabilities: np.ndarray, seen: set[str]) -> dict:
+    trained = [int(use.expression in seen) for use in uses]
+    return evaluate_labels(
+        labelling.label_table(uses, probabilities, [""] * len(uses), trained, 0.5).to_pandas(), uses, ""
+    )
+
+
+def konvens(method: str, train: list[Use], dev: list[Use]) -> dict[str, float]:
+    if method in TRAINED:
+        probabilities = labelling.train(method, train, "de").probabilities(dev, "de")
+    else:
+        probabilities = labelling.without_labels(method, dev, "de")
+    result = scored(dev, probabilities, {use.expression for use in train})
+    names = ("accuracy", "balanced_accuracy", "f1", "calibration_error")
+    return {name: result["all"][name] for name in names} | {"unseen_f1": result["unseen"]["f1"]}
+
+
+def russian(method: str, uses: list[Use]) -> dict[str, float]:
+    if method in TRAINED:
+        # No label enters the word vectors or the encoder, so the folds can share the features.
+        view = View.of(method, uses, "ru", encoder.DEFAULT_ENCODER, None)
+        rows, probabilities = view.all_features(uses, "ru"), np.zeros(len(uses))
+        folds = np.random.default_rng(0).permutation(len(uses)) % FOLDS
+        for fold in range(FOLDS):
+            kept, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            model = Model.fit(view, [uses[n] for n in kept], rows[kept], "ru")
+            probabilities[held] = model.probabilities_of([uses[n] for n in held], rows[held], "ru")
+    else:
+        probabilities = labelling.without_labels(method, uses, "ru")
+    each = {name: scored(uses, probabilities, set())["expressions"][name]["balanced_accuracy"] for name in RUSSIAN}
+    return {"russian": float(np.mean(list(each.values()))), **each}
+
+
+def seconds_for_one_expression(size: int = 100_000) -> float:
+    random, numbers = np.random.default_rng(0), np.arange(size)
+    words = ["\t".join(map(str, row)) for row in random.zipf(1.3, (size, 30)) % 50_000]
+    contexts = CONTEXTS.batch(
+        size, id=1, part=1, line=numbers, parse_id=numbers, positions=0, words=words, context=words
+    )
+    targets = ["\t".join(map(str, row)) for row in random.zipf(1.5, (size, 3))]
+    same = {"language": ["en"] * size, "positions": numbers * 0, "id": numbers * 0 + 1}
+    links, start = pa.record_batch({"targets": targets, "parse_id": numbers, **same}), time.process_time()
+    list(cluster_bucket(set(), [], Clustering(), contexts, links))
+    return time.process_time() - start
+
+
+def main() -> None:
+    methods = [name for name in (*TRAINED, *UNLABELLED) if name != "clusters"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of real corpora")
+    parser.add_argument("methods", nargs="*", default=methods)
+    arguments = parser.parse_args()
+    gold = arguments.data / "gold"
+    train, dev = (read("de", gold / f"konvens-{split}.tsv.gz") for split in ("train", "dev"))
+    in_russian = read("ru", *sorted(gold.glob("ru-idioms-*.zip")))
+    for method in arguments.methods:
+        start = time.process_time()
+        figures = konvens(method, train, dev) | {"cpu_seconds": time.process_time() - start}
+        figures |= russian(method, in_russian)
+        print(
+            method,
+            json.dumps({name: round(value, 3) for name, value in figures.items()}, ensure_ascii=False),
+            flush=True,
+        )
+    print(f"100,000 occurrences: {seconds_for_one_expression():.1f} s")
+
+
+if __name__ == "__main__":
+    main()
