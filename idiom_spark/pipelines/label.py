@@ -1,15 +1,12 @@
 """The token-based pipeline on the user's own sentences. They are few beside a corpus, so the driver holds them."""
 
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
@@ -42,8 +39,8 @@ def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce:
             probabilities, methods = _joined(run, parts, corpus, found, warnings)
         else:
             model, probabilities = _probabilities(inputs, found, _spread(spark), announce)
-        key_of_expression = lexis_of(str(request.language)).key
-        trained = model and [model.expressions.get(key_of_expression(use.expression), 0) for use in inputs.uses]
+        key_of = lexis_of(str(request.language)).key
+        trained = [model.expressions.get(key_of(use.expression), 0) for use in inputs.uses] if model else None
         rows = labelling.label_table(inputs.uses, probabilities, methods, trained, request.threshold)
         labels = Counter(rows["label"].to_pylist())
         counts = {
@@ -54,12 +51,8 @@ def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce:
             "unseen_uses": trained and trained.count(0),
             "warnings": warnings,
         }
-        # Written here rather than by Spark, whose first job takes longer than most labelling.
-        with tempfile.TemporaryDirectory() as scratch:
-            Path(scratch, "rows").mkdir()
-            pq.write_table(rows, Path(scratch, "rows", "part-00000.zstd.parquet"), compression="zstd")
-            stored = replace(run.cache.empty(TOKEN_LABELS), folders=(f"file:{scratch}/rows",))
-            return run.publish(key, request, read, [stored], counts, partial(_save, model) if model else None)
+        stored = run.cache.keep(TOKEN_LABELS, rows.to_batches, run.name)
+        return run.publish(key, request, read, [stored], counts, partial(_save, model) if model else None)
 
 
 def _probabilities(inputs: Inputs, uses: list[Use], spread: Spread, announce: Announce) -> tuple[Model | None, Array]:

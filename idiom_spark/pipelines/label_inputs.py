@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -69,15 +69,14 @@ class _Fetcher:
     """Brings named files to this machine's disk, and remembers them for the manifest."""
 
     files: Files | None
-    scratch: Path
+    copies: ExitStack
     paths: dict[str, Path] = field(default_factory=dict)
 
     def __call__(self, name: str) -> Path:
         if name not in self.paths and self.files and _is_uri(name):
             if not self.files.exists(name):
                 raise InputError(f"{name} does not exist. Check the URI.")
-            self.paths[name] = self.scratch / str(len(self.paths)) / Path(name).name
-            self.files.copy(name, f"file:{self.paths[name]}")
+            self.paths[name] = self.copies.enter_context(self.files.on_disk(self.files.qualify(name)))
         return self.paths.setdefault(name, Path(name))
 
     def parts(self) -> list[Part]:
@@ -98,8 +97,8 @@ def _digest(path: Path) -> str:
 
 def read_inputs(request: Request, files: Files | None = None) -> Inputs:
     """Everything that can be wrong with the input shows here. `files` is needed only for URIs."""
-    with tempfile.TemporaryDirectory() as scratch:
-        fetch = _Fetcher(files, Path(scratch))
+    with ExitStack() as copies:
+        fetch = _Fetcher(files, copies)
         model = _saved_model(request, request.model, fetch) if request.model else None
         given = Given(bool(request.train or model), bool(request.corpus), bool(request.vectors), bool(request.encoder))
         method = choose(model.view.method if model else request.method, given)
