@@ -1,6 +1,7 @@
 """Labelling the user's own uses, by any method that needs no corpus."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ from idiom_spark.arrays import Array
 from idiom_spark.errors import InputError
 from idiom_spark.tokens import encoder, unlabelled
 from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.model import Model, Spread, View, here
+from idiom_spark.tokens.model import Model, Spread, View, batches_of, here
 from idiom_spark.tokens.tables import TOKEN_LABELS
 from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use, marks_text
 
@@ -53,7 +54,8 @@ def without_labels(
     lexis = lexis_of(language)
     match method:
         case "examples":
-            raise NotImplementedError
+            view = View.of("encoder", uses, language, encoder_name, None)
+            return expit(np.concatenate(spread(partial(_by_examples, view), batches_of(uses))))
         case "cues":
             return expit(unlabelled.cues(uses, lexis))
         case "canonical":
@@ -63,6 +65,10 @@ def without_labels(
         case _:
             scores = unlabelled.diff(uses, lexis, components=method == "diff-words")
     return expit(unlabelled.SLOPES[method] * scores)
+
+
+def _by_examples(view: View, uses: Sequence[Use]) -> Array:
+    return view.prior(encoder.encode(view.encoder, uses))
 
 
 def label_table(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from idiom_spark.errors import ConfigError
 from idiom_spark.tokens import encoder
 from idiom_spark.tokens.learners import (
+    Kernel,
     Learner,
     Logistic,
     Nearest,
@@ -14,7 +15,7 @@ from idiom_spark.tokens.learners import (
 )
 
 TRAINED: dict[str, Learner] = {
-    "encoder": Logistic(shared=0.05, own=0),
+    "encoder": Kernel(),
     "words": Logistic(shared=3, own=3),
     "katz": Nearest(cosine_distance),
     "p-idf": Logistic(shared=0.3, own=0.3),

@@ -47,7 +47,7 @@ class View:
     method: str
     encoder: str
     vocabulary: Vocabulary = field(default_factory=lambda: Vocabulary.of([]))
-    vectors: Array = field(default_factory=lambda: np.empty((0, 0)))
+    vectors: Array = field(default_factory=lambda: np.empty((0, 0)))  # of the words, or the examples' direction
 
     @classmethod
     def of(cls, method: str, uses: Sequence[Use], language: str, name: str, file: dict[str, Array] | None) -> "View":
@@ -61,14 +61,14 @@ class View:
             return cls(method, "", *word_space(texts, file))
         if method == "words":
             return cls(method, "", Vocabulary.of([set(features.clues(use, lexis)) for use in uses], least=2))
-        return cls(method, name)
+        return cls(method, name, vectors=encoder.example_direction(name))
 
     def features(self, uses: Sequence[Use], language: str) -> Features:
         lexis = lexis_of(language)
         space = uses, lexis, self.vocabulary, self.vectors
         match self.method:
             case "encoder":
-                return encoder.encode(self.encoder, uses, lexis)
+                return encoder.encode(self.encoder, uses)
             case "words":
                 return features.word_features(uses, lexis, self.vocabulary)
             case "katz":
@@ -77,6 +77,10 @@ class View:
                 return features.projections(*space, tf=self.method == "p-tf-idf")
             case _:
                 return features.scatters(*space)
+
+    def prior(self, rows: Features) -> Array:
+        """The log odds of each use before any training. Only an encoder has an opinion, from its examples."""
+        return encoder.example_odds(rows, self.vectors) if self.method == "encoder" else np.zeros(rows.shape[0])
 
     def all_features(self, uses: Sequence[Use], language: str, spread: Spread = here) -> Features:
         blocks = spread(partial(self.features, language=language), batches_of(uses))
@@ -89,7 +93,7 @@ class Model:
     language: str
     expressions: dict[str, int]  # each key with its number of uses, in the learner's order
     learned: Arrays
-    calibration: Array  # a slope and an intercept for expressions that it has not seen, and for those that it has
+    calibration: Array  # a row for the expressions that it has not seen, and one for those that it has
 
     @classmethod
     def fit(cls, view: View, uses: Sequence[Use], rows: Features, language: str) -> "Model":
@@ -99,13 +103,14 @@ class Model:
         names, expression, counts = np.unique(keys, return_inverse=True, return_counts=True)
         data = rows[order], expression, np.array([uses[number].label != LITERAL for number in order])
         learner, expressions = TRAINED[view.method], dict(zip(names.tolist(), counts.tolist(), strict=True))
-        return cls(view, language, expressions, learner.fit(*data), calibrate(learner, *data))
+        return cls(view, language, expressions, learner.fit(*data), calibrate(learner, *data, view.prior(data[0])))
 
     def probabilities_of(self, uses: Sequence[Use], rows: Features, language: str) -> Array:
         numbers = {key: number for number, key in enumerate(self.expressions)}
         expression = np.array([numbers.get(lexis_of(language).key(use.expression), -1) for use in uses])
-        slope, intercept = self.calibration[(expression >= 0).astype(int)].T
-        return expit(slope * TRAINED[self.view.method].score(self.learned, rows, expression) + intercept)
+        slope, trust, intercept = self.calibration[(expression >= 0).astype(int)].T
+        scores = TRAINED[self.view.method].score(self.learned, rows, expression)
+        return expit(slope * scores + trust * self.view.prior(rows) + intercept)
 
     def _of_batch(self, uses: Sequence[Use], language: str) -> Array:
         return self.probabilities_of(uses, self.view.features(uses, language), language)

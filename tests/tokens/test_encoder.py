@@ -6,7 +6,6 @@ import pytest
 from idiom_spark.errors import IdiomSparkError
 from idiom_spark.tokens import encoder
 from idiom_spark.tokens.labelling import train, without_labels
-from idiom_spark.tokens.lexis import lexis_of
 from idiom_spark.tokens.model import Model
 from idiom_spark.tokens.reading import read_uses
 from idiom_spark.tokens.scoring import figures
@@ -45,14 +44,14 @@ def test_a_model_from_a_folder_is_trained_saved_and_reused(tiny, tmp_path):
 
 def test_a_use_keeps_its_vector_beside_a_longer_one(tiny):
     short, long = use("Ente <b>ins</b> <b>Wasser</b> <b>fallen</b>"), planted(1)[0]
-    alone, beside = (encoder.encode(tiny, uses, lexis_of("de")) for uses in ([short], [long, short]))
+    alone, beside = (encoder.encode(tiny, uses) for uses in ([short], [long, short]))
     assert beside[1] == pytest.approx(alone[0], abs=0.05)
     assert beside[0] != pytest.approx(alone[0], abs=0.05)
 
 
 def test_marks_that_lie_far_apart_both_reach_the_encoder(tiny):
     ((ids, marks),) = encoder.tokenise(encoder.load(tiny)[0], [use(f"<b>fallen</b> {'Ente ' * 900}<b>Wasser</b>")])
-    assert (len(ids), marks[0], marks[-1]) == (encoder.MAX_TOKENS, 0, 1)
+    assert (len(ids), marks[0], marks[-1], marks.sum()) == (encoder.MAX_TOKENS, True, True, 2)
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -34,6 +35,8 @@ def run(spark, capsys, tmp_path, monkeypatch):
     monkeypatch.setattr("idiom_spark.commands.options.start_spark", lambda *_: spark)
 
     def command(*words):
+        # The shared JVM has another working folder.
+        words = [tmp_path / word if before == "--out" else word for before, word in pairwise(["", *words])]
         assert main([*map(str, words), "--json"]) == 0, capsys.readouterr().err
         return json.loads(capsys.readouterr().out)
 

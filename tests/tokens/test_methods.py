@@ -10,7 +10,7 @@ from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.tokens import encoder, features
 from idiom_spark.tokens.calibration import platt
 from idiom_spark.tokens.labelling import train, training_uses, without_labels
-from idiom_spark.tokens.learners import frobenius_distance, spectral_distance
+from idiom_spark.tokens.learners import Kernel, frobenius_distance, spectral_distance
 from idiom_spark.tokens.lexis import lexis_of
 from idiom_spark.tokens.methods import TRAINED, Given, choose
 from idiom_spark.tokens.model import Model
@@ -66,7 +66,18 @@ def test_labels_that_mean_nothing_give_the_base_rate():
 def test_platt_recovers_the_odds():
     chance = np.random.default_rng(0)
     scores = chance.normal(5, 10, 20_000)
-    assert platt(scores, chance.random(20_000) < expit(0.3 * scores - 1)) == pytest.approx((0.3, -1), rel=0.1)
+    prior = chance.normal(0, 2, 20_000)
+    is_idiomatic = chance.random(20_000) < expit(0.3 * scores + 0.5 * prior - 1)
+    assert platt(scores, is_idiomatic, prior) == pytest.approx((0.3, 0.5, -1), rel=0.1)
+
+
+@pytest.mark.parametrize("rows", [8000, 50])
+def test_the_kernel_learns_what_no_line_separates_whole_or_in_parts(monkeypatch, rows):
+    monkeypatch.setattr("idiom_spark.tokens.learners.KERNEL_ROWS", rows)
+    points, expression = np.random.default_rng(0).normal(size=(400, 2)).astype(np.float32), np.zeros(400, int)
+    is_idiomatic = points[:, 0] * points[:, 1] > 0
+    scores = Kernel().score(Kernel().fit(points[:200], expression[:200], is_idiomatic[:200]), points, expression)
+    assert np.mean((scores > 0) == is_idiomatic) > 0.85
 
 
 def test_a_file_with_a_pickle_is_no_model(tmp_path):
