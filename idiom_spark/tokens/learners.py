@@ -87,7 +87,9 @@ class Kernel:
 
     def fit(self, features: Array, expression: Array, is_idiomatic: Array) -> Arrays:
         """A large training set is solved in parts, whose results are averaged (Zhang et al. 2015)."""
-        scale = np.repeat(np.float32([1, self.context]), features.shape[1] // 2) / (features.std(axis=0) + 1e-6)
+        scale = np.repeat(np.array([1, self.context], np.float32), features.shape[1] // 2) / (
+            features.std(axis=0) + 1e-6
+        )
         learned = {"mean": features.mean(axis=0), "scale": scale, "expression": expression}
         uses, targets = self._placed(learned, features), np.where(is_idiomatic, 1, -1).astype(np.float32)
         weights, parts = np.zeros(len(uses), np.float32), math.ceil(len(uses) / KERNEL_ROWS)

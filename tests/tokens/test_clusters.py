@@ -136,3 +136,11 @@ def test_occurrences_beyond_the_sample_are_labelled_too(monkeypatch):
     monkeypatch.setattr("idiom_spark.tokens.occurrences.MAX_SAMPLE", 60)
     monkeypatch.setattr("idiom_spark.tokens.clustering.CONTEXTS_AT_ONCE", 70)
     assert clustered(TWO * 4)["label"].tolist() == (["literal"] * 15 + ["idiomatic"] * 45) * 4
+
+
+@pytest.mark.parametrize("words", [[""], ["", ""], ["a\tb"] * 5 + ["c"]])
+def test_a_corpus_without_alignments_keeps_the_rankings_verdict(words):
+    numbers = np.arange(len(words))
+    contexts = CONTEXTS.batch(len(words), id=7, part=1, line=numbers, parse_id=numbers, positions=0, words=words)
+    (rows,) = cluster_bucket({7}, [], Clustering(), contexts)
+    assert {(row["label"], row["cluster"], row["readings"]) for row in rows.to_pylist()} == {("idiomatic", 1, None)}
