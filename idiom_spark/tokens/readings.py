@@ -13,7 +13,7 @@ from idiom_spark.arrays import Array
 
 SHUFFLES = 200
 MIN_ALIGNED = 5  # occurrences of each reading
-MIN_Z = 2.6  # p = 0.01
+MIN_Z = 3.3  # p = 0.001, as a run tests a thousand expressions
 # A real difference may still be small. One of these must be reached: twice as many equally likely translations, or
 # translations that are e² times less likely. Both are in nats, like the next.
 MIN_ENTROPY_GAP, MIN_SURPRISAL_GAP = np.log(2), 2.0

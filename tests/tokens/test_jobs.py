@@ -87,6 +87,7 @@ def test_mistakes_show_before_spark_starts(words, message, capsys, monkeypatch):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_contexts_do_not_depend_on_the_blocks(spark, monkeypatch):
     def found(lines):
         monkeypatch.setattr(contexts, "BLOCK_LINES", lines)
@@ -154,7 +155,8 @@ def test_a_corpus_with_planted_readings(run, tmp_path, capsys):
         use("Die Partei hält mit der Reform Schritt.", "Schritt halten", id="c"),
         use("Die Partei holt Luft.", "Luft holen", id="d"),
     ]
-    release = run("classify", config, "--input", write(tmp_path / "uses.tsv", uses), *settings)["release"]
+    write(tmp_path / "uses.tsv", uses)
+    release = run("classify", config, "--input", "uses.tsv", "--method", "clusters", *settings)["release"]
     labels = table(release, "token_labels")
     assert labels["method"].tolist() == ["clusters"] * 3 + ["cues"]
     assert labels["label"].tolist()[:3] == ["literal", "idiomatic", "idiomatic"]
