@@ -10,6 +10,7 @@ from idiom_spark.languages.schemes import WORD_CLASSES, load_schemes
 from idiom_spark.signals import ASSOCIATION, FIGURATIVE_WEIGHTS, SCORE_WEIGHTS, SCORES, SIGNALS
 
 BUILT_IN_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt")
+ENTRY_PATTERNS = VERBAL_ENTRY, OTHER_ENTRY = "Entry-V", "Entry"  # a dictionary's entries, with and without a verb
 MAX_PATTERN_WORDS = 5
 OTHER_JOBS = ("classify", "ngrams")  # sections of the same file that those jobs read and check
 
@@ -135,6 +136,7 @@ class Pattern(Settings):
 
 class Candidates(Settings):
     patterns: Annotated[Words, Field(min_length=1)] | None = None
+    entries: Annotated[str, Field(min_length=1)] | None = None
     split_compounds: bool = False
     min_frequency: Count = 5
     verbs: Words = ()

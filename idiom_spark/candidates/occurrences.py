@@ -1,6 +1,6 @@
 """Every match of the patterns in a batch of trees, with how it is worded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, expand, first_by, hashes, lists, offsets_by, offsets_of, pack
+from idiom_spark.arrays import Array, Coded, expand, first_by, hashes, lists, offsets_by, offsets_of, pack, rows_of
 from idiom_spark.candidates.citations import citations, cited_slot
 from idiom_spark.candidates.patterns import match
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.candidates.words import Words, find_words
-from idiom_spark.config import Pattern
+from idiom_spark.config import ENTRY_PATTERNS, Pattern
 from idiom_spark.exchange import concatenated, to_cell
 from idiom_spark.languages import Language
+from idiom_spark.languages.schemes import ADJECTIVE, NOUN, VERB
 from idiom_spark.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
 from idiom_spark.trees import Trees
 
@@ -34,6 +35,16 @@ class Found:
 
 
 @dataclass(frozen=True)
+class Listed:
+    """Occurrences of a dictionary's entries, each of up to MAX_PATTERN_WORDS words."""
+
+    words: Array  # indexes into Words, occurrence after occurrence
+    offsets: Array
+    is_verbal: Array
+    citation: pa.Array
+
+
+@dataclass(frozen=True)
 class _Matches:
     """The occurrences of one pattern."""
 
@@ -45,7 +56,12 @@ class _Matches:
 
 
 def find_occurrences(
-    trees: Trees, wanted: range, patterns: Sequence[Pattern], language: Language, split_compounds: bool
+    trees: Trees,
+    wanted: range,
+    patterns: Sequence[Pattern],
+    language: Language,
+    split_compounds: bool,
+    find_entries: Callable[[Wording, range], Listed] | None = None,
 ) -> Found:
     """`wanted` are the sentences that count. The others are only their neighbours."""
     words = find_words(trees, language, split_compounds)
@@ -57,6 +73,8 @@ def find_occurrences(
         matched[pattern.name] = _describe(
             pattern, found[(sentence >= wanted.start) & (sentence < wanted.stop)], wording
         )
+    if find_entries:
+        matched |= _entries(find_entries(wording, wanted), wording)
     openings = _openings(trees)
     rows = concatenated(
         [
@@ -108,6 +126,53 @@ def _describe(pattern: Pattern, found: Array, wording: Wording) -> _Matches:
         "variant": pa.array(wording.variants(pattern, whole_noun, verb), pa.int16()),
     }
     return _Matches(sentence, noun, verb, columns, found[~inner])
+
+
+def listed_columns(listed: Listed, wording: Wording) -> dict[str, pa.Array]:
+    """The fields of OCCURRENCE."""
+    words, trees, owner = wording.words, wording.trees, rows_of(listed.offsets)
+    position, slot = words.position[listed.words], np.arange(len(owner)) - listed.offsets[owner]
+    # A verb whose particle is a word of its own goes without it.
+    particle = first_by(trees.head[words.particles], words.particles, len(trees))[position]
+    is_apart = (particle >= 0) & np.isin(owner * len(trees) + particle, owner * len(trees) + position)
+    texts = pc.if_else(is_apart, words.word[listed.words].strings(), words.whole_word[listed.words].strings())
+    pattern = pa.array(ENTRY_PATTERNS).take((~listed.is_verbal).astype(np.int8))
+
+    def packed(values: Array, bits: int) -> Array:
+        return np.add.reduceat(values.astype(np.int64) << slot * bits, listed.offsets[:-1])
+
+    return {
+        "key": pc.binary_join_element_wise(pattern, pack(texts, listed.offsets, SEPARATOR), SEPARATOR),
+        "positions": pa.array(packed(position - trees.offsets[trees.sentence[position]], POSITION_BITS)),
+        "inner": pa.array(packed(is_apart | (position != listed.words), 1), pa.int8()),
+    }
+
+
+def _entries(listed: Listed, wording: Wording) -> dict[str, _Matches]:
+    """Their words are not tallied, so that the patterns' results are the same with any dictionary."""
+    words, owner, size = wording.words, rows_of(listed.offsets), len(listed.is_verbal)
+    position, word_class = words.position[listed.words], wording.relations.word_class[words.position[listed.words]]
+    noun, verb = (first_by(owner[word_class == each], position[word_class == each], size) for each in (NOUN, VERB))
+    is_own = (word_class == ADJECTIVE) & (wording.relations.phrase_noun[position] == noun[owner])
+    variant = wording.syntax(noun, verb, np.bincount(owner[is_own], minlength=size)) & ~Variant.REFLEXIVE
+    columns = listed_columns(listed, wording) | {
+        "citation": listed.citation,
+        "phrase": pa.nulls(size, pa.string()),
+        "variant": pa.array(variant, pa.int16()),
+    }
+    sentence = wording.trees.sentence[position[listed.offsets[:-1]]]
+    # Several entries may come down to the same words: `etw. in Frage stellen`, `in Frage stellen`.
+    order = pc.sort_indices(listed.citation).to_numpy().astype(np.int64)
+    same = np.column_stack([sentence, columns["positions"].to_numpy(), Coded.of(columns["key"]).alphabetical().codes])
+    first = order[np.unique(same[order], axis=0, return_index=True)[1]]
+    return {
+        name: _Matches(
+            sentence[own], noun[own], verb[own], {name: each.take(own) for name, each in columns.items()}, own[:0]
+        )
+        for name, own in zip(
+            ENTRY_PATTERNS, (first[listed.is_verbal[first]], first[~listed.is_verbal[first]]), strict=True
+        )
+    }
 
 
 def _companions(own: _Matches, other: _Matches | None) -> dict[str, pa.Array]:

@@ -108,10 +108,15 @@ class Relations:
             passive, main = passive | makes_passive[main], np.where(below[main] >= 0, below[main], main)
         return main, passive
 
+    @property
+    def main_verb(self) -> Array:
+        """The verb below an auxiliary that is its head. Every other token stands for itself."""
+        return self._chains[0]
+
     @cached_property
     def verb(self) -> Array:
         """The main verb that each token depends on, or -1."""
-        return np.where(self.is_verb[self.governor], self._chains[0][self.governor], -1)
+        return np.where(self.is_verb[self.governor], self.main_verb[self.governor], -1)
 
     @cached_property
     def _relatives(self) -> tuple[Array, Array]:
@@ -190,7 +195,7 @@ class Relations:
         return takers[lacking][pair], objects[1][edge]
 
     @cached_property
-    def _phrases(self) -> tuple[Array, Array, Array]:
+    def phrases(self) -> tuple[Array, Array, Array]:
         """The governor, preposition and noun of each prepositional phrase."""
         is_preposition = self.word_class == PREPOSITION
         if self.trees.scheme.prepositions_are_heads:
@@ -212,22 +217,22 @@ class Relations:
         return governors[found], prepositions[found], nouns[found]
 
     def _phrase_nouns(self) -> Array:
-        return self.referent[self._phrases[2]]
+        return self.referent[self.phrases[2]]
 
     @cached_property
     def obliques(self) -> Edges:
         fused = self.verb[self.words.fused], self.words.fused_parts[1]
-        return _together((self._phrases[0], self._phrase_nouns()), fused)
+        return _together((self.phrases[0], self._phrase_nouns()), fused)
 
     @cached_property
     def prepositions(self) -> Edges:
-        return _together((self._phrase_nouns(), self._phrases[1]), self.words.fused_parts[::-1])
+        return _together((self._phrase_nouns(), self.phrases[1]), self.words.fused_parts[::-1])
 
     @cached_property
     def preposition_governor(self) -> Array:
         """For each preposition among the words, what its phrase depends on. An antecedent can be in two phrases."""
         governor = np.full(len(self.words.position), -1)
-        governor[self._phrases[1]], governor[self.words.fused_parts[0]] = self._phrases[0], self.verb[self.words.fused]
+        governor[self.phrases[1]], governor[self.words.fused_parts[0]] = self.phrases[0], self.verb[self.words.fused]
         return governor
 
     @cached_property
@@ -255,7 +260,7 @@ class Relations:
 
     @cached_property
     def genitives(self) -> Edges:
-        return self.modifiers(self.plays("genitive") & self.is_noun & ~marked(self._phrases[2], self.size + 1))
+        return self.modifiers(self.plays("genitive") & self.is_noun & ~marked(self.phrases[2], self.size + 1))
 
     @cached_property
     def adverbs(self) -> Edges:

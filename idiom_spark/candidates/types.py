@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, first_by, lists, offsets_by, pack, rows_of
+from idiom_spark.arrays import Array, Coded, Groups, best, first_by, lists, offsets_by, pack, rows_of
 from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
 from idiom_spark.config import Pattern
 from idiom_spark.exchange import gather, pieces, scatter_cells, summed
@@ -72,8 +72,12 @@ def _identities(wordings: pa.RecordBatch, expression: Groups, repair: Repairs, r
     by_owner = np.argsort(owner, kind="stable")
     offsets = offsets_by(owner, expression.size)
     keys = repair.keys(key.dictionary.take(by_owner[offsets[:-1]]))
-    word, head = np.arange(len(keys.words)), keys.word_offsets[:-1] + Coded.of(keys.patterns).numbers(roots.__getitem__)
-    owners = rows_of(keys.word_offsets)
+    word, owners = np.arange(len(keys.words)), rows_of(keys.word_offsets)
+    root = Coded.of(keys.patterns).numbers(lambda name: roots.get(name, -1))
+    head = keys.word_offsets[:-1] + root
+    if (root < 0).any():  # a dictionary's entry has no fixed shape: its head is a verb, or else a noun
+        rank = Coded.of(keys.words).numbers(lambda text: {"/V": 0, "/N": 1}.get(text[-2:], 2))
+        head = np.where(root < 0, best(owners, rank), head)
     others = word != head[owners]
     verbs = np.append(head, word)
     verbs = verbs[pc.ends_with(keys.words, "/V").to_numpy(zero_copy_only=False)[verbs]]

@@ -104,12 +104,16 @@ class Wording:
             self.trees.features.numbers(lambda text: "Case=" in text and "Case=Nom" not in text, bool), False
         )
 
+    def syntax(self, noun: Array, verb: Array, own_modifiers: Array | int) -> Array:
+        """The bits that need no pattern. `own_modifiers` are words of the expression, and so no variation."""
+        is_modified = np.bincount(self.modifiers[0], minlength=self.size)[noun] > own_modifiers
+        return self._noun_bits[noun] | self._verb_bits[verb] | Variant.MODIFIED * is_modified
+
     def variants(self, pattern: Pattern, noun: Array, verb: Array) -> Array:
         """The Variant of each occurrence, given its noun and its verb, either of which may be -1."""
         is_open = ~np.isin(noun, self.words.position[self.words.compound_parts[0]])
         own = sum(("adjective" in word.relation) + ("compound" in word.relation) * is_open for word in pattern.words)
-        variant: Array = self._noun_bits[noun] | self._verb_bits[verb]
-        variant = variant | Variant.MODIFIED * (np.bincount(self.modifiers[0], minlength=self.size)[noun] > own)
+        variant = self.syntax(noun, verb, own)
         uncitable = variant & Variant.DETERMINER == OTHER_DETERMINER
         if "verb" not in pattern.classes:
             uncitable |= self._in_other_case[noun]
