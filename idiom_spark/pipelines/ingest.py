@@ -1,7 +1,7 @@
 """The corpus as tables: parses with their occurrences, aligned pairs, and the links between them."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -13,8 +13,10 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.occurrences import find_occurrences
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.config import Config, Pattern, Reading
+from idiom_spark.entries.finder import EntryFinder
 from idiom_spark.exchange import bucket_count
 from idiom_spark.languages import load_language
+from idiom_spark.pipelines.entry_finder import entry_parts, published_finder
 from idiom_spark.session import small_table
 from idiom_spark.sources import checks, conll, join
 from idiom_spark.sources.alignments import alignment_parts, read_pairs
@@ -33,10 +35,12 @@ class Parts:
     parses: list[Part]
     alignments: list[Part]
     vectors: list[Part]
+    entries: list[Part] = field(default_factory=list)
+    finder: EntryFinder | None = None  # for entries that are not published yet
 
     @property
     def all(self) -> list[Part]:
-        return self.parses + self.alignments + self.vectors
+        return self.parses + self.alignments + self.vectors + self.entries
 
     @property
     def names(self) -> dict[int, str]:
@@ -65,7 +69,8 @@ class Ingested:
 def find_parts(corpus: Corpus, config: Config) -> Parts:
     pretrained = config.vectors.pretrained if config.vectors.enabled else None
     vectors = corpus.parts({"vectors": [pretrained]}, None) if pretrained else []
-    return Parts(corpus, corpus.parts({"parses": config.parses}, None), alignment_parts(corpus, config), vectors)
+    parses = corpus.parts({"parses": config.parses}, None)
+    return Parts(corpus, parses, alignment_parts(corpus, config), vectors, entry_parts(corpus, config))
 
 
 def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
@@ -113,13 +118,18 @@ def _by_parts(
 
 
 def parse_and_match(
-    block: Block, language: str, reading: Reading, patterns: list[Pattern], split_compounds: bool
+    block: Block,
+    language: str,
+    reading: Reading,
+    patterns: list[Pattern],
+    split_compounds: bool,
+    finder: EntryFinder | None = None,
 ) -> Iterator[pa.RecordBatch]:
     """Candidates are found while the trees are in memory, so that no tree is ever stored."""
     parsed = conll.parse_block(block, load_language(language), reading)
     yield problem_rows(block, parsed)
     if owned := owned_sentences(block, parsed):
-        found = find_occurrences(parsed.trees, owned, patterns, load_language(language), split_compounds)
+        found = find_occurrences(parsed.trees, owned, patterns, load_language(language), split_compounds, finder)
         yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences, found.tallies)
 
 
@@ -136,8 +146,11 @@ def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
 
 def _sentences(cache: Cache, parts: Parts, config: Config) -> tuple[Stored, checks.Counts]:
     handle = parse_handler(config)
-    read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=handle, table=SENTENCES)
-    sentences = _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, handle.keywords)
+    finder = parts.finder or published_finder(cache.spark, parts.entries, config.language)
+    read = partial(
+        read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, finder=finder), table=SENTENCES
+    )
+    sentences = _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key])
     counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
     checks.check_reading(sentences.frame, counts, parts.parses, config.reading)
     return sentences, counts

@@ -11,7 +11,7 @@ from idiom_spark import tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
-from idiom_spark.config import Config
+from idiom_spark.config import VERBAL_ENTRY, Config
 from idiom_spark.measures.association import candidates, variants
 from idiom_spark.measures.changes import KINDS, changes
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
@@ -100,7 +100,7 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
     distributed = build_vector_scores(cache, corpus, words, found, kept, parts.vectors, config)
 
     measured = build(tables.MEASUREMENTS, measurements, kept, translated, distributed)
-    support_patterns = [pattern.name for pattern in patterns if {"verb", "noun"} <= set(pattern.classes)]
+    support_patterns = [VERBAL_ENTRY, *(each.name for each in patterns if {"verb", "noun"} <= set(each.classes))]
     ranked, signals = together(
         lambda: build(tables.RANKINGS, rankings, measured, settings=config.ranking, support_patterns=support_patterns),
         lambda: build(tables.STANDARD_SIGNALS, standard_signals, measured),

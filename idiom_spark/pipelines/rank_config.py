@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from idiom_spark.config import BUILT_IN_PATTERNS, Config
+from idiom_spark.config import BUILT_IN_PATTERNS, ENTRY_PATTERNS, Config
+from idiom_spark.pipelines.entry_finder import entry_files
 from idiom_spark.signals import KIN, SCORES, SIGNALS, TRANSLATION, VECTORS
 from idiom_spark.sources.alignments import link_roles
 from idiom_spark.sources.parts import path_mistakes
@@ -25,6 +26,9 @@ def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
                     f"alignments[{number}]: the direction {direction} needs `{role}`. Add it, "
                     f"or use the links that there are: --set alignments.{alignment.language}.direction={has}"
                 )
+    if release := config.candidates.entries:
+        for mistake in path_mistakes(folder, "candidates.entries", [entry_files(release)]):
+            yield f"{mistake}. Name a release of the job `dictionary`, such as OUT/dictionary/latest"
     if config.vectors.pretrained:
         yield from path_mistakes(folder, "vectors.pretrained", [config.vectors.pretrained])
         if not config.vectors.enabled:
@@ -33,7 +37,7 @@ def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
         if not config.vectors.enabled:
             yield f"ranking: a weight for {name} needs `vectors.enabled = true`"
     names = [*BUILT_IN_PATTERNS, *(pattern.name for pattern in config.patterns)]
-    for name in sorted({name for name in names if names.count(name) > 1}):
+    for name in sorted({name for name in names if names.count(name) > 1 or name in ENTRY_PATTERNS}):
         yield f"patterns: there already is a pattern named {name}"
     for name in config.candidates.patterns or ():
         if name not in names:

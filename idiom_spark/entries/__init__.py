@@ -1,0 +1,1 @@
+"""Printed dictionaries: expand, tag and classify their entries, and find them in text."""
