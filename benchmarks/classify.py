@@ -12,10 +12,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from idiom_spark.tokens import encoder, labelling
+from idiom_spark.tokens import labelling
 from idiom_spark.tokens.lexis import lexis_of
 from idiom_spark.tokens.methods import TRAINED, UNLABELLED
-from idiom_spark.tokens.model import Model, View
 from idiom_spark.tokens.occurrences import Clustering, cluster_bucket
 from idiom_spark.tokens.reading import read_uses, with_marks
 from idiom_spark.tokens.scoring import evaluate_labels
@@ -51,17 +50,14 @@ def konvens(method: str, train: list[Use], dev: list[Use]) -> dict[str, float]:
 
 def russian(method: str, uses: list[Use]) -> dict[str, float]:
     if method in TRAINED:
-        # No label enters the word vectors or the encoder, so the folds can share the features.
-        view = View.of(method, uses, "ru", encoder.DEFAULT_ENCODER, None)
-        rows, probabilities = view.all_features(uses, "ru"), np.zeros(len(uses))
-        folds = np.random.default_rng(0).permutation(len(uses)) % FOLDS
+        folds, probabilities = np.random.default_rng(0).permutation(len(uses)) % FOLDS, np.zeros(len(uses))
         for fold in range(FOLDS):
-            kept, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            model = Model.fit(view, [uses[n] for n in kept], rows[kept], "ru")
-            probabilities[held] = model.probabilities_of([uses[n] for n in held], rows[held], "ru")
+            kept, held = ([uses[n] for n in np.flatnonzero(flags)] for flags in (folds != fold, folds == fold))
+            probabilities[folds == fold] = labelling.train(method, kept, "ru").probabilities(held, "ru")
     else:
         probabilities = labelling.without_labels(method, uses, "ru")
-    each = {name: scored(uses, probabilities, set())["expressions"][name]["balanced_accuracy"] for name in RUSSIAN}
+    expressions = scored(uses, probabilities, set())["expressions"]
+    each = {name: expressions[name]["balanced_accuracy"] for name in RUSSIAN}
     return {"russian": float(np.mean(list(each.values()))), **each}
 
 

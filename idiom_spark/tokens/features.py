@@ -10,7 +10,7 @@ from idiom_spark.arrays import Array
 from idiom_spark.measures.vectors.space import unit
 from idiom_spark.tokens.forms import phrase_places, variant
 from idiom_spark.tokens.lexis import Lexis
-from idiom_spark.tokens.space import Vocabulary, context_lemmas, unit_rows
+from idiom_spark.tokens.space import Vocabulary, context_lemmas, unit_rows, word_space
 from idiom_spark.tokens.uses import Use
 
 NEAR = 4  # words
@@ -40,8 +40,20 @@ def clues(use: Use, lexis: Lexis) -> Iterator[str]:
             yield "recurs"
 
 
-def word_features(uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary) -> sparse.csr_array:
-    return unit_rows(vocabulary.counts(clues(use, lexis) for use in uses).sign())
+def clue_space(uses: Sequence[Use], lexis: Lexis) -> tuple[Vocabulary, Array]:
+    """The clues that recur, with a vector for those that are words of the context."""
+    vocabulary = Vocabulary.of([set(clues(use, lexis)) for use in uses], least=2)
+    words, known = word_space(context_lemmas(uses, lexis), None)
+    vectors = np.zeros((len(vocabulary.words), known.shape[1]), np.float32)
+    vectors[[vocabulary.index[f"word {word}"] for word in words.words]] = known
+    return vocabulary, vectors
+
+
+def word_features(uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary, vectors: Array) -> sparse.csr_array:
+    """The clues, and beside them the context's topic."""
+    has_clue = vocabulary.counts(clues(use, lexis) for use in uses).sign()
+    topics = sparse.csr_array(unit(vocabulary.weighted(has_clue) @ vectors))
+    return sparse.csr_array(sparse.hstack([unit_rows(has_clue), topics], format="csr"))
 
 
 def meanings(uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary, vectors: Array) -> Array:

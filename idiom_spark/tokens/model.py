@@ -60,7 +60,7 @@ class View:
             ]
             return cls(method, "", *word_space(texts, file))
         if method == "words":
-            return cls(method, "", Vocabulary.of([set(features.clues(use, lexis)) for use in uses], least=2))
+            return cls(method, "", *features.clue_space(uses, lexis))
         return cls(method, name, vectors=encoder.example_direction(name))
 
     def features(self, uses: Sequence[Use], language: str) -> Features:
@@ -70,7 +70,7 @@ class View:
             case "encoder":
                 return encoder.encode(self.encoder, uses)
             case "words":
-                return features.word_features(uses, lexis, self.vocabulary)
+                return features.word_features(*space)
             case "katz":
                 return features.meanings(*space)
             case "p-idf" | "p-tf-idf":
