@@ -131,7 +131,9 @@ def _cells(line: str, separator: str) -> list[str]:
 def _split(lines: list[str], above: int, separator: str, path: Path) -> NumberedRows:
     """Most TSV knows no quoting, and a sentence may begin with a quotation mark. It shows by a row to each line."""
     rest, tabs = lines[above:], lines[above].rstrip().count("\t")
-    if separator == "\t" and all(line.count("\t") >= tabs for line in rest if line.strip()):
+    if separator == "\t" and all(
+        line.rstrip().count("\t") <= tabs <= line.count("\t") for line in rest if line.strip()
+    ):
         return enumerate((_cells(line, "\t") for line in rest), above + 1)
     return reader.split_lines(rest, separator, above + 1, path)
 

@@ -50,6 +50,7 @@ def quoted(rows, separator):
         quoted(ROWS, ";"),
         quoted([HEADER, *ROWS], ","),
         quoted([HEADER, *ROWS], "\t").replace(" leider", "\nleider"),
+        quoted([HEADER, *ROWS], "\t").replace(" leider", "\tleider"),
     ],
 )
 def test_a_table_is_read_as_people_save_it(tmp_path, text):
