@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from idiom_spark.commands import use_options
-from idiom_spark.commands.options import add_config_arguments, add_job_arguments, place_of, spark_job
+from idiom_spark.commands.options import add_config_arguments, add_job_arguments, spark_job
 from idiom_spark.commands.progress import Progress
+from idiom_spark.commands.summary import for_scheduler, last_line, print_warnings
 from idiom_spark.config_file import load_config
 from idiom_spark.errors import ConfigError
 from idiom_spark.pipelines.classify import ClassifyConfig, classify
@@ -16,7 +17,7 @@ from idiom_spark.pipelines.job import Outcome
 from idiom_spark.pipelines.label import label
 from idiom_spark.pipelines.label_inputs import MODEL, Request, read_inputs
 from idiom_spark.pipelines.rank_config import config_mistakes
-from idiom_spark.store.files import Files, local_path
+from idiom_spark.store.files import Files
 from idiom_spark.tokens.encoder import DEFAULT_ENCODER, is_installed
 from idiom_spark.tokens.methods import TRAINED, UNLABELLED
 
@@ -89,16 +90,11 @@ def _label(request: Request, arguments: argparse.Namespace) -> None:
 
 
 def _report(outcome: Outcome, progress: Progress, as_json: bool, summary: list[str]) -> None:
-    counts = outcome.manifest["counts"]
-    for warning in counts["warnings"]:
-        progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
-    place = place_of(outcome.release)
+    print_warnings(outcome, progress)
     if as_json:
-        print(json.dumps({"release": place, "is_new": outcome.is_new, **counts, "seconds": progress.seconds}))
-        return
-    if (local := local_path(outcome.release)) and (local.parents[1] / "latest").resolve() == local.resolve():
-        place = str(local.parents[1] / "latest")
-    print("", *summary, f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}", sep="\n")
+        print(json.dumps(for_scheduler(outcome, progress)))
+    else:
+        print("", *summary, last_line(outcome), sep="\n")
 
 
 def _corpus_summary(counts: dict[str, Any]) -> list[str]:

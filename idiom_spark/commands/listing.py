@@ -12,13 +12,14 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from idiom_spark.commands.options import place_of, spark_job
+from idiom_spark.commands.options import spark_job
+from idiom_spark.commands.summary import for_scheduler, last_line, print_warnings
 from idiom_spark.config_file import Model
 from idiom_spark.errors import ConfigError
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.report.terminal import printable
 from idiom_spark.store.cache import Announce
-from idiom_spark.store.files import Files, local_path
+from idiom_spark.store.files import Files
 
 TOP = 10
 
@@ -48,12 +49,9 @@ def run_job(
     with spark_job(job, arguments) as (spark, progress):
         with progress.live():
             outcome = pipeline(spark, progress)
-        counts = outcome.manifest["counts"]
-        for warning in counts.get("warnings", ()):
-            progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
+        print_warnings(outcome, progress)
         if arguments.json:
-            place = place_of(outcome.release)
-            print(json.dumps({"release": place, "is_new": outcome.is_new, **counts, "seconds": progress.seconds}))
+            print(json.dumps(for_scheduler(outcome, progress)))
             return
 
         def table(name: str, **options: Any) -> pd.DataFrame:
@@ -61,12 +59,8 @@ def run_job(
                 return pd.read_parquet(folder, **options)
 
         console = Console(highlight=False, markup=False)
-        for paragraph in ("", *describe(counts, table)):
+        for paragraph in ("", *describe(outcome.manifest["counts"], table), last_line(outcome)):
             console.print(paragraph, soft_wrap=isinstance(paragraph, str))
-    local = local_path(outcome.release)
-    is_latest = local and (local.parents[1] / "latest").resolve() == local.resolve()
-    place = str(local.parents[1] / "latest") if local and is_latest else place_of(outcome.release)
-    console.print(f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}", soft_wrap=True)
 
 
 def run_listing(

@@ -12,16 +12,15 @@ from rich import progress as bars
 from rich.console import Console
 
 from idiom_spark.commands import rank
-from idiom_spark.commands.options import add_config_arguments, add_job_arguments, place_of, spark_job
+from idiom_spark.commands.options import add_config_arguments, add_job_arguments, spark_job
+from idiom_spark.commands.summary import for_scheduler, last_line, print_warnings
 from idiom_spark.config_file import load_config
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.pipelines.prepare import CORPUS, prepare
 from idiom_spark.pipelines.prepare_config import prepare_mistakes
 from idiom_spark.prepare import opus
 from idiom_spark.prepare.config import PrepareConfig
-from idiom_spark.store.files import Files, local_path
-
-MAX_WARNINGS = 10
+from idiom_spark.store.files import Files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,17 +37,8 @@ def run(arguments: argparse.Namespace) -> None:
     with spark_job("prepare", arguments) as (spark, progress):
         with progress.live():
             outcome = prepare(spark, config, folder, arguments.out, progress)
-        counts = outcome.manifest["counts"]
-        for warning in counts["warnings"][:MAX_WARNINGS]:
-            progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
-        if (more := len(counts["warnings"]) - MAX_WARNINGS) > 0:
-            progress.console.print(f"warning: the release's manifest lists {more:,} more", style="yellow")
-        summary = {
-            "release": place_of(outcome.release),
-            "is_new": outcome.is_new,
-            **counts,
-            "seconds": progress.seconds,
-        }
+        print_warnings(outcome, progress)
+        summary = for_scheduler(outcome, progress)
         if not arguments.json:
             _print_summary(outcome, arguments)
         if arguments.rank:
@@ -83,7 +73,7 @@ def _rank(corpus: Path, arguments: argparse.Namespace) -> Any:
 
 
 def _print_summary(outcome: Outcome, arguments: argparse.Namespace) -> None:
-    counts, local = outcome.manifest["counts"], local_path(outcome.release)
+    counts = outcome.manifest["counts"]
 
     def now(count: int, what: str) -> str:
         return f" ({count:,} {what} now)" if outcome.is_new else ""
@@ -95,8 +85,6 @@ def _print_summary(outcome: Outcome, arguments: argparse.Namespace) -> None:
             f"{language}: {each['pairs']:,} pairs, by {counts['aligner']}{now(each['newly_aligned'], 'aligned')}"
             + (f"; the table dropped lists {dropped}" if dropped else "")
         )
-    is_latest = local and (local.parents[1] / "latest").resolve() == local.resolve()
-    place = local.parents[1] / "latest" if local and is_latest else place_of(outcome.release)
-    print(f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}/{CORPUS}", flush=True)
+    print(f"{last_line(outcome)}/{CORPUS}", flush=True)
     if not arguments.rank:
         print("To rank it, run the same command with --rank.")

@@ -10,13 +10,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from idiom_spark.commands.options import add_config_arguments, add_job_arguments, place_of, spark_job
+from idiom_spark.commands.options import add_config_arguments, add_job_arguments, spark_job
+from idiom_spark.commands.summary import for_scheduler, last_line, print_warnings
 from idiom_spark.config import Config
 from idiom_spark.config_file import load_config
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.pipelines.rank import rank
 from idiom_spark.pipelines.rank_config import config_mistakes
-from idiom_spark.store.files import Files, local_path
+from idiom_spark.store.files import Files
 
 TOP = 10
 
@@ -36,12 +37,9 @@ def run(arguments: argparse.Namespace) -> None:
     with spark_job("rank", arguments) as (spark, progress):
         with progress.live():
             outcome = rank(spark, config, arguments.config.parent, arguments.out, progress)
-        counts = outcome.manifest["counts"]
-        for warning in counts["warnings"]:
-            progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
+        print_warnings(outcome, progress)
         if arguments.json:
-            place = place_of(outcome.release)
-            print(json.dumps({"release": place, "is_new": outcome.is_new, **counts, "seconds": progress.seconds}))
+            print(json.dumps(for_scheduler(outcome, progress)))
             return
         with Files(spark).on_disk(f"{outcome.release}/rankings") as rankings:
             columns = list(dict.fromkeys(["pattern", "rank", "expression", "kind", "frequency", config.ranking.by]))
@@ -66,10 +64,7 @@ def _print_summary(outcome: Outcome, top: pd.DataFrame, config: Config) -> None:
     if outcome.is_new and outcome.manifest["previous"]:
         changed = ", ".join(f"{count:,} {kind}" for kind, count in counts["changes"].items())
         console.print(f"\nSince the last release: {changed}; see the table changes.")
-    local = local_path(outcome.release)
-    is_latest = local and (local.parents[1] / "latest").resolve() == local.resolve()
-    place = local.parents[1] / "latest" if local and is_latest else place_of(outcome.release)
-    console.print(f"\n{'Published' if outcome.is_new else 'Nothing changed since'} {place}")
+    console.print(last_line(outcome))
 
 
 def _set_aside(count: int) -> str:
