@@ -4,10 +4,10 @@ import argparse
 import gzip
 import os
 import re
-import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +15,8 @@ import numpy as np
 
 from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.config import Aligning
+from idiom_spark.prepare.parsing import parses
+from idiom_spark.session import small_table, start_spark
 from idiom_spark.sources.pairs import Links
 from idiom_spark.sources.symmetrise import symmetrise
 
@@ -77,29 +79,41 @@ def links(arguments: argparse.Namespace) -> None:
         print(f"1 of {shards} shards, {size:,} pairs in {cpu_seconds() - start:.0f} CPU s: {rates}", flush=True)
 
 
-ONE_PROCESS = """import spacy, sys, time
-nlp, texts = spacy.load(sys.argv[1]), open(sys.argv[2], encoding="utf-8").read().splitlines()
-start = time.monotonic()
-print(sum(map(len, nlp.pipe(texts))), f"tokens, nlp.pipe alone {time.monotonic() - start:.1f} s")
-"""
+def session_seconds() -> float:
+    """The CPU time of this process and all below it, on Linux."""
+    stats = {
+        int(path.parent.name): path.read_text().rpartition(")")[2].split()
+        for path in Path("/proc").glob("[0-9]*/stat")
+        if path.exists()
+    }
+    family = [os.getpid()]
+    for parent in family:
+        family += [child for child, fields in stats.items() if int(fields[1]) == parent]
+    return sum(int(ticks) for member in family for ticks in stats[member][11:15]) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def timed(name: str) -> Iterator[None]:
+    start, used = time.monotonic(), session_seconds()
+    yield
+    print(f"{name}: {time.monotonic() - start:.1f} s, {session_seconds() - used:.1f} CPU s", flush=True)
 
 
 def parsing(arguments: argparse.Namespace) -> None:
-    parts = sorted(arguments.data.glob("europarl-de/de/*.conllu.gz"))
-    texts = (
-        line.removeprefix("# text = ") for part in parts for line in lines_of(part) if line.startswith("# text = ")
-    )
+    """Both are timed once their models are loaded."""
+    import spacy
+
+    lines = (line for part in sorted(arguments.data.glob("europarl-de/de/*.conllu.gz")) for line in lines_of(part))
+    texts = list(islice((line[9:] for line in lines if line.startswith("# text = ")), arguments.sentences))
+    nlp = spacy.load(arguments.model)
+    with timed("nlp.pipe"):
+        print(f"{sum(map(len, nlp.pipe(texts))):,} tokens")
+    spark = start_spark("benchmark", {"spark.master": "local[2]"})
     with tempfile.TemporaryDirectory() as scratch:
-        text, config = Path(scratch, "text.de"), Path(scratch, "config.toml")
-        text.write_text("".join(f"{line}\n" for line in islice(texts, arguments.sentences)), encoding="utf-8")
-        config.write_text(f'language = "de"\nparser = "{arguments.model}"\n[[texts]]\nsource = "text.de"\n')
-        for name, command in (
-            ("one process", ["-c", ONE_PROCESS, arguments.model, text]),
-            ("prepare", ["-m", "idiom_spark", "prepare", config, "--out", Path(scratch, "out")]),
-        ):
-            start = time.monotonic()
-            subprocess.run([sys.executable, *command], check=True)
-            print(f"{name}: {time.monotonic() - start:.1f} s in all", flush=True)
+        for name, some in (("loading", texts[:20]), ("prepare on two cores", texts)):
+            rows = small_table(spark, [{"sentence": text} for text in some], "sentence string").repartition(2)
+            with timed(name):
+                parses(rows, arguments.model, False, "de").write.parquet(f"{scratch}/{name}", compression="zstd")
 
 
 def main() -> None:
@@ -112,7 +126,7 @@ def main() -> None:
     aligning.add_argument("--sample-one-in", type=int, default=1, metavar="N", help="learn priors from every Nth pair")
     aligning.set_defaults(run=links)
     timing.add_argument("--model", default="de_core_news_md")
-    timing.add_argument("--sentences", type=int, default=40_000)
+    timing.add_argument("--sentences", type=int, default=5000)
     timing.set_defaults(run=parsing)
     arguments = parser.parse_args()
     arguments.run(arguments)

@@ -76,6 +76,6 @@ def _shipped(store: Store, model: Model, name: str) -> Iterator[tuple[str, bool]
         yield str(model.folder or model.name), False
         return
     with tempfile.TemporaryDirectory() as scratch:
-        archive = Path(shutil.make_archive(f"{scratch}/{Path(scratch).name}-{name}", "tar", model.folder))
+        archive = Path(shutil.make_archive(f"{scratch}/{Path(scratch).name}-{name}", "zip", model.folder))
         context.addArchive(str(archive))
         yield archive.name, True
