@@ -17,7 +17,7 @@ COLUMNS = ("entry", "expression", "idiom", "lemmas")
 TABLES = {*WORKBOOKS, ".csv", ".tsv"}
 FORMATS = ("lines", "table", "ding")
 
-_SEVERAL_WORDS = re.compile(r"[^;] [^{\[<]")
+_SEVERAL_WORDS = re.compile(r"[^;]\s[^{\[<]")
 
 
 class Source(Settings):

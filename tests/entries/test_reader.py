@@ -43,6 +43,7 @@ def test_dings_expressions_without_their_inflected_forms(tmp_path):
         ("in See stechen", 3, "vi"),
         ("vom Kai ablegen", 3, None),
     ]
+    assert read(tmp_path, "de-en", DING.replace(" ", "\u00a0")) == read(tmp_path, "de-en", DING)
     english = [text for text, *_ in read(tmp_path, "de-en", DING, "en")]
     assert english == ["to be tipsy", "to set sail", "to leave the quay"]
 
