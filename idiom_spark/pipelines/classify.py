@@ -35,7 +35,7 @@ from idiom_spark.tokens.tables import CLUSTERED, CONTEXTS, LINK_SURPRISALS, READ
 from idiom_spark.tokens.uses import IDIOMATIC, WORD, Use
 
 JOB = "classify"
-CHOSEN = ("id", "expression", "pattern", "lemmas", "rank", "frequency", "keys", "kind")
+CHOSEN = ("id", "expression", "pattern", "lemmas", "rank", "frequency", "keys", "score")
 Chosen = list[dict[str, Any]]
 
 
@@ -134,7 +134,7 @@ def build_clusters(
         corpus.links,
         surprisals,
         ids=ids,
-        idioms=[each["id"] for each in chosen if each["kind"] != "other"],
+        idioms=[each["id"] for each in chosen if each["score"] >= config.ranking.min_score],
         guests=[(host.get(use.expression, 0), SEPARATOR.join(own)) for use, own in zip(guests, lemmas, strict=True)],
         settings=Clustering(settings.order, settings.clusters, settings.seed),
     )
