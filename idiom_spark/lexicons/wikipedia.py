@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from importlib.resources import files
 
 import pyarrow as pa
@@ -28,7 +29,9 @@ def language_of(site: str) -> str | None:
 def tidy(titles: pa.Array) -> pa.Array:
     """With single spaces for underscores and all other kinds, and without invisible marks."""
     visible = pc.replace_substring_regex(titles, INVISIBLE, "")
-    return pc.utf8_normalize(pc.ascii_trim_whitespace(pc.replace_substring_regex(visible, r"[\s\pZ_]+", " ")), "NFC")
+    spaced = pc.ascii_trim_whitespace(pc.replace_substring_regex(visible, r"[\s\pZ_]+", " "))
+    # Arrow 18's own NFC leaves letters decomposed.
+    return pa.array([title and unicodedata.normalize("NFC", title) for title in spaced.to_pylist()], spaced.type)
 
 
 def unqualified(titles: pa.Array) -> pa.Array:
