@@ -23,7 +23,8 @@ def occurrences(found: DataFrame, names: dict[int, str]) -> DataFrame:
     files = small_table(
         found.sparkSession, [{"part": part, "file": name} for part, name in names.items()], "part long, file string"
     )
-    return _occurrences(found).join(F.broadcast(files), "part", "inner")
+    named = _occurrences(found).join(F.broadcast(files), "part", "inner")
+    return named.withColumn("word_ids", F.array_join(F.col("word_ids").cast("array<string>"), " "))
 
 
 def frequent_entries(found: DataFrame, least: int) -> list[str]:

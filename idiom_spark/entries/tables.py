@@ -65,7 +65,8 @@ OCCURRENCES = Table(
     **_ENTRY,
     **_VARIANT,
     **{name: EXAMPLES.columns[name] for name in ("file", "line")},
-    **_WORDS,
+    word_ids=(STRING, "the words' numbers in the sentence, from 1, separated by spaces"),
+    words=_WORDS["words"],
 )
 _RANKED = {name: RANKINGS.columns[name] for name in ("pattern", "lemmas", "rank", "score", "idiom_score")}
 USAGE = Table(
