@@ -69,11 +69,10 @@ def require_java() -> None:
 
 def _launch_local_jvm(settings: Mapping[str, str]) -> None:
     require_java()
-    given, folder = os.getenv("SPARK_SUBMIT_OPTS", ""), Path(__file__).parent
-    collector = "" if "GC" in given else "-XX:+UseParallelGC"
-    logging_file = (folder / "log4j2.properties").as_uri()
+    collector = "" if "GC" in os.getenv("SPARK_SUBMIT_OPTS", "") else "-XX:+UseParallelGC"
+    logging_file = Path(__file__).with_name("log4j2.properties").as_uri()
     os.environ["SPARK_SUBMIT_OPTS"] = (
-        f'"@{folder / "jvm.options"}" {collector} -Dlog4j2.configurationFile={logging_file} {given}'
+        f"{collector} -Dlog4j2.configurationFile={logging_file} {os.getenv('SPARK_SUBMIT_OPTS', '')}"
     )
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
     with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
