@@ -80,5 +80,7 @@ def _pages(block: Block, header: Header) -> Iterator[dict[str, Any]]:
 def _cells(line: str, separator: str) -> list[str]:
     if separator != "\t":
         return next(csv.reader([line.rstrip(" ")], delimiter=separator, skipinitialspace=True, strict=True), [])
+    if (last := line.rpartition("\t")[2]).startswith('"') and last.count('"') == 1:
+        raise csv.Error("a title cannot span lines")
     # No title holds a tab, so programs write `"Weird Al" Yankovic` as it is, while spreadsheets quote it.
     return list(map(unquoted, line.split("\t"))) if '"' in line else line.split("\t")

@@ -215,3 +215,8 @@ def test_word_lists(tmp_path):
 def test_a_batch_without_candidates():
     empty = pa.RecordBatch.from_pylist([{"page": "Word (a b)"}], PAGES.arrow)
     assert judged([tidied(empty, "en")], "en", [Entry("a b")], ["a b"]) == {}
+
+
+def test_a_quoted_title_that_spans_lines_is_refused():
+    with pytest.raises(InputError, match="line 2: a quotation mark"):
+        pages_of('en\tde\n"Black\nhole"\tSchwarzes Loch\n', "en")
