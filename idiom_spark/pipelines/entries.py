@@ -1,7 +1,7 @@
 """The job `dictionary`: expand, tag and classify a dictionary's entries, and compare it with a corpus."""
 
 import gzip
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache as once
@@ -38,7 +38,7 @@ from idiom_spark.entries.tagger import Tagger, learning_curve
 from idiom_spark.errors import ConfigError
 from idiom_spark.evaluation.table_writer import write_table
 from idiom_spark.pipelines.entry_finder import stored_queries, without_collection
-from idiom_spark.pipelines.ingest import Parts, find_parts, ingest
+from idiom_spark.pipelines.ingest import Parts, find_parts, ingest, stored_by_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank import add_report, build_tables
 from idiom_spark.pipelines.rank_config import measures_of
@@ -180,18 +180,8 @@ def _from_parses(
 ) -> Stored:
     """`handle` of every block of the parses. `key` stands for what it holds."""
     settings = {"language": config.language, "reading": _reading(config)}
-
-    def among(ids: Collection[int]) -> list[Part]:
-        return [part for part in parts.parses if part.id in ids]
-
-    return cache.build_by_parts(
-        table,
-        lambda ids: read_blocks(cache.spark, among(ids), conll.LAYOUT, partial(handle, **settings), table),
-        [part.id for part in parts.parses],
-        [key, settings],
-        confirm=lambda ids: parts.corpus.confirm_unchanged(among(ids)),
-        separable="part" in table.columns,
-    )
+    read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, **settings), table=table)
+    return stored_by_parts(cache, table, parts.corpus, parts.parses, read, [key, settings])
 
 
 def _compare(

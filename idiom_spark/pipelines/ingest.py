@@ -97,7 +97,7 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
     return Ingested(sentences, pairs, links, malformed, summary)
 
 
-def _by_parts(
+def stored_by_parts(
     cache: Cache,
     table: Table,
     corpus: Corpus,
@@ -105,6 +105,8 @@ def _by_parts(
     read: Callable[[list[Part]], DataFrame],
     settings: Any,
 ) -> Stored:
+    """The rows that `read` makes of the parts. It gets only those that no earlier run read."""
+
     def among(ids: Collection[int]) -> list[Part]:
         return [part for part in parts if part.id in ids]
 
@@ -114,6 +116,7 @@ def _by_parts(
         [part.id for part in parts],
         settings,
         confirm=lambda ids: corpus.confirm_unchanged(among(ids)),
+        separable="part" in table.columns,
     )
 
 
@@ -150,14 +153,16 @@ def _sentences(cache: Cache, parts: Parts, config: Config) -> tuple[Stored, chec
     read = partial(
         read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, finder=finder), table=SENTENCES
     )
-    sentences = _by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key])
+    sentences = stored_by_parts(
+        cache, SENTENCES, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key]
+    )
     counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
     checks.check_reading(sentences.frame, counts, parts.parses, config.reading)
     return sentences, counts
 
 
 def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Config) -> tuple[Stored, checks.Counts]:
-    pairs = _by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
+    pairs = stored_by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
     counts = cache.remember("pair_counts", checks.reading_counts, pairs) if alignments else {}
     for group in alignments:
         for _, in_one_direction in groupby(group, brings_reverse_links):

@@ -14,7 +14,7 @@ from idiom_spark.ngrams import scores, tokens
 from idiom_spark.ngrams.config import CorpusConfig
 from idiom_spark.ngrams.counting import bucket_count, counted_ngrams, ngram_pieces
 from idiom_spark.ngrams.tables import LISTING, NGRAM_PIECES, NGRAMS, TOKENS
-from idiom_spark.pipelines.ingest import set_aside
+from idiom_spark.pipelines.ingest import set_aside, stored_by_parts
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.sources import checks, conll
 from idiom_spark.sources.blocks import read_blocks
@@ -67,14 +67,8 @@ def tokenise(cache: Cache, corpus: Corpus, parts: list[Part], config: CorpusConf
     read, layout = (tokens.read_parses, conll.LAYOUT) if config.parses else (tokens.read_text, tokens.TEXT_LAYOUT)
     reading = Reading(encoding=config.reading.encoding, labels=config.reading.labels)
     handle = partial(read, language=config.language, reading=reading)
-    by_id = {part.id: part for part in parts}
-    stored = cache.build_by_parts(
-        TOKENS,
-        lambda ids: read_blocks(cache.spark, [by_id[each] for each in ids], layout, handle, TOKENS),
-        by_id,
-        handle.keywords,
-        confirm=lambda ids: corpus.confirm_unchanged(by_id[each] for each in ids),
-    )
+    read_parts = partial(read_blocks, cache.spark, layout=layout, handle=handle, table=TOKENS)
+    stored = stored_by_parts(cache, TOKENS, corpus, parts, read_parts, handle.keywords)
     counts = cache.remember("token_counts", tokens.token_counts, stored)
     checks.check_reading(stored.frame, counts, parts, config.reading)
     summary = {
