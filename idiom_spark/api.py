@@ -35,7 +35,7 @@ def stages(
     with _borrowed(spark), lease(cache.files, str(out)):
         parts = find_parts(Corpus(cache.files, Path(config).parent), loaded)
         pipeline.build_tables(cache, ingest(cache, parts, loaded), parts, loaded)
-    return cache.frames
+    return {name: stored.rows().frame for name, stored in cache.stored.items()}
 
 
 def _load(config: Path, settings: Sequence[str]) -> Config:

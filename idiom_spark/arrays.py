@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
@@ -22,7 +23,10 @@ class Coded:
 
     @classmethod
     def of(cls, strings: pa.Array) -> Self:
-        encoded = pc.dictionary_encode(strings)
+        return cls.from_arrow(pc.dictionary_encode(strings))
+
+    @classmethod
+    def from_arrow(cls, encoded: pa.DictionaryArray) -> Self:
         return cls(encoded.indices.to_numpy(), encoded.dictionary.cast(pa.string()))
 
     @classmethod
@@ -63,6 +67,9 @@ class Coded:
 
     def lengths(self) -> Array:
         return self._per_token(pc.utf8_length(self.dictionary))
+
+    def hashes(self) -> Array:
+        return hashes(self.dictionary)[self.codes]
 
     def replaced(self, index: Array, other: "Coded") -> "Coded":
         codes, other = self.codes.copy(), other.compact()
@@ -166,8 +173,15 @@ def hashes(texts: pa.Array) -> Array:
 
 def hashes_of(words: pa.Array) -> Array:
     """The same, and faster where strings recur."""
-    coded = Coded.of(words)
-    return hashes(coded.dictionary)[coded.codes]
+    return Coded.of(words).hashes()
+
+
+def mixed(first: Array, *others: Array) -> Array:
+    """A 64-bit hash of each row of these integer columns."""
+    so_far = pd.util.hash_array(first.astype(np.uint64))
+    for column in others:
+        so_far = pd.util.hash_array(so_far ^ column.astype(np.uint64))
+    return so_far.view(np.int64)
 
 
 def offsets_of(counts: Array) -> Array:
@@ -251,3 +265,9 @@ def unpack_records(packed: pa.Array, dtype: DTypeLike) -> tuple[Array, Array]:
     bounds = np.frombuffer(positions, np.int64)[packed.offset : packed.offset + len(packed) + 1]
     records = np.frombuffer(memoryview(data or b"")[bounds[0] : bounds[-1]], dtype)
     return records, (bounds - bounds[0]) // records.itemsize
+
+
+def occurrences_in(texts: pa.Array, character: str) -> Array:
+    """How often each text holds an ASCII character. Arrow's `count_substring` takes several times as long."""
+    octets, offsets = unpack_records(texts, np.uint8)
+    return np.diff(np.searchsorted(np.flatnonzero(octets == ord(character)), offsets))

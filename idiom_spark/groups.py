@@ -1,26 +1,13 @@
-"""Run a NumPy function over many small groups of rows at once. `applyInPandas` would call it once per group."""
+"""Cut sorted rows into batches of whole groups, for a NumPy function that takes many groups at once."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
 
-from idiom_spark.exchange import concatenated
-from idiom_spark.tables import Table
+from idiom_spark.cells import concatenated
 
 ROWS_AT_ONCE = 200_000
-
-
-def map_groups(
-    rows: DataFrame, key: str, function: Callable[[pa.RecordBatch], pa.RecordBatch], table: Table
-) -> DataFrame:
-    """`function` gets batches of whole groups, sorted by the integer column `key`, and gives rows of `table`."""
-
-    def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        return map(function, whole_groups(batches, key))
-
-    return rows.repartition(key).sortWithinPartitions(key).transform(table.from_batches, apply)
 
 
 def whole_groups(

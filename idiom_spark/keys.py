@@ -1,6 +1,5 @@
 """Words and expression keys on the executors, with the lemmatiser's errors repaired."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +19,10 @@ def lemmas_of(words: pa.Array) -> pa.Array:
 def class_names_of(words: pa.Array) -> pa.Array:
     letters = pc.binary_slice(words.cast(pa.binary()), -1, 2**30)
     return pa.array(list(WORD_CLASSES)).take(pc.index_in(letters, pa.array(list(WORD_CLASSES.values()))))
+
+
+def expression_ids(patterns: pa.Array, lemmas: pa.Array) -> Array:
+    return hashes(pc.binary_join_element_wise(patterns, lemmas, SEPARATOR))
 
 
 @dataclass(frozen=True)
@@ -51,15 +54,27 @@ class Keys:
 
     @property
     def ids(self) -> Array:
-        return hashes(pc.binary_join_element_wise(self.patterns, self.lemmas, SEPARATOR))
+        return expression_ids(self.patterns, self.lemmas)
 
 
 class Repairs:
-    def __init__(self, repairs: Mapping[str, str]) -> None:
-        self._wrong, self._right = pa.array(list(repairs), pa.string()), pa.array(list(repairs.values()), pa.string())
+    def __init__(self, repairs: str) -> None:
+        """`repairs` is packed: each wrong word, followed by the right one."""
+        words = pc.split_pattern(pa.array([repairs or None], pa.string()), SEPARATOR).flatten()
+        wrong = hashes(words.take(np.arange(0, len(words), 2)))
+        order = np.argsort(wrong)
+        self._wrong, self._right = wrong[order], words.take(2 * order + 1)
+
+    def types(self, words: pa.Array) -> pa.Array:
+        """Like `words`, where they all differ."""
+        if not len(self._wrong):
+            return words
+        ids = hashes(words)
+        place = np.searchsorted(self._wrong[:-1], ids)
+        return pc.coalesce(self._right.take(pa.array(place, mask=self._wrong[place] != ids)), words)
 
     def words(self, words: pa.Array) -> pa.Array:
-        return pc.coalesce(self._right.take(pc.index_in(words, self._wrong)), words)
+        return Coded.of(words).apply(self.types).strings()
 
     def keys(self, keys: pa.Array) -> Keys:
         items, offsets = unpack(keys, SEPARATOR)

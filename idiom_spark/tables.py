@@ -1,76 +1,15 @@
 """Every stored table, declared once. Raise a table's version when its columns or their meaning change."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping
 
-import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
-from pyspark.sql.types import StructType
 
 from idiom_spark.packed import ALIAS, OCCURRENCE
 from idiom_spark.signals import ASSOCIATION, DOUBTS, FIXEDNESS, LEXICAL, SCORES, SIGNALS, TRANSLATION, VECTORS, Measure
+from idiom_spark.table import Table
 
 STRING, BINARY, BOOLEAN, DOUBLE = pa.string(), pa.binary(), pa.bool_(), pa.float64()
 BYTE, SHORT, INT, LONG = pa.int8(), pa.int16(), pa.int32(), pa.int64()
-
-Batches = Iterable[pa.RecordBatch]
-
-
-class Table:
-    """A name, a version, and each column's type and comment."""
-
-    def __init__(self, table: str, version: int, /, **columns: tuple[pa.DataType, str]) -> None:
-        self.name, self.version, self.columns = table, version, columns
-
-    @cached_property
-    def arrow(self) -> pa.Schema:
-        return pa.schema([(name, kind) for name, (kind, _) in self.columns.items()])
-
-    @property
-    def schema(self) -> StructType:
-        return from_arrow_schema(self.arrow)
-
-    def batch(self, size: int, /, **columns: Any) -> pa.RecordBatch:
-        """Rows for `mapInArrow`, which binds by position. A single value fills its column, and null a missing one."""
-        if unknown := columns.keys() - self.columns.keys():
-            raise TypeError(f"{self.name} has no columns {sorted(unknown)}")
-
-        def array(values: Any, kind: pa.DataType) -> pa.Array:
-            if isinstance(values, pa.Array):
-                return values.cast(kind)
-            if isinstance(values, np.ndarray | list):
-                return pa.array(values, kind)
-            return pa.nulls(size, kind) if values is None else pa.repeat(pa.scalar(values, kind), size)
-
-        return pa.record_batch([array(columns.get(field.name), field.type) for field in self.arrow], schema=self.arrow)
-
-    def from_batches(self, rows: DataFrame, function: Callable[[Batches], Batches]) -> DataFrame:
-        """`mapInArrow` into this table."""
-
-        def run(batches: Batches) -> Iterator[pa.RecordBatch]:
-            yield from function(batches)
-            # A worker looks through all its objects for garbage after each task, which takes longer than most tasks
-            # once it holds a dictionary. Frozen objects are passed over.
-            gc.collect()
-            gc.freeze()
-
-        return rows.mapInArrow(run, self.schema)
-
-    def conform(self, frame: DataFrame) -> DataFrame:
-        """`frame` with this table's order, types and comments. A missing column is an error."""
-        types = {field.name: field.dataType for field in self.schema}
-        return frame.select(
-            [
-                F.col(name).cast(types[name]).alias(name, metadata={"comment": comment})
-                for name, (_, comment) in self.columns.items()
-            ]
-        )
-
 
 _PLACE = {
     "part": (LONG, "the corpus part: a hash of its files' names and contents"),
@@ -90,9 +29,14 @@ SENTENCES = Table(
     words=(STRING, "packed words"),
     tokens=(BINARY, "a TOKEN_RECORD per word"),
     occurrences=(pa.list_(OCCURRENCE), "the matches of all patterns"),
-    usages=(BINARY, "in one row of each block: a cell with the key, wording and sentence opening of each occurrence"),
-    forms=(BINARY, "likewise: a cell that counts each word of an occurrence with each of its forms"),
-    variant_counts=(pa.list_(pa.struct([("pattern", STRING), ("variant", SHORT), ("count", LONG)])), "likewise"),
+)
+SENTENCE_BLOCKS = SENTENCES.in_blocks(
+    "part",
+    "problem",
+    problem_line=(LONG, "where the problem is; a malformed sentence is a row of its own, without cells"),
+    usages=(BINARY, "a cell with the key, wording and sentence opening of each occurrence"),
+    forms=(BINARY, "a cell that counts each word of an occurrence with each of its forms"),
+    variant_counts=(pa.list_(pa.struct([("pattern", STRING), ("variant", SHORT), ("count", LONG)])), "occurrences"),
 )
 PAIRS = Table(
     "pairs",
@@ -104,11 +48,30 @@ PAIRS = Table(
     name=(STRING, "the file's own id for the pair"),
     sentence_id=(LONG, "hash of the source's letters"),
     target_id=(LONG, "hash of the target's letters, for a sample"),
-    lowest_index=(INT, "the lowest position in any link"),
     widths=(BINARY, "a WIDTH_RECORD per source token: its letters"),
     target=(STRING, "the target's tokens, separated by spaces"),
     links=(BINARY, "a LINK_RECORD per link"),
     reverse_links=(BINARY, "the same for the other direction, where both are needed"),
+)
+PAIR_BLOCKS = PAIRS.in_blocks(
+    "part",
+    "problem",
+    "hints",
+    "alignment",
+    "reverse",
+    problem_line=SENTENCE_BLOCKS.columns["problem_line"],
+    lowest_index=(INT, "the lowest position in any link"),
+    linked=(LONG, "how many of the pairs have a link"),
+)
+JOINED = Table(
+    "joined",
+    1,
+    part=_PLACE["part"],
+    parse_part=(LONG, "a part that holds parses of this part's pairs; null in the row of a pair that found none"),
+    joined=(LONG, "how many pairs found their parse there"),
+    fingerprint=(LONG, "a hash of which pairs found which parses"),
+    line=(LONG, "the line of the pair that found no parse"),
+    sentence_id=(LONG, "the id that it has"),
 )
 MATCHES = Table(
     "matches",
@@ -119,14 +82,8 @@ MATCHES = Table(
     view=(BYTE, "a View"),
     shift=(INT, "the letters of the line before this parse"),
 )
-LINKS = Table(
-    "links",
-    1,
-    counts=(BINARY, "a cell that counts each language, word and translation, which is null for no link"),
-    occurrences=(BINARY, "a cell of ALIGNED_OCCURRENCES"),
-)
 ALIGNED_OCCURRENCES = Table(
-    "aligned_occurrences",
+    "links",
     1,
     language=(STRING, "the target language"),
     key=(STRING, "the expression, in the parser's lemmas"),
@@ -138,6 +95,9 @@ ALIGNED_OCCURRENCES = Table(
     parse_id=(LONG, "the parse"),
     part=(LONG, "the pair's part"),
     line=(LONG, "the pair's line"),
+)
+LINKS = ALIGNED_OCCURRENCES.in_blocks(
+    "language", counts=(BINARY, "a cell that counts each word with each translation, which is empty for no link")
 )
 SET_ASIDE = Table(
     "set_aside",
@@ -153,7 +113,7 @@ VOCABULARY = Table(
     word=(STRING, "a word of some expression, as the parser lemmatised it"),
     repaired=(STRING, "the word that it really is; mostly the same"),
     count=(LONG, "the repaired word's uses as a token of its own"),
-)
+).in_files()
 _EXPRESSION = {
     "pattern": (STRING, "NP-V, PP-V, A-N, N-N, V-Prt or a pattern of the config"),
     "lemmas": (STRING, "the lemmas in citation order; with `pattern`, the key of an expression"),
@@ -181,7 +141,7 @@ VARIANTS = Table(
     usual_share=(DOUBLE, "the variant's share of all occurrences of the pattern"),
     canonical=(BOOLEAN, "the variant is far more frequent than the expression's others"),
     form=(STRING, "the variant's most frequent wording"),
-)
+).in_files()
 VARIANT = pa.struct(list(VARIANTS.arrow)[len(_EXPRESSION) :])
 _TYPE = {
     "id": (LONG, "hash of the pattern and the lemmas"),
@@ -202,7 +162,7 @@ TYPES = Table(
     partner_id=(LONG, "the expression that most often shares the verb; like the profile, only for frequent types"),
     partner_share=(DOUBLE, "the share of the occurrences in which it does"),
     variants=(pa.list_(VARIANT), "rows of VARIANTS"),
-)
+).in_files()
 CANDIDATES = Table(
     "candidates",
     1,
@@ -211,7 +171,8 @@ CANDIDATES = Table(
     borrowed_share=_DOUBTS["borrowed_share"],
     **_columns(ASSOCIATION),
     **_columns(LEXICAL),
-)
+    variants=TYPES.columns["variants"],
+).in_files()
 _LINK = {
     "lemma": (STRING, "the source word, with its separated particle"),
     "word_class": (STRING, "noun, verb, preposition, …"),
@@ -226,7 +187,7 @@ LINK_LEXICON = Table(
     rank=(INT, "1 is the word's most frequent translation; ties go by the alphabet"),
     word_links=(LONG, "all links of the word in this language"),
     translation_links=(LONG, "all links of the translation"),
-)
+).in_files()
 ALIGNMENT_COLLECTIONS = Table(
     "alignment_collections",
     1,
@@ -238,7 +199,7 @@ ALIGNMENT_COLLECTIONS = Table(
     aligned=(LONG, "the expression's occurrences in pairs with this language"),
     translated=(LONG, "those of them that have a link"),
     in_one_word=(LONG, "those of them whose links all go to one token"),
-)
+).in_files()
 
 
 ALIGNMENT_SCORES = Table(
@@ -248,7 +209,7 @@ ALIGNMENT_SCORES = Table(
     **_LANGUAGE,
     aligned=(LONG, "occurrences in aligned pairs"),
     **_columns(TRANSLATION),
-)
+).in_files()
 VECTOR_SCORES = Table("vector_scores", 1, **_EXPRESSION, **_columns(VECTORS))
 _MEASURED = {
     "frequency": TYPES.columns["frequency"],
@@ -265,7 +226,7 @@ MEASUREMENTS = Table(
     **_EXPRESSION,
     **_MEASURED,
     **{STANDARD + name: (DOUBLE, "as in STANDARD_SIGNALS") for name in SIGNALS},
-)
+).in_files()
 STANDARD_SIGNALS = Table(
     "signals",
     1,
@@ -277,7 +238,7 @@ STANDARD_SIGNALS = Table(
         )
         for name in SIGNALS
     },
-)
+).in_files()
 RANKINGS = Table(
     "rankings",
     1,
@@ -287,7 +248,7 @@ RANKINGS = Table(
     kind=(STRING, "idiom, svc or other"),
     **_columns(SCORES),
     **_MEASURED,
-)
+).in_files()
 CHANGES = Table(
     "changes",
     1,
@@ -296,4 +257,4 @@ CHANGES = Table(
     **_EXPRESSION,
     rank=(INT, "the rank now"),
     previous_rank=(INT, "the rank then"),
-)
+).in_files()

@@ -18,7 +18,8 @@ from idiom_spark.sources.pairs import Aligned
 from idiom_spark.sources.parts import Input, Part
 from idiom_spark.sources.pharaoh import read_pharaoh
 from idiom_spark.store.files import File
-from idiom_spark.tables import PAIRS, SENTENCES
+from idiom_spark.table import CELL, unblocked
+from idiom_spark.tables import PAIR_BLOCKS, SENTENCE_BLOCKS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "conf" / "example.toml"
@@ -50,12 +51,29 @@ def _blocks(layout, settings, contents, suffix=""):
     return cut(Part(inputs, settings), data, layout)
 
 
+def _rows_in(batches, table):
+    """The sound and the malformed rows, in the file's order."""
+    rows, cells = table.row_table, [name for name in table.columns if name.endswith(CELL)]
+    sound = unblocked(batch.filter(batch["rows"].is_valid()).select(["rows", "part", *cells]) for batch in batches)
+    faulty = (batch.filter(batch["problem"].is_valid()) for batch in batches)
+    found = [*map(rows.taken, sound), *(rows.taken(batch, line=batch["problem_line"]) for batch in faulty)]
+    return pa.Table.from_batches(found, rows.arrow).sort_by("line").combine_chunks()
+
+
+def frame_of(spark, table, batches):
+    """A DataFrame in the table's form."""
+    return table.from_batches(spark.range(0, 1, 1, 1), lambda _: batches)
+
+
+def blocks_of(spark, table, rows, **plain):
+    return frame_of(spark, table, [table.block(pa.RecordBatch.from_pylist(rows, table.row_table.arrow), **plain)])
+
+
 def read_parses(text, language="de", layout=conll.LAYOUT, suffix="", **settings):
     config = Config(language=language, parses="parses.txt", **settings)
     blocks = _blocks(layout, None, {"parses": text}, suffix)
     batches = [batch for block in blocks for batch in parse_handler(config)(block)]
-    rows = pa.Table.from_batches(batches, SENTENCES.arrow)
-    return rows.drop(["part", "usages", "forms", "variant_counts"]).sort_by("line").to_pylist()
+    return _rows_in(batches, SENTENCE_BLOCKS).drop(["part"]).to_pylist()
 
 
 def found(sentence, language="de", patterns=("NP-V", "PP-V"), **settings):
@@ -75,7 +93,7 @@ def aligned(**settings):
 def pair_table(settings=None, layout=None, **contents):
     read, usual = (read_giza, GIZA_LAYOUT) if len(contents) == 1 else (read_pharaoh, PHARAOH_LAYOUT)
     batches = [batch for block in _blocks(layout or usual, settings or aligned(), contents) for batch in read(block)]
-    return pa.Table.from_batches(batches, PAIRS.arrow).sort_by("line").combine_chunks()
+    return _rows_in(batches, PAIR_BLOCKS)
 
 
 def read_pairs(settings=None, layout=None, **contents):

@@ -14,8 +14,8 @@ from idiom_spark.candidates.patterns import match
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.candidates.words import Words, find_words
+from idiom_spark.cells import concatenated, to_cell
 from idiom_spark.config import ENTRY_PATTERNS, Pattern
-from idiom_spark.exchange import concatenated, to_cell
 from idiom_spark.languages import Language
 from idiom_spark.languages.schemes import ADJECTIVE, NOUN, VERB
 from idiom_spark.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
@@ -31,7 +31,7 @@ class Found:
     words: Coded  # each token's word
     verb: Array  # from a separated particle to its verb
     occurrences: pa.Array  # a list of OCCURRENCE for each sentence
-    tallies: dict[str, Any]  # what the sentences table holds once for a block
+    tallies: dict[str, Any]  # the columns of SENTENCE_BLOCKS that tally the occurrences
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,14 @@ def find_occurrences(
         "usages": to_cell(rows.drop_columns(["positions"])),
         "forms": to_cell(_forms(words, np.concatenate([each.whole_words for each in matched.values()]))),
         "variant_counts": [
-            {"pattern": name, "variant": variant, "count": count}
-            for name, each in matched.items()
-            for variant, count in enumerate(np.bincount(each.columns["variant"].to_numpy() & Variant.SYNTAX).tolist())
-            if count
+            [
+                {"pattern": name, "variant": variant, "count": count}
+                for name, each in matched.items()
+                for variant, count in enumerate(
+                    np.bincount(each.columns["variant"].to_numpy() & Variant.SYNTAX).tolist()
+                )
+                if count
+            ]
         ],
     }
     return Found(words.whole_word[np.arange(len(trees))], verb, occurrences, tallies)

@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import simplemma
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import Coded, best, hashes, hashes_of
-from idiom_spark.exchange import PIECES, gather, pieces, scatter_cells, summed
+from idiom_spark.cells import Batches, concatenated, summed
+from idiom_spark.exchange import PIECES, few_tasks, gather, pieces, scatter_cells
 from idiom_spark.keys import class_names_of
 from idiom_spark.languages import Language, load_language
+from idiom_spark.packed import SEPARATOR
 from idiom_spark.tables import VOCABULARY
 
 MIN_REPAIR_SHARE = 2 / 3
@@ -49,16 +50,30 @@ def vocabulary(sentences: DataFrame, language: str, buckets: int) -> DataFrame:
         word, count = Coded.of(votes["word"]), votes["count"].to_numpy()
         top, total = best(word.codes, -count), np.bincount(word.codes, count).astype(np.int64)
         repaired = pc.if_else(count[top] > MIN_REPAIR_SHARE * total, votes["winner"].take(top), word.dictionary)
-        yield VOCABULARY.batch(len(top), word=word.dictionary, repaired=repaired, count=total)
+        words = VOCABULARY.batch(len(top), word=word.dictionary, repaired=repaired, count=total)
+        return pieces("words", words, hashes(repaired), buckets)
 
-    votes = gather([scatter_cells(sentences, "forms", cut)], by_form, PIECES, buckets)
-    words = gather([votes], by_word, VOCABULARY, buckets)
-    return words.withColumn("count", F.sum("count").over(Window.partitionBy("repaired")))
+    def by_repaired(words: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        same = Coded.of(words["repaired"]).codes
+        yield VOCABULARY.taken(words, count=np.bincount(same, words["count"].to_numpy()).astype(np.int64)[same])
+
+    votes = gather([scatter_cells(few_tasks(sentences, buckets), "forms", cut)], by_form, PIECES, buckets)
+    return gather([gather([votes], by_word, PIECES, buckets)], by_repaired, VOCABULARY, buckets)
 
 
-def repairs(vocabulary: DataFrame) -> dict[str, str]:
-    wrong = vocabulary.where(F.col("word") != F.col("repaired")).orderBy(F.desc("count"), "word").limit(MAX_REPAIRS)
-    return dict(sorted(map(tuple, wrong.select("word", "repaired").collect())))
+def repairs(vocabulary: DataFrame) -> str:
+    """What `Repairs` takes."""
+
+    def most_used(batches: Batches) -> pa.RecordBatch:
+        kept = VOCABULARY.batch(0)
+        for rows in batches:
+            wrong = concatenated([kept, rows.filter(pc.not_equal(rows["word"], rows["repaired"]))])
+            kept = wrong.sort_by([("count", "descending"), ("word", "ascending")])[:MAX_REPAIRS]
+        return kept
+
+    wrong = VOCABULARY.from_rows(vocabulary.coalesce(1), list(VOCABULARY.columns), lambda batches: [most_used(batches)])
+    rows = VOCABULARY.collect(wrong)
+    return SEPARATOR.join(pc.binary_join_element_wise(rows["word"], rows["repaired"], SEPARATOR).to_pylist())
 
 
 def _folded(forms: pa.RecordBatch) -> pa.Array:

@@ -10,8 +10,9 @@ from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array, Coded, Groups, best, first_by, lists, offsets_by, pack, rows_of
 from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
+from idiom_spark.cells import summed
 from idiom_spark.config import Pattern
-from idiom_spark.exchange import gather, pieces, scatter_cells, summed
+from idiom_spark.exchange import few_tasks, gather, pieces, scatter_cells
 from idiom_spark.keys import Repairs, lemmas_of
 from idiom_spark.languages import load_language
 from idiom_spark.packed import SEPARATOR
@@ -28,7 +29,7 @@ def usual_variants(sentences: DataFrame) -> UsualVariants:
 
 def types(
     sentences: DataFrame,
-    repairs: Mapping[str, str],
+    repairs: str,
     usual: UsualVariants,
     patterns: Sequence[Pattern],
     min_frequency: int,
@@ -62,7 +63,7 @@ def types(
                 len(rows), **{name: rows[name] for name in ("id", *columns)}, **profile, repetition=repetition
             )
 
-    return gather([scatter_cells(sentences, "usages", cut)], describe, TYPES, buckets)
+    return gather([scatter_cells(few_tasks(sentences, buckets), "usages", cut)], describe, TYPES, buckets)
 
 
 def _identities(wordings: pa.RecordBatch, expression: Groups, repair: Repairs, roots: Mapping[str, int]) -> dict:

@@ -1,40 +1,59 @@
 """The Spark stage that fetches the shortlisted sentences of the best-ranked expressions, and chooses among them."""
 
-from pyspark.sql import Column, DataFrame, Window
-from pyspark.sql import functions as F
+from collections.abc import Iterator
 
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+
+from idiom_spark.dictionary.coverage import NAMES, names_of
 from idiom_spark.dictionary.gdex import example_rows
-from idiom_spark.dictionary.tables import EXAMPLES
-from idiom_spark.dictionary.translations import expression_id
-from idiom_spark.groups import map_groups
+from idiom_spark.dictionary.tables import EXAMPLES, SHORTLIST
+from idiom_spark.dictionary.texts import WANTED, first_of_each, pair_ids, scatter_sources, scatter_targets
+from idiom_spark.exchange import MIN_BUCKETS, gather, pieces, scatter
+
+ROWS_PER_BUCKET = 30_000
 
 
 def examples(
     shortlist: DataFrame,
     sentences: DataFrame,
     pairs: DataFrame,
-    candidates: DataFrame,
+    covered: DataFrame,
     most: int,
     language: str,
     names: dict[int, str],
 ) -> DataFrame:
-    wanted = shortlist.drop("count").join(
-        candidates.select(expression_id(), "pattern", "lemmas"), "expression", "inner"
-    )
-    targets = _among(pairs.where(F.col("problem").isNull() & ~F.col("reverse")), wanted, F.xxhash64("part", "line"))
-    with_targets = wanted.join(targets.select("part", "line", "target"), ["part", "line"], "left")
-    renamed = with_targets.withColumnsRenamed({"part": "target_part", "line": "target_line"})
-    texts = renamed.join(_parses(_among(sentences, wanted, F.col("parse_id"))), "parse_id", "inner")
-    return map_groups(texts, "expression", lambda rows: example_rows(rows, language, most, names), EXAMPLES)
+    listed = SHORTLIST.only("expression", "parse_id", "part", "line").collect(shortlist)
+    expressions = NAMES.collect(covered)
+    aligned, buckets = listed.drop_null(), max(MIN_BUCKETS, len(listed) // ROWS_PER_BUCKET)
 
+    def choose(
+        listed: pa.RecordBatch, sources: pa.RecordBatch, targets: pa.RecordBatch | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        columns = {name: listed[name] for name in listed.schema.names} | names_of(listed, expressions)
+        columns |= {
+            "target_part": listed["part"],
+            "target_line": listed["line"],
+            "target": pa.nulls(len(listed), pa.string()),
+        }
+        if targets is not None:
+            columns["target"] = targets["target"].take(pc.index_in(pa.array(pair_ids(listed)), targets["id"]))
+        sources = first_of_each(sources)
+        sources = sources.take(pc.index_in(listed["parse_id"], sources["id"]))
+        columns |= {name: sources[name] for name in ("part", "line", "text", "tokens")}
+        yield example_rows(pa.record_batch(columns), language, most, names)
 
-def _among(texts: DataFrame, wanted: DataFrame, key: Column) -> DataFrame:
-    """The settings bound the number of wanted keys. Sending them round spares a shuffle of the corpus's text."""
-    return texts.join(F.broadcast(wanted.select(key.alias("wanted"))), key == F.col("wanted"), "semi")
-
-
-def _parses(sentences: DataFrame) -> DataFrame:
-    """Each parse once, however often the corpus repeats it."""
-    place = F.row_number().over(Window.partitionBy("parse_id").orderBy("part", "line"))
-    first = sentences.withColumn("place", place).where(F.col("place") == 1)
-    return first.select("parse_id", "part", "line", "text", "tokens")
+    parses = WANTED.batch(len(listed), expression=listed["expression"], id=listed["parse_id"])
+    sides = [
+        scatter(
+            shortlist,
+            lambda rows: pieces("listed", rows, rows["expression"].to_numpy(), buckets),
+            list(SHORTLIST.columns),
+        ),
+        scatter_sources(sentences, parses, buckets),
+    ]
+    if len(aligned):
+        wanted = WANTED.batch(len(aligned), expression=aligned["expression"], id=pair_ids(aligned))
+        sides.append(scatter_targets(pairs, wanted, ["target"], buckets))
+    return gather(sides, choose, EXAMPLES, buckets)

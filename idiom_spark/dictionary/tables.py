@@ -2,7 +2,8 @@
 
 import pyarrow as pa
 
-from idiom_spark.tables import ALIGNED_OCCURRENCES, BYTE, INT, LONG, STRING, TYPES, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import ALIGNED_OCCURRENCES, BYTE, CANDIDATES, INT, LONG, STRING, TYPES
 
 _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
 
@@ -15,7 +16,7 @@ TARGET_WORDS = Table(
     classes=(pa.list_(STRING), "the class of source words that each is mostly linked to"),
     verbness=(pa.list_(BYTE), "how likely each is a verb, in percent"),
     rates=(pa.list_(INT), "how often each one's lemma is linked, per million links"),
-)
+).in_files()
 SHORTLIST = Table(
     "shortlist",
     1,
@@ -27,7 +28,7 @@ SHORTLIST = Table(
     count=(LONG, "the translation's count; set in one of its rows"),
     passage=(STRING, "as in ALIGNED_OCCURRENCES, with a MARK before each token of the translation"),
     **{name: ALIGNED_OCCURRENCES.columns[name] for name in ("positions", "parse_id", "part", "line")},
-)
+).in_files()
 TRANSLATIONS = Table(
     "translations",
     1,
@@ -36,7 +37,7 @@ TRANSLATIONS = Table(
     rank=(INT, "1 is the most frequent"),
     translation=(STRING, "a translation of the whole expression, in lowercase"),
     count=(LONG, "aligned occurrences in which all of it was found, in any inflection"),
-)
+).in_files()
 EXAMPLES = Table(
     "examples",
     1,
@@ -52,4 +53,10 @@ EXAMPLES = Table(
     line=(LONG, "where the parse starts in it, from 1"),
     target_file=(STRING, "the file of the aligned pair"),
     target_line=(LONG, "where the pair starts in it, from 1"),
-)
+).in_files()
+COVERED = Table(
+    "covered",
+    1,
+    **SHORTLIST.only("expression").columns,
+    **CANDIDATES.only("pattern", "lemmas", "keys", "words", "head", "frequency", "log_likelihood").columns,
+).in_files()

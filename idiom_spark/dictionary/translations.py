@@ -1,25 +1,26 @@
 """The Spark stages that find translations."""
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, best
+from idiom_spark.arrays import Array, Coded, Groups, best, flatten, marked, mixed, rows_of
+from idiom_spark.cells import Batches, concatenated, in_chunks
 from idiom_spark.config import MAX_PATTERN_WORDS
+from idiom_spark.dictionary.coverage import NAMES, names_of
 from idiom_spark.dictionary.entries import CHOICES_PER_EXAMPLE, entry_rows
-from idiom_spark.dictionary.tables import SHORTLIST
+from idiom_spark.dictionary.tables import COVERED, SHORTLIST, TARGET_WORDS, TRANSLATIONS
+from idiom_spark.dictionary.texts import WANTED, pair_ids, scatter_targets
 from idiom_spark.dictionary.words import Words, words_of
-from idiom_spark.exchange import cells_of, gather, in_chunks, pieces, scatter, scatter_cells
+from idiom_spark.exchange import few_tasks, gather, pieces, scatter
 from idiom_spark.groups import whole_groups
 from idiom_spark.packed import GAP, MARK, POSITION_BITS
-from idiom_spark.session import small_table
-from idiom_spark.tables import ALIGNED_OCCURRENCES, BINARY, BOOLEAN, LONG, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import ALIGNED_OCCURRENCES, BINARY, BOOLEAN, LONG
 
 # Links miss the translations of verbal idioms most, and a rare one has no others to fall back on. So the strongest of
 # these are read in their whole target sentences. The two limits bound the cost on any corpus.
@@ -42,66 +43,75 @@ _FOUND = Table(
 )
 
 
-def expression_id() -> Column:
-    return F.xxhash64("pattern", "lemmas").alias("expression")
-
-
-def covered(rankings: DataFrame, most: int) -> list[int]:
-    """The best-ranked expressions, in an order that says nothing of their ranks."""
-    return sorted(row[0] for row in rankings.orderBy("rank", "pattern").limit(most).select(expression_id()).collect())
-
-
 def shortlist(
-    links: DataFrame,
-    pairs: DataFrame,
-    candidates: DataFrame,
-    target_words: DataFrame,
-    wanted: list[int],
-    examples: int,
-    buckets: int,
+    links: DataFrame, pairs: DataFrame, covered: DataFrame, target_words: DataFrame, examples: int, buckets: int
 ) -> DataFrame:
-    """The translations of the wanted expressions, with a few occurrences of each to choose examples from."""
-    columns = {row["language"]: row[1:] for row in target_words.collect()}
-    in_passages, in_sentences = _keys(_among(candidates, wanted))
+    """The translations of the covered expressions, with a few occurrences of each to choose examples from."""
+    described, keys = TARGET_WORDS.collect(target_words), _keys(COVERED.collect(covered))
+    in_sentences = keys.filter(keys["is_whole"])
 
-    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = _different(rows)
-        return pieces("rows", rows, rows["expression"].to_numpy(), buckets)
+    def cut(occurrences: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        rows, is_whole = _found(occurrences, keys)
+        for side, own in (("rows", _different(rows.filter(pc.invert(is_whole)))), ("whole", rows.filter(is_whole))):
+            yield from pieces(side, own, own["expression"].to_numpy(), buckets)
 
-    def whole_occurrences(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        return (_found(rows, in_sentences) for rows in in_chunks(cells_of(batches, _READ)))
+    def find_pairs(blocks: Batches) -> Iterator[pa.RecordBatch]:
+        for rows in in_chunks(blocks):
+            index = pc.index_in(rows["key"], in_sentences["key"])
+            rows, expression = rows.filter(index.is_valid()), in_sentences["expression"].take(index.drop_null())
+            yield WANTED.batch(len(rows), expression=expression, id=pair_ids(rows))
 
-    def read(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = _different(rows)
+    def read(
+        rows: pa.RecordBatch | None = None, whole: pa.RecordBatch | None = None, targets: pa.RecordBatch | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        found = [] if rows is None else [rows]
+        if whole is not None and targets is not None:
+            found.append(_in_whole_sentences(whole, targets))
+        rows = _different(concatenated(found))
         for language in pc.unique(rows["language"]).to_pylist():
             if language not in known:
-                known[language] = words_of(*columns[language]) if language in columns else {}
+                known[language] = words_of(described, language)
             own = rows.filter(pc.equal(rows["language"], language)).sort_by("expression")
             for some in whole_groups(pa.Table.from_batches([own]).to_batches(ROWS_AT_ONCE), "expression", ROWS_AT_ONCE):
                 yield entry_rows(some, known[language], examples)
 
     known: dict[str, Words] = {}
-    whole = links.select("occurrences").dropna().transform(_FOUND.from_batches, whole_occurrences).drop("links")
-    whole = F.broadcast(whole).join(_targets(pairs), ["part", "line"], "inner").withColumn("passage", _in_sentence())
+    wanted_pairs = WANTED.collect(WANTED.from_rows(few_tasks(links, buckets), ["key", "part", "line"], find_pairs))
     sides = [
-        scatter_cells(links, "occurrences", lambda rows: cut(_found(rows, in_passages)), _READ),
-        scatter(whole.select(*_FOUND.columns), cut),
+        scatter(few_tasks(links, buckets), cut, _READ),
+        scatter_targets(pairs, wanted_pairs, ["target", "links"], buckets),
     ]
     return gather(sides, read, SHORTLIST, buckets)
 
 
-def _found(occurrences: pa.RecordBatch, keys: pa.RecordBatch) -> pa.RecordBatch:
-    """The occurrences of these keys."""
+def _found(occurrences: pa.RecordBatch, keys: pa.RecordBatch) -> tuple[pa.RecordBatch, pa.Array]:
+    """The occurrences of these keys, and which of them are read in whole sentences."""
     index = pc.index_in(occurrences["key"], keys["key"])
     rows, keys = occurrences.filter(index.is_valid()), keys.take(index.drop_null())
     place = [rows[name].to_numpy() for name in _PLACE]
-    return _FOUND.batch(
+    found = _FOUND.batch(
         len(rows),
         **{name: keys[name] for name in ("expression", "size", "verbal", "nominal")},
         **{name: rows[name] for name in ("language", "passage", *_PLACE)},
         count=1,
         order=_order(*place),
     )
+    return found, keys["is_whole"]
+
+
+def _in_whole_sentences(rows: pa.RecordBatch, targets: pa.RecordBatch) -> pa.RecordBatch:
+    """With the whole target in place of each passage, marked as the passage is."""
+
+    def with_marks(sentence: str, passage: str) -> str:
+        sentence = f" {sentence} "
+        for stretch in f" {passage} ".split(GAP):
+            sentence = sentence.replace(stretch.replace(MARK, ""), stretch)
+        return sentence.strip(" ")
+
+    targets = targets.take(pc.index_in(pa.array(pair_ids(rows)), targets["id"]))
+    whole = list(map(with_marks, targets["target"].to_pylist(), rows["passage"].to_pylist()))
+    columns = {name: rows[name] for name in _FOUND.columns}
+    return _FOUND.batch(len(rows), **columns | {"passage": whole, "links": targets["links"]})
 
 
 def _different(rows: pa.RecordBatch) -> pa.RecordBatch:
@@ -119,12 +129,11 @@ def _different(rows: pa.RecordBatch) -> pa.RecordBatch:
     )
 
 
-def source_shortlist(sentences: DataFrame, candidates: DataFrame, wanted: list[int], examples: int) -> DataFrame:
+def source_shortlist(sentences: DataFrame, covered: DataFrame, examples: int) -> DataFrame:
     """The shortlist of a corpus without alignments."""
     occurrences = sentences.select("parse_id", F.inline(F.arrays_zip("occurrences.key", "occurrences.positions")))
-    keys = _among(candidates, wanted).select(
-        expression_id(), F.size("words").alias("size"), F.explode("keys").alias("key")
-    )
+    keys = COVERED.rows(covered, "expression", "words", "keys")
+    keys = F.broadcast(keys.select("expression", F.size("words").alias("size"), F.explode("keys").alias("key")))
     found = occurrences.toDF("parse_id", "key", "positions").join(keys, "key", "inner")
     different = found.select("expression", "size", "parse_id", "positions").distinct()
     place = F.row_number().over(Window.partitionBy("expression").orderBy(_reach(), "parse_id", "positions"))
@@ -132,52 +141,36 @@ def source_shortlist(sentences: DataFrame, candidates: DataFrame, wanted: list[i
     return kept.withColumns({name: F.lit(None) for name in SHORTLIST.columns if name not in kept.columns})
 
 
-def translations(shortlist: DataFrame, candidates: DataFrame) -> DataFrame:
-    named = candidates.select(expression_id(), "pattern", "lemmas")
-    listed = shortlist.where(F.col("count").isNotNull()).join(named, "expression", "inner")
-    return listed.sortWithinPartitions("pattern", "lemmas", "language", "rank")
+def translations(shortlist: DataFrame, covered: DataFrame) -> DataFrame:
+    names = NAMES.collect(covered)
+
+    def listed(batches: Batches) -> Iterator[pa.RecordBatch]:
+        for rows in in_chunks(rows.filter(rows["count"].is_valid()) for rows in batches):
+            found = TRANSLATIONS.taken(rows, **names_of(rows, names))
+            yield found.sort_by([(name, "ascending") for name in ("pattern", "lemmas", "language", "rank")])
+
+    return TRANSLATIONS.from_rows(shortlist, ["expression", "language", "rank", "translation", "count"], listed)
 
 
-def _among(candidates: DataFrame, wanted: list[int]) -> DataFrame:
-    ids = small_table(candidates.sparkSession, [{"wanted": each} for each in wanted], "wanted long")
-    return candidates.join(F.broadcast(ids), F.xxhash64("pattern", "lemmas") == F.col("wanted"), "left_semi")
-
-
-def _keys(candidates: DataFrame) -> tuple[pa.RecordBatch, pa.RecordBatch]:
-    """The keys of the expressions that are read in their passages, and of those read in whole sentences."""
-    rows = candidates.select(expression_id(), "keys", "words", "head", "frequency", "log_likelihood").collect()
-    rare = [row for row in rows if row.head.endswith("/V") and row.frequency <= MAX_FREQUENCY_READ_WHOLE]
-    whole = {
-        row.expression for row in sorted(rare, key=lambda row: (-row.log_likelihood, row.expression))[:MAX_READ_WHOLE]
-    }
-    schema = pa.schema([("key", pa.string()), *list(_FOUND.arrow)[:4]])
-    keys = pa.RecordBatch.from_pylist(
-        [
-            {"key": key, "expression": row.expression, "size": len(row.words), "verbal": row.head.endswith("/V")}
-            | {"nominal": any(word.endswith("/N") for word in row.words)}
-            for row in rows
-            for key in row["keys"]
-        ],
-        schema,
+def _keys(candidates: pa.RecordBatch) -> pa.RecordBatch:
+    """The expressions' keys, with what reading their passages needs."""
+    expression, frequency, strength = (
+        candidates[name].to_numpy() for name in ("expression", "frequency", "log_likelihood")
     )
-    is_whole = pc.is_in(keys["expression"], pa.array(whole, pa.int64()))
-    return keys.filter(pc.invert(is_whole)), keys.filter(is_whole)
-
-
-def _targets(pairs: DataFrame) -> DataFrame:
-    return pairs.where(F.col("problem").isNull() & ~F.col("reverse")).select("part", "line", "target", "links")
-
-
-def _in_sentence() -> Column:
-    """The target, with the marks that the passage has."""
-
-    def padded(text: Column) -> Column:
-        return F.concat(F.lit(" "), text, F.lit(" "))
-
-    def mark(sentence: Column, stretch: Column) -> Column:
-        return F.replace(sentence, F.replace(stretch, F.lit(MARK)), stretch)
-
-    return F.trim(F.aggregate(F.split(padded(F.col("passage")), GAP), padded(F.col("target")), mark))
+    verbal = pc.ends_with(candidates["head"], "/V").to_numpy(zero_copy_only=False)
+    rare = np.flatnonzero(verbal & (frequency <= MAX_FREQUENCY_READ_WHOLE))
+    whole = rare[np.lexsort((expression[rare], -strength[rare]))[:MAX_READ_WHOLE]]
+    words, word_offsets = flatten(candidates["words"])
+    nouns = rows_of(word_offsets)[pc.ends_with(words, "/N").to_numpy(zero_copy_only=False)]
+    about = {
+        "expression": expression,
+        "size": np.diff(word_offsets),
+        "verbal": verbal,
+        "nominal": marked(nouns, len(expression)),
+        "is_whole": marked(whole, len(expression)),
+    }
+    keys, offsets = flatten(candidates["keys"])
+    return pa.record_batch(about).take(rows_of(offsets)).append_column("key", keys)
 
 
 def _reach() -> Column:
@@ -192,7 +185,4 @@ def _order(positions: Array, *place: Array) -> Array:
     """Early in the sentence first, and then at random."""
     slots = np.arange(MAX_PATTERN_WORDS) * POSITION_BITS
     reach = (positions[:, None] >> slots & 2**POSITION_BITS - 1).max(axis=1) >> 3
-    mixed = reduce(
-        lambda so_far, each: pd.util.hash_array(so_far ^ each.view(np.uint64)), place, positions.view(np.uint64)
-    )
-    return reach << 56 | (mixed >> 8).astype(np.int64)
+    return reach << 56 | (mixed(*place, positions).view(np.uint64) >> 8).astype(np.int64)

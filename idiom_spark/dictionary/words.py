@@ -6,17 +6,22 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import simplemma
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame
 
+from idiom_spark.arrays import Coded, Groups, hashes_of, places
+from idiom_spark.cells import summed
 from idiom_spark.dictionary.grammar import Grammar, load_grammar
 from idiom_spark.dictionary.tables import TARGET_WORDS
+from idiom_spark.exchange import PIECES, gather, pieces, scatter
 from idiom_spark.languages import load_language
 
 # A fixed number for each language, so that every task can hold them. Rarer tokens are their own lemmas.
 MAX_FORMS = 30_000
+LANGUAGE_BUCKETS = 8
 # `account` mostly translates a verb, but unlike a true verb it is hardly ever inflected as one.
 MIN_INFLECTED_SHARE = 0.25
 _CLASSES = ("verb", "determiner", "preposition", "pronoun", "noun")
@@ -38,31 +43,47 @@ def plain(token: str) -> str:
     return token[:-1] if token.endswith(".") and len(token) > 3 and token[:-1].isalpha() else token
 
 
-def target_words(lexicon: DataFrame) -> DataFrame:
-    by_class = [
-        F.sum(F.when(F.col("word_class") == name, F.col("count")).otherwise(0)).alias(name) for name in _CLASSES
-    ]
-    linked = lexicon.where(F.col("translation").isNotNull())
-    forms = linked.groupBy("language", "translation").agg(F.sum("count").alias("count"), *by_class)
-    place = F.row_number().over(Window.partitionBy("language").orderBy(F.desc("count"), "translation"))
-    frequent = forms.withColumn("place", place).where(F.col("place") <= MAX_FORMS)
-    gathered = frequent.groupBy("language").agg(F.collect_list(F.struct("translation", "count", *_CLASSES)))
-    return gathered.transform(TARGET_WORDS.from_batches, _described)
+def target_words(lexicon: DataFrame, buckets: int) -> DataFrame:
+    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        rows = summed(rows.filter(rows["translation"].is_valid()), ["language", "translation", "word_class"])
+        return pieces("rows", rows, hashes_of(rows["translation"]), buckets)
+
+    def by_form(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        form = Groups.by(Coded.of(rows["language"]).codes, Coded.of(rows["translation"]).codes)
+        count, word_class, first = rows["count"].to_numpy(), Coded.of(rows["word_class"]), form.first()
+        counts = {"count": count} | {name: count * word_class.isin({name}) for name in _CLASSES}
+        columns = {name: rows[name].take(first) for name in ("language", "translation")}
+        forms = _most_linked(
+            pa.record_batch(columns | {name: form.sum(each).astype(np.int64) for name, each in counts.items()})
+        )
+        return pieces("forms", forms, hashes_of(forms["language"]), LANGUAGE_BUCKETS)
+
+    counted = gather(
+        [scatter(lexicon, cut, ["language", "translation", "word_class", "count"])], by_form, PIECES, buckets
+    )
+    return gather([counted], _described, TARGET_WORDS, LANGUAGE_BUCKETS)
 
 
-def words_of(forms: list[str], *columns: list[Any]) -> Words:
-    """From a row of TARGET_WORDS, without its language."""
+def _most_linked(forms: pa.RecordBatch) -> pa.RecordBatch:
+    forms = forms.sort_by([("count", "descending"), ("translation", "ascending")])
+    return forms.filter(places(Coded.of(forms["language"]).codes) < MAX_FORMS)
+
+
+def words_of(target_words: pa.RecordBatch, language: str) -> Words:
+    own = target_words.filter(pc.equal(target_words["language"], language)).drop_columns(["language"])
+    forms, *columns = (column.flatten().to_pylist() for column in own.columns)
     return dict(zip(forms, map(Word, *columns), strict=True))
 
 
-def _described(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
-        for language, counts in zip(batch[0].to_pylist(), batch[1], strict=True):
-            words = describe(language, zip(*(column.to_pylist() for column in counts.values.flatten()), strict=True))
-            forms = sorted(words)
-            columns = ([list(column)] for column in zip(*(words[form] for form in forms), strict=True))
-            described = dict(zip(("lemmas", "classes", "verbness", "rates"), columns, strict=True))
-            yield TARGET_WORDS.batch(1, language=language, forms=[forms], **described)
+def _described(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    forms = _most_linked(forms)
+    for language in pc.unique(forms["language"]).to_pylist():
+        counts = forms.filter(pc.equal(forms["language"], language)).drop_columns(["language"])
+        words = describe(language, zip(*(column.to_pylist() for column in counts.columns), strict=True))
+        listed = sorted(words)
+        columns = ([list(column)] for column in zip(*(words[form] for form in listed), strict=True))
+        described = dict(zip(("lemmas", "classes", "verbness", "rates"), columns, strict=True))
+        yield TARGET_WORDS.batch(1, language=language, forms=[listed], **described)
 
 
 def describe(language: str, counts: Iterable[tuple[Any, ...]]) -> Words:

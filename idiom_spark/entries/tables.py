@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from idiom_spark.dictionary.tables import EXAMPLES
-from idiom_spark.tables import BINARY, BOOLEAN, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BINARY, BOOLEAN, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING
 
 _ENTRY = {"entry": (STRING, "the entry as the dictionary has it")}
 _VARIANT = {"variant": (STRING, "an elementary entry; NA stands for a placeholder after a preposition")}

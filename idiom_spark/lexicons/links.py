@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from idiom_spark.arrays import Array, Coded, rows_of, unpack
 from idiom_spark.packed import SEPARATOR
-from idiom_spark.tables import Table
+from idiom_spark.table import Table
 
 ROWS_AT_ONCE = 5_000
 

@@ -12,8 +12,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array, marked, offsets_by, pack
+from idiom_spark.cells import Batches, concatenated
 from idiom_spark.errors import InputError
-from idiom_spark.exchange import concatenated
 from idiom_spark.lexicons import sql_dumps, title_table, wikidata
 from idiom_spark.lexicons.links import ROWS_AT_ONCE, Links
 from idiom_spark.lexicons.tables import PAGES
@@ -21,7 +21,6 @@ from idiom_spark.lexicons.wikipedia import DISAMBIGUATION, NAMESPACE, language_o
 from idiom_spark.packed import SEPARATOR
 from idiom_spark.sources.parts import Part
 from idiom_spark.store.files import escape
-from idiom_spark.tables import Batches
 
 ROLE = "titles"
 HEAD_LINES, HEAD_BYTES = 100, 10_000

@@ -2,7 +2,8 @@
 
 from idiom_spark.measures.listing import Listing
 from idiom_spark.signals import Measure
-from idiom_spark.tables import BOOLEAN, DOUBLE, INT, LONG, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BOOLEAN, DOUBLE, INT, LONG, STRING
 
 PAGES = Table(
     "pages",

@@ -9,11 +9,11 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from idiom_spark.cells import Batches
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons.links import batches_of, packed_links
 from idiom_spark.lexicons.tables import PAGES
 from idiom_spark.lexicons.wikipedia import FACTS
-from idiom_spark.tables import Batches
 
 INSTANCE_OF, SUBCLASS_OF, PARENT_TAXON = "P31", "P279", "P171"
 CLASSES = {name: set(numbers) for name, numbers in FACTS["wikidata"].items()}

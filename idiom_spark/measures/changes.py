@@ -1,20 +1,35 @@
 """What entered, left and moved between two rankings."""
 
+from collections.abc import Iterator
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
+
+from idiom_spark.exchange import gather, scatter
+from idiom_spark.keys import expression_ids
+from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, by_pattern
+from idiom_spark.tables import CHANGES, RANKINGS
 
 KINDS = ("entered", "left", "moved")
+_COMPARED = RANKINGS.only("pattern", "lemmas", "expression", "rank")
 
 
 def changes(current: DataFrame, previous: DataFrame) -> DataFrame:
-    before = previous.select(
-        "pattern", "lemmas", F.col("expression").alias("previous_expression"), F.col("rank").alias("previous_rank")
-    )
-    rank, previous_rank = F.col("rank"), F.col("previous_rank")
-    change = F.when(previous_rank.isNull(), "entered").when(rank.isNull(), "left").when(rank != previous_rank, "moved")
-    return (
-        current.select("pattern", "lemmas", "expression", "rank")
-        .join(before, ["pattern", "lemmas"], "full")
-        .withColumns({"change": change, "expression": F.coalesce("expression", "previous_expression")})
-        .where(F.col("change").isNotNull())
-    )
+    def compare(now: pa.RecordBatch | None = None, then: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
+        now, then = (_COMPARED.batch(0) if rows is None else rows for rows in (now, then))
+        ids, earlier_ids = (pa.array(expression_ids(rows["pattern"], rows["lemmas"])) for rows in (now, then))
+        earlier_rank = then["rank"].take(pc.index_in(ids, earlier_ids))
+        rows = CHANGES.taken(
+            now, change=pc.if_else(earlier_rank.is_null(), "entered", "moved"), previous_rank=earlier_rank
+        )
+        yield rows.filter(pc.not_equal(now["rank"], earlier_rank).fill_null(True))
+        gone = then.filter(pc.invert(pc.is_in(earlier_ids, ids)))
+        yield CHANGES.taken(gone, change="left", rank=None, previous_rank=gone["rank"])
+
+    sides = [
+        scatter(rows, partial(by_pattern, side), list(_COMPARED.columns))
+        for side, rows in (("now", current), ("then", previous))
+    ]
+    return gather(sides, compare, CHANGES, PATTERN_BUCKETS)

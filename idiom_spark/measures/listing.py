@@ -9,7 +9,8 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.signals import Measure
-from idiom_spark.tables import DOUBLE, INT, LONG, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import DOUBLE, INT, LONG, STRING
 
 
 @dataclass(frozen=True)

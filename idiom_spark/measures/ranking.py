@@ -1,43 +1,67 @@
 """One ranking from many measures. It needs no labels: each signal is standardised among its pattern's candidates."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame, Window
-from pyspark.sql import functions as F
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
 
-from idiom_spark.arrays import Groups, hashes_of
+from idiom_spark.arrays import Coded, Groups, places
 from idiom_spark.config import Ranking
-from idiom_spark.exchange import gather, pieces, scatter
-from idiom_spark.measures.association import best_first
-from idiom_spark.signals import HEAD_IDIOMATICITY, KIN, SCORE_IN_IDIOM_SCORE, SIGNALS, TRANSLATION, UNUSUAL_TRANSLATION
-from idiom_spark.tables import ALIGNMENT_SCORES, MEASUREMENTS, STANDARD, Batches
+from idiom_spark.exchange import gather, scatter
+from idiom_spark.keys import expression_ids
+from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, best_first, by_pattern
+from idiom_spark.signals import (
+    HEAD_IDIOMATICITY,
+    KIN,
+    SCORE_IN_IDIOM_SCORE,
+    SIGNALS,
+    TRANSLATION,
+    UNUSUAL_TRANSLATION,
+    VECTORS,
+)
+from idiom_spark.tables import (
+    ALIGNMENT_SCORES,
+    CANDIDATES,
+    MEASUREMENTS,
+    RANKINGS,
+    STANDARD,
+    STANDARD_SIGNALS,
+    VECTOR_SCORES,
+)
 
 EXPRESSION = ["pattern", "lemmas"]
 # With this many occurrences, a signal counts half.
 HALF_EVIDENCE = 5
-PATTERN_BUCKETS = 16
 # The thesis averages these over the languages. The others weigh each language by its occurrences.
 PLAIN_MEANS = ("entropy", "entropy_no_link_one", "entropy_no_link_many", "pda")
 
 
 def measurements(candidates: DataFrame, alignment_scores: DataFrame, vector_scores: DataFrame) -> DataFrame:
-    """Every measure of every candidate, as measured and on the common scale. One task takes a whole pattern."""
-
-    def cut(side: str) -> Callable[[pa.RecordBatch], Batches]:
-        return lambda rows: pieces(side, rows, hashes_of(rows["pattern"]), PATTERN_BUCKETS)
-
-    own = candidates.join(vector_scores, EXPRESSION, "left")
-    own = own.select([name for name in own.columns if name in MEASUREMENTS.columns or name == "head"])
-    sides = [scatter(own, cut("expressions")), scatter(alignment_scores, cut("languages"))]
+    """Every measure of every candidate, as measured and on the common scale."""
+    own = [name for name in CANDIDATES.columns if name in MEASUREMENTS.columns or name == "head"]
+    sides = [
+        scatter(candidates, partial(by_pattern, "expressions"), own),
+        scatter(alignment_scores, partial(by_pattern, "languages"), list(ALIGNMENT_SCORES.columns)),
+        scatter(vector_scores, partial(by_pattern, "vectors"), list(VECTOR_SCORES.columns)),
+    ]
     return gather(sides, combine, MEASUREMENTS, PATTERN_BUCKETS)
 
 
-def combine(expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
-    own = expressions.to_pandas().sort_values(EXPRESSION, ignore_index=True)
-    translated = (languages or ALIGNMENT_SCORES.batch(0)).to_pandas().sort_values("language")
-    row = pd.MultiIndex.from_frame(own[EXPRESSION]).get_indexer(pd.MultiIndex.from_frame(translated[EXPRESSION]))
+def combine(
+    expressions: pa.RecordBatch, languages: pa.RecordBatch | None = None, vectors: pa.RecordBatch | None = None
+) -> Iterator[pa.RecordBatch]:
+    def places_in(rows: pa.RecordBatch, other: pa.RecordBatch) -> pa.Array:
+        return pc.index_in(*(pa.array(expression_ids(each["pattern"], each["lemmas"])) for each in (rows, other)))
+
+    expressions = expressions.sort_by([(name, "ascending") for name in EXPRESSION])
+    vectors, languages = vectors or VECTOR_SCORES.batch(0), (languages or ALIGNMENT_SCORES.batch(0)).sort_by("language")
+    vectors = vectors.select(list(VECTORS)).take(places_in(expressions, vectors))
+    own, translated = expressions.to_pandas().assign(**vectors.to_pandas()), languages.to_pandas()
+    row = places_in(languages, expressions).to_numpy()
     expression, aligned = Groups(row, len(own)), translated["aligned"].to_numpy()
 
     signals = _by_rank(own, [name for name in SIGNALS if name not in TRANSLATION | KIN], ["pattern"])
@@ -70,7 +94,11 @@ def _mean_of_others(values: pd.Series, group: list[pd.Series]) -> pd.Series:
 
 
 def standard_signals(measurements: DataFrame) -> DataFrame:
-    return measurements.select(*EXPRESSION, *(F.col(STANDARD + name).alias(name) for name in SIGNALS))
+    def renamed(rows: pa.RecordBatch) -> pa.RecordBatch:
+        return STANDARD_SIGNALS.taken(rows, **{name: rows[STANDARD + name] for name in SIGNALS})
+
+    columns = [*EXPRESSION, *(STANDARD + name for name in SIGNALS)]
+    return STANDARD_SIGNALS.from_rows(measurements, columns, lambda batches: map(renamed, batches))
 
 
 def _by_rank(rows: pd.DataFrame, names: list[str], group: list[str]) -> pd.DataFrame:
@@ -80,22 +108,38 @@ def _by_rank(rows: pd.DataFrame, names: list[str], group: list[str]) -> pd.DataF
     return middle * [SIGNALS[name].direction * 12**0.5 for name in names]
 
 
-def _weighted(weights: Mapping[str, float]) -> Column:
-    return sum((weight * F.col(STANDARD + name) for name, weight in sorted(weights.items())), F.lit(0.0))
-
-
 def rankings(measurements: DataFrame, settings: Ranking, support_patterns: Sequence[str]) -> DataFrame:
     """`support_patterns` are those with a verb and a noun, which alone can be support-verb constructions."""
-    scores = {"score": _weighted(settings.weights), "figurativeness": _weighted(settings.figurative_weights)}
-    is_svc = F.col("pattern").isin(list(support_patterns))
-    kind = (
-        F.when(F.col("score") < settings.min_score, "other")
-        .when(F.col("figurativeness") >= settings.min_figurativeness, "idiom")
-        .otherwise(F.when(is_svc, "svc").otherwise("other"))
-    )
-    order = Window.partitionBy("pattern").orderBy(best_first(settings.by), F.desc("frequency"), "lemmas")
-    return (
-        measurements.withColumns(scores)
-        .withColumns({"idiom_score": F.col("figurativeness") + SCORE_IN_IDIOM_SCORE * F.col("score"), "kind": kind})
-        .withColumn("rank", F.row_number().over(order))
-    )
+
+    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        score, figurativeness = (
+            sum(
+                (weight * rows[STANDARD + name].to_numpy() for name, weight in sorted(weights.items())),
+                np.zeros(len(rows)),
+            )
+            for weights in (settings.weights, settings.figurative_weights)
+        )
+        is_svc = Coded.of(rows["pattern"]).isin(support_patterns)
+        kind = np.select([score < settings.min_score, figurativeness >= settings.min_figurativeness, is_svc], [0, 1, 2])
+        scored = RANKINGS.taken(
+            rows,
+            score=score,
+            figurativeness=figurativeness,
+            idiom_score=figurativeness + SCORE_IN_IDIOM_SCORE * score,
+            kind=pa.array(["other", "idiom", "svc"]).take(kind),
+        )
+        return by_pattern("rows", scored)
+
+    def rank(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        order = [
+            ("pattern", "ascending"),
+            best_first(settings.by),
+            ("frequency", "descending"),
+            ("lemmas", "ascending"),
+        ]
+        rows = rows.sort_by(order)
+        yield RANKINGS.taken(rows, rank=places(Coded.of(rows["pattern"]).codes) + 1)
+
+    weighted = {STANDARD + name for name in (*settings.weights, *settings.figurative_weights)}
+    columns = [name for name in MEASUREMENTS.columns if name in RANKINGS.columns or name in weighted]
+    return gather([scatter(measurements, cut, columns)], rank, RANKINGS, PATTERN_BUCKETS)

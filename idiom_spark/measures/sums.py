@@ -1,15 +1,20 @@
-"""Sums that do not depend on the order of their terms, so that results do not depend on partitioning."""
+"""Sums that do not depend on the order of their terms, so that results do not depend on partitioning.
 
-from pyspark.sql import Column, WindowSpec
+They are taken in fixed point, and must stay below 8 million in Spark and 8,000 in NumPy. So weigh by shares.
+"""
+
+import numpy as np
+from pyspark.sql import Column
 from pyspark.sql import functions as F
 
+from idiom_spark.arrays import Array, Groups
 
-def exact_sum(terms: Column, window: WindowSpec | None = None, bits: int = 40) -> Column:
-    """The sum in fixed point. With 40 binary places it must stay below 8 million, so weigh by shares, not counts."""
-    total = F.sum(F.rint(terms * 2.0**bits).cast("long"))
-    return (total if window is None else total.over(window)) / 2.0**bits
+_UNIT = 2.0**40
 
 
-def entropy_term(share: Column) -> Column:
-    """One outcome's part of an entropy, in nats."""
-    return F.when(share > 0, share * F.log(1 / share)).otherwise(0.0)
+def exact_sum(terms: Column) -> Column:
+    return F.sum(F.rint(terms * _UNIT).cast("long")) / _UNIT
+
+
+def exact_sums(groups: Groups, terms: Array) -> Array:
+    return groups.sum(np.rint(terms * _UNIT)) / _UNIT

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, matches
-from idiom_spark.exchange import PIECES, concatenated, gather, pieces, scatter
+from idiom_spark.arrays import Array, Coded, Groups, hashes_of, matches, mixed
+from idiom_spark.cells import Batches, concatenated, summed
+from idiom_spark.exchange import PIECES, gather, pieces, scatter
 from idiom_spark.measures.translation_formulas import CONTENT_CLASSES, USUAL_TRANSLATIONS, score_collections
-from idiom_spark.tables import ALIGNMENT_SCORES
+from idiom_spark.tables import ALIGNMENT_COLLECTIONS, ALIGNMENT_SCORES, LINK_LEXICON
 
 WORD = ("language", "lemma", "word_class")
 SCORED = ("pattern", "lemmas", "language")
@@ -19,8 +19,12 @@ OCCURRENCES = ("aligned", "translated", "in_one_word")
 
 
 def language_links(lexicon: DataFrame) -> dict[str, int]:
-    totals = lexicon.where(F.col("translation").isNotNull()).groupBy("language").sum("count")
-    return dict(sorted(map(tuple, totals.collect())))
+    def add_up(batches: Batches) -> Iterator[pa.RecordBatch]:
+        return (summed(rows.filter(rows["rank"].is_valid()), ["language"]) for rows in batches)
+
+    sums = LINK_LEXICON.only("language", "count")
+    totals = summed(sums.collect(sums.from_rows(lexicon, ["language", "rank", "count"], add_up)), ["language"])
+    return dict(sorted(zip(totals["language"].to_pylist(), totals["count"].to_pylist(), strict=True)))
 
 
 def alignment_scores(
@@ -28,8 +32,19 @@ def alignment_scores(
 ) -> DataFrame:
     """`totals` are the links of each language. Rows meet first by their word, and then by their expression."""
 
-    def cut(side: str, rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        return pieces(side, rows, rows["word"].to_numpy(), buckets)
+    def cut_links(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        keys, group = _keys(rows), mixed(*(hashes_of(rows[name]) for name in SCORED))
+        columns = {name: rows[name] for name in rows.schema.names if name != "lemma"}
+        return pieces("links", pa.record_batch(columns | keys | {"group": group}), keys["word"], buckets)
+
+    def cut_known(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        rows = rows.filter(rows["translation"].is_valid())
+        keys, usual = (
+            _keys(rows),
+            pc.if_else(pc.less_equal(rows["rank"], USUAL_TRANSLATIONS), rows["translation"], None),
+        )
+        counts = {name: rows[name] for name in ("count", "rank", "word_links", "translation_links")}
+        return pieces("known", pa.record_batch(keys | counts | {"usual": usual}), keys["word"], buckets)
 
     def by_word(links: pa.RecordBatch | None = None, known: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
         if links is not None:
@@ -48,19 +63,16 @@ def alignment_scores(
             len(expressions), **{name: expressions[name] for name in (*SCORED, "aligned")}, **columns
         )
 
-    word, link = F.xxhash64(*WORD).alias("word"), F.xxhash64(*WORD, "translation").alias("link")
-    links = collections.select("*", word, link, F.xxhash64(*SCORED).alias("group")).drop("lemma")
-    known = lexicon.where(F.col("translation").isNotNull()).select(
-        word,
-        link,
-        F.when(F.col("rank") <= USUAL_TRANSLATIONS, F.col("translation")).alias("usual"),
-        "count",
-        "rank",
-        "word_links",
-        "translation_links",
-    )
-    sides = [scatter(links, lambda rows: cut("links", rows)), scatter(known, lambda rows: cut("known", rows))]
+    sides = [
+        scatter(collections, cut_links, list(ALIGNMENT_COLLECTIONS.columns)),
+        scatter(lexicon, cut_known, list(LINK_LEXICON.columns)),
+    ]
     return gather([gather(sides, by_word, PIECES, buckets)], by_expression, ALIGNMENT_SCORES, buckets)
+
+
+def _keys(rows: pa.RecordBatch) -> dict[str, Array]:
+    word = mixed(*(hashes_of(rows[name]) for name in WORD))
+    return {"word": word, "link": mixed(word, hashes_of(rows["translation"].fill_null("")))}
 
 
 def with_corpus_counts(

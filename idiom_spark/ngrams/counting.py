@@ -18,12 +18,13 @@ from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array, Coded, Groups, best, hashes, offsets_by
 from idiom_spark.candidates.words import speller
-from idiom_spark.exchange import MIN_BUCKETS, PIECES, concatenated, gather, pieces, summed, to_cell
+from idiom_spark.cells import Batches, concatenated, summed, to_cell
+from idiom_spark.exchange import MIN_BUCKETS, PIECES, gather, pieces
 from idiom_spark.ngrams.config import Ngrams
 from idiom_spark.ngrams.patterns import UNTAGGED, fit
-from idiom_spark.ngrams.tables import COUNTED, NGRAM_PIECES, margins_of
+from idiom_spark.ngrams.scores import scored
+from idiom_spark.ngrams.tables import COUNTED, NGRAM_PIECES, NGRAMS, margins_of
 from idiom_spark.ngrams.tokens import IS_WORD, Types, as_coded, as_dictionary, chunks, row_numbers
-from idiom_spark.tables import Batches
 
 NGRAMS_PER_BUCKET = 3_000_000
 MARGIN_SIDES = ("shares", "wanted")
@@ -46,7 +47,8 @@ def counted_ngrams(found: DataFrame, buckets: int) -> DataFrame:
     """The other two."""
     is_margin = F.col("side").isin(*MARGIN_SIDES)
     totals = gather([found.where(is_margin)], lambda **sides: add_margins(buckets, **sides), PIECES, buckets)
-    return gather([found.where(~is_margin), totals], with_margins, COUNTED, buckets)
+    sides = [found.where(~is_margin), totals]
+    return gather(sides, lambda **sides: map(scored, filter(len, with_margins(**sides))), NGRAMS, buckets)
 
 
 class Counter:

@@ -9,8 +9,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array, Coded, expand, flatten
+from idiom_spark.cells import Batches
 from idiom_spark.ngrams.tokens import Types, chunks
-from idiom_spark.tables import LONG, Batches, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import LONG
 
 _HITS = Table("hits", 1, phrase=(LONG, "its place in the list"), count=(LONG, "its occurrences in a chunk"))
 

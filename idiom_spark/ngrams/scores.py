@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import Column, DataFrame
+import pyarrow as pa
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from idiom_spark.arrays import Array
 from idiom_spark.measures import association
 from idiom_spark.measures.association import Counts
 from idiom_spark.measures.listing import with_rank
 from idiom_spark.ngrams.config import Ngrams
 from idiom_spark.ngrams.patterns import PHRASE
-from idiom_spark.ngrams.tables import MAX_FULL_TABLE, MEASURES, NEED_FULL_TABLE, PAIRS, SINGLES
+from idiom_spark.ngrams.tables import MAX_FULL_TABLE, MEASURES, NEED_FULL_TABLE, NGRAMS, PAIRS, SINGLES
 
 FORMULAS = {
     "pmi": association.pmi,
@@ -25,20 +27,19 @@ FORMULAS = {
 }
 
 
-def scored(ngrams: DataFrame, sizes: Sequence[int]) -> DataFrame:
-    def counts(size: int) -> Counts:
-        return Counts.of(
-            "frequency", *list(SINGLES)[:size], "total", pairs=list(PAIRS) if size == MAX_FULL_TABLE else ()
-        )
+def scored(ngrams: pa.RecordBatch) -> pa.RecordBatch:
+    """NGRAMS, from COUNTED rows that all have the same length."""
+    size = ngrams["n"][0].as_py()
 
-    def measure(name: str) -> Column:
-        value = F.lit(None).cast("double")
-        for size in sizes:
-            if size <= MAX_FULL_TABLE or name not in NEED_FULL_TABLE:
-                value = F.when(F.col("n") == size, FORMULAS[name](counts(size))).otherwise(value)
-        return value
+    def margins(names: Sequence[str]) -> tuple[Array, ...]:
+        return tuple(ngrams[name].to_numpy().astype(float) for name in names)
 
-    return ngrams.withColumns({name: measure(name) for name in FORMULAS})
+    observed, total = margins(["frequency", "total"])
+    counts = Counts(
+        observed, margins(list(SINGLES)[:size]), total, margins(list(PAIRS) if size == MAX_FULL_TABLE else [])
+    )
+    names = [name for name in FORMULAS if size <= MAX_FULL_TABLE or name not in NEED_FULL_TABLE]
+    return NGRAMS.taken(ngrams, **{name: FORMULAS[name](counts) for name in names})
 
 
 def rankings(ngrams: DataFrame, settings: Ngrams) -> DataFrame:

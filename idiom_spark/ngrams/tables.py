@@ -3,7 +3,8 @@
 from idiom_spark.exchange import PIECES
 from idiom_spark.measures.listing import Listing
 from idiom_spark.signals import ASSOCIATION, Measure
-from idiom_spark.tables import BINARY, DOUBLE, INT, LONG, SENTENCES, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BINARY, DOUBLE, INT, LONG, SENTENCE_BLOCKS, STRING
 
 MIN_SIZE, MAX_SIZE = 2, 5
 MAX_FULL_TABLE = 3  # longer n-grams have only their words' margins counted, and not their whole contingency table
@@ -32,7 +33,7 @@ def margins_of(size: int) -> dict[str, tuple[int, ...]]:
 TOKENS = Table(
     "tokens",
     1,
-    **{name: SENTENCES.columns[name] for name in ("part", "line", "problem")},
+    **{name: SENTENCE_BLOCKS.columns[name] for name in ("part", "problem_line", "problem")},
     sentences=(LONG, "the sound sentences of a block"),
     words=(LONG, "their tokens"),
     tokens=(BINARY, "a cell with each token's packed `type`, and the `room` after it in its sentence"),

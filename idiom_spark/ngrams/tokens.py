@@ -13,9 +13,9 @@ from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array, Coded, Groups, expand, flatten, offsets_of
 from idiom_spark.candidates.words import speller
+from idiom_spark.cells import Batches, cells_of, concatenated, to_cell
 from idiom_spark.config import Reading
 from idiom_spark.errors import InputError
-from idiom_spark.exchange import cells_of, concatenated, to_cell
 from idiom_spark.languages import load_language
 from idiom_spark.languages.schemes import NAME, NOUN
 from idiom_spark.ngrams.patterns import UNTAGGED
@@ -26,7 +26,6 @@ from idiom_spark.sources.blocks import Block, Layout
 from idiom_spark.sources.lemmatiser import lemma_of_form
 from idiom_spark.sources.sentences import owned_sentences
 from idiom_spark.sources.text import lines_of, unescape
-from idiom_spark.tables import Batches
 
 TEXT_LAYOUT = Layout(lines=10_000)
 CHUNK_TOKENS = 2_000_000
@@ -59,7 +58,7 @@ def read_parses(block: Block, language: str, reading: Reading) -> Iterator[pa.Re
     parsed = conll.parse_block(block, load_language(language), reading)
     problems = [problem for start, problem in parsed.problems.items() if start in block.owned]
     lines, causes = [line for line, _ in problems], [cause for _, cause in problems]
-    yield TOKENS.batch(len(problems), part=block.part.id, line=lines, problem=causes)
+    yield TOKENS.batch(len(problems), part=block.part.id, problem_line=lines, problem=causes)
     if not (owned := owned_sentences(block, parsed)):
         return
     trees = parsed.trees
@@ -127,7 +126,6 @@ def _row(block: Block, codes: Array, lengths: Array, *fields: pa.Array | str) ->
     return TOKENS.batch(
         1,
         part=block.part.id,
-        line=block.owned.start,
         sentences=len(lengths),
         words=len(codes),
         tokens=[to_cell(tokens)],
@@ -165,6 +163,6 @@ def token_counts(tokens: DataFrame) -> dict[str, dict[str, int]]:
         F.sum("sentences").alias("sound"),
         F.sum("words").alias("words"),
         F.count("problem").alias("malformed"),
-        F.min(F.when(F.col("problem").isNotNull(), F.col("line"))).alias("line"),
+        F.min("problem_line").alias("line"),
     )
     return {str(row["part"]): row.asDict() for row in counts.collect()}

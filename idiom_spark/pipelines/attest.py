@@ -25,7 +25,7 @@ from idiom_spark.pipelines.ngrams import corpus_parts, tokenise
 from idiom_spark.pipelines.titles import list_parts, read_entries, stored_pages
 from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.store.cache import Announce, Cache, Stored, key_of
-from idiom_spark.tables import Table
+from idiom_spark.table import Table
 
 JOB = "attest"
 

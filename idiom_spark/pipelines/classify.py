@@ -26,6 +26,7 @@ from idiom_spark.session import small_table
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.published import Release
 from idiom_spark.tokens.clustering import Order
+from idiom_spark.tokens.contexts import COLUMNS as CONTEXT_COLUMNS
 from idiom_spark.tokens.contexts import contexts, link_surprisals, parts_with_documents
 from idiom_spark.tokens.lexis import lexis_of
 from idiom_spark.tokens.occurrences import Clustering, clustered
@@ -103,26 +104,36 @@ def build_clusters(
     """The stages up to the ranking are those of `rank`, so either job finds what the other has cached."""
     corpus, settings = ingest(cache, parts, config), config.classify
     lean = config.model_copy(update={"dictionary": config.dictionary.model_copy(update={"enabled": False})})
-    built = {stored.table.name: stored for stored in build_tables(cache, corpus, parts, lean)}
-    ranked, lexicon = built[tables.RANKINGS.name], built[tables.LINK_LEXICON.name]
-    # The ranking's key covers what it was made from.
-    kept, words = (Stored(each, ranked.key, cache.frames[each.name]) for each in (tables.CANDIDATES, tables.VOCABULARY))
+    build_tables(cache, corpus, parts, lean)
+    ranked, kept, words, lexicon, collections = (
+        cache.stored[table.name]
+        for table in (
+            tables.RANKINGS,
+            tables.CANDIDATES,
+            tables.VOCABULARY,
+            tables.LINK_LEXICON,
+            tables.ALIGNMENT_COLLECTIONS,
+        )
+    )
+    ranked, kept = ranked.rows(), kept.rows("id", "pattern", "lemmas", "keys")
     chosen = cache.remember(
         "chosen", choose, ranked, kept, listed=expressions, top=settings.top, language=config.language
     )
     ids = {key: each["id"] for each in chosen for key in each["keys"]}
 
     def find_contexts() -> Stored:
-        running_text = cache.remember("documents", parts_with_documents, corpus.sentences)
+        running_text = cache.remember("documents", parts_with_documents, corpus.sentences.rows("part", "opens"))
         repaired = cache.remember("context_repairs", repairs, words)
-        return cache.build(CONTEXTS, contexts, corpus.sentences, ids=ids, running=running_text, repairs=repaired)
+        sentences = corpus.sentences.rows(*CONTEXT_COLUMNS)
+        return cache.build(CONTEXTS, contexts, sentences, ids=ids, running=running_text, repairs=repaired)
 
     def find_surprisals() -> Stored:
         if not (totals := cache.remember("language_links", language_links, lexicon)):
             return cache.empty(LINK_SURPRISALS)
         names = [{name: each[name] for name in ("id", "pattern", "lemmas")} for each in chosen]
-        collections = built[tables.ALIGNMENT_COLLECTIONS.name]
-        return cache.build(LINK_SURPRISALS, link_surprisals, collections, lexicon, chosen=names, totals=totals)
+        return cache.build(
+            LINK_SURPRISALS, link_surprisals, collections.rows(), lexicon.rows(), chosen=names, totals=totals
+        )
 
     found, surprisals = together(find_contexts, find_surprisals)
     host = {name: each["id"] for each in chosen for name in each["names"]}

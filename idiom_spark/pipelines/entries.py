@@ -48,6 +48,7 @@ from idiom_spark.sources.parts import Part
 from idiom_spark.store.cache import Announce, Cache, Stored, key_of, together
 from idiom_spark.store.files import local_path
 from idiom_spark.store.published import Release
+from idiom_spark.table import Table
 
 JOB = "dictionary"
 CUPT, CURVE = "occurrences.cupt.gz", "tagger_accuracy.svg"
@@ -176,7 +177,7 @@ def _reading(config: Config) -> Reading:
 
 
 def _from_parses(
-    cache: Cache, table: tables.Table, handle: Callable[..., Any], key: Any, parts: Parts, config: Config
+    cache: Cache, table: Table, handle: Callable[..., Any], key: Any, parts: Parts, config: Config
 ) -> Stored:
     """`handle` of every block of the parses. `key` stands for what it holds."""
     settings = {"language": config.language, "reading": _reading(config)}
@@ -197,11 +198,13 @@ def _compare(
     parts = replace(parts, finder=EntryFinder(queries.of_entries(frequent), key_of(entries.key, frequent)))
     corpus = ingest(cache, parts, config)
     ranked, *details = build_tables(cache, corpus, parts, config)
-    kept = Stored(tables.CANDIDATES, ranked.key, cache.frames[tables.CANDIDATES.name])  # the ranking's key covers it
+    kept, listed = cache.stored[tables.CANDIDATES.name].rows(), ranked.rows()
     (used, lacking), (places, examples) = together(
         lambda: (
-            cache.build(USAGE, comparison.usage, entries, found, kept, ranked),
-            cache.build(UNLISTED, comparison.unlisted, found, corpus.sentences, kept, ranked),
+            cache.build(USAGE, comparison.usage, entries, found, kept, listed),
+            cache.build(
+                UNLISTED, comparison.unlisted, found, corpus.sentences.rows("part", "line", "occurrences"), kept, listed
+            ),
         ),
         lambda: (
             cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names),

@@ -17,16 +17,17 @@ from idiom_spark.entries.finder import EntryFinder
 from idiom_spark.exchange import bucket_count
 from idiom_spark.languages import load_language
 from idiom_spark.pipelines.entry_finder import entry_parts, published_finder
+from idiom_spark.pipelines.linking import build_links
 from idiom_spark.session import small_table
-from idiom_spark.sources import checks, conll, join
+from idiom_spark.sources import checks, conll
 from idiom_spark.sources.alignments import alignment_parts, read_pairs
 from idiom_spark.sources.blocks import Block, read_blocks
-from idiom_spark.sources.links import link_rows
 from idiom_spark.sources.pairs import brings_reverse_links
 from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.sources.sentences import owned_sentences, problem_rows, sentence_rows
-from idiom_spark.store.cache import Cache, Stored, id_of, together
-from idiom_spark.tables import LINKS, MATCHES, PAIRS, SENTENCES, SET_ASIDE, Table
+from idiom_spark.store.cache import Cache, Stored, together
+from idiom_spark.table import Table
+from idiom_spark.tables import PAIR_BLOCKS, SENTENCE_BLOCKS, SET_ASIDE
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Parts:
 
 @dataclass(frozen=True)
 class Ingested:
-    sentences: Stored
+    sentences: Stored  # in blocks, like the next two
     pairs: Stored
     links: Stored
     set_aside: Stored
@@ -79,7 +80,7 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
         lambda: _pairs(cache, parts, alignments, config), lambda: _sentences(cache, parts, config)
     )
     linked, malformed = together(
-        lambda: _links(cache, sentences, pairs, parts, alignments, config),
+        lambda: build_links(cache, sentences, pairs, parts.parses, alignments, sentence_counts | pair_counts, config),
         lambda: cache.build(SET_ASIDE, set_aside, sentences, pairs, names=parts.names),
     )
     links, join_counts, warnings = linked
@@ -133,7 +134,8 @@ def parse_and_match(
     yield problem_rows(block, parsed)
     if owned := owned_sentences(block, parsed):
         found = find_occurrences(parsed.trees, owned, patterns, load_language(language), split_compounds, finder)
-        yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences, found.tallies)
+        rows = sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
+        yield SENTENCE_BLOCKS.block(rows, part=block.part.id, **found.tallies)
 
 
 def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
@@ -151,10 +153,10 @@ def _sentences(cache: Cache, parts: Parts, config: Config) -> tuple[Stored, chec
     handle = parse_handler(config)
     finder = parts.finder or published_finder(cache.spark, parts.entries, config.language)
     read = partial(
-        read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, finder=finder), table=SENTENCES
+        read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, finder=finder), table=SENTENCE_BLOCKS
     )
     sentences = stored_by_parts(
-        cache, SENTENCES, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key]
+        cache, SENTENCE_BLOCKS, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key]
     )
     counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
     checks.check_reading(sentences.frame, counts, parts.parses, config.reading)
@@ -162,7 +164,7 @@ def _sentences(cache: Cache, parts: Parts, config: Config) -> tuple[Stored, chec
 
 
 def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Config) -> tuple[Stored, checks.Counts]:
-    pairs = stored_by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
+    pairs = stored_by_parts(cache, PAIR_BLOCKS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
     counts = cache.remember("pair_counts", checks.reading_counts, pairs) if alignments else {}
     for group in alignments:
         for _, in_one_direction in groupby(group, brings_reverse_links):
@@ -171,59 +173,10 @@ def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Con
     return pairs, counts
 
 
-def _links(
-    cache: Cache, sentences: Stored, pairs: Stored, parts: Parts, alignments: list[list[Part]], config: Config
-) -> tuple[Stored, checks.Counts, list[str]]:
-    if not alignments:
-        return cache.empty(LINKS), {}, []
-    counted = [part for part in parts.alignments if part.settings.join != "letters"]
-    counted_ids = [part.id for part in counted]
-
-    def statistics(*frames: DataFrame) -> checks.Counts:
-        return checks.join_counts(join.part_statistics(counted_ids, *frames))
-
-    # The other ways of joining are only tried if some pair needs them.
-    found = cache.empty(MATCHES)
-    counts = cache.remember("join_counts", statistics, sentences, pairs, found)
-    if any(each["joined"] < each["pairs"] for each in counts.values()):
-        order = [part.id for part in parts.parses + counted if counted]
-        found = cache.build(MATCHES, partial(join.matches, joins=counted), sentences, pairs, order=order)
-        counts = cache.remember("join_counts", statistics, sentences, pairs, found)
-    warnings: list[str] = []
-    for group in alignments:
-        coverage = checks.Coverage(group, counts)
-        coverage.check(sentences.frame, pairs.frame, config.reading)
-        warnings += coverage.warnings()
-
-    reverse = [part for part in parts.alignments if brings_reverse_links(part)]
-    two_way = sorted({part.settings.id for part in reverse})
-
-    def with_reverse_links(rows: DataFrame) -> DataFrame:
-        return join.with_reverse_links(rows, pairs.frame.where("reverse"), two_way)
-
-    if reverse:
-        lacking = cache.remember("reverse_counts", lambda rows: checks.reverse_counts(with_reverse_links(rows)), pairs)
-        warnings += [warning for group in alignments for warning in checks.check_reverse(lacking, group)]
-
-    # A part's links stay valid for as long as its pairs meet the same parses, whichever parse parts hold them.
-    reverse_ids = [part.id for part in reverse]
-    joined_parts = {id_of(part, each["fingerprint"], reverse_ids): int(part) for part, each in counts.items()}
-
-    def count_links(ids: Collection[int]) -> DataFrame:
-        wanted = pairs.frame.where(F.col("part").isin([joined_parts[each] for each in ids]))
-        wanted = with_reverse_links(wanted).where(~F.col("lacks_reverse")) if reverse else wanted
-        settings = {part.settings.id: part.settings for part in parts.alignments}
-        return link_rows(
-            join.joined(sentences.frame, wanted, found.frame, counted_ids), settings, config.dictionary.enabled
-        )
-
-    links = cache.build_by_parts(LINKS, count_links, joined_parts, config.dictionary.enabled, separable=False)
-    return links, counts, warnings
-
-
 def set_aside(sentences: DataFrame, pairs: DataFrame, names: dict[int, str]) -> DataFrame:
     files = [{"part": part, "file": name} for part, name in names.items()]
-    problems = sentences.select("part", "line", "problem").unionByName(pairs.select("part", "line", "problem"))
+    columns = "part", F.col("problem_line").alias("line"), "problem"
+    problems = sentences.select(*columns).unionByName(pairs.select(*columns))
     named = problems.dropna().join(
         small_table(sentences.sparkSession, files, "part long, file string"), "part", "inner"
     )

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import SparkSession
 
 from idiom_spark.config import Reading
 from idiom_spark.measures.listing import counts_by
@@ -43,13 +43,9 @@ def ngrams(
             return unchanged
         read = tokenise(cache, corpus, parts, config)
         buckets = bucket_count(read.summary["words"], settings)
-
-        def measured(found: DataFrame) -> DataFrame:
-            return scores.scored(counted_ngrams(found, buckets), settings.sizes)
-
         counting = {"settings": settings.model_copy(update={"by": "frequency"}), "language": config.language}
         found = cache.build(NGRAM_PIECES, partial(ngram_pieces, buckets=buckets), read.tokens, **counting)
-        scored = cache.build(NGRAMS, measured, found)
+        scored = cache.build(NGRAMS, partial(counted_ngrams, buckets=buckets), found)
         ranked, by_size = together(
             lambda: cache.build(LISTING.table, scores.rankings, scored, settings=settings),
             lambda: cache.remember("ngram_counts", counts_by, scored, column="n"),

@@ -20,7 +20,7 @@ from idiom_spark.errors import InputError
 from idiom_spark.sources.parts import Input
 from idiom_spark.store.cache import Announce, Cache, key_of
 from idiom_spark.store.files import Files, escape, local_path
-from idiom_spark.tables import Table
+from idiom_spark.table import Table
 
 # Long work is stored in waves of a few minutes for each core, but no more than this many.
 MAX_WAVES = 20

@@ -11,10 +11,11 @@ from idiom_spark import tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
+from idiom_spark.cells import summed
 from idiom_spark.config import VERBAL_ENTRY, Config
-from idiom_spark.measures.association import candidates, variants
 from idiom_spark.measures.changes import KINDS, changes
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
+from idiom_spark.measures.margins import candidates, variants
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
 from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.pipelines.dictionary import build_dictionary, describe_targets
@@ -26,6 +27,7 @@ from idiom_spark.report.page import write_report
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
 from idiom_spark.store.published import Release
+from idiom_spark.table import Table
 
 JOB = "rank"
 REPORT = "report.html"
@@ -69,14 +71,14 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
         least = config.candidates.min_frequency
         settings = {"repairs": repaired, "usual": usual, "patterns": patterns, "language": language}
         found = build(tables.TYPES, sized(types), corpus.sentences, min_frequency=least, **settings)
-        kept = build(tables.CANDIDATES, candidates, found, words, settings=config.candidates, language=language)
+        kept = build(tables.CANDIDATES, sized(candidates), found, words, settings=config.candidates, language=language)
         linked = build(tables.ALIGNMENT_COLLECTIONS, sized(alignment_collections), corpus.links, kept, repairs=repaired)
         return found, kept, linked
 
     def translations() -> tuple[Stored, dict[str, int]]:
         lexicon = build(tables.LINK_LEXICON, sized(link_lexicon), corpus.links, repairs=repaired)
         if config.dictionary.enabled:
-            describe_targets(cache, lexicon)
+            describe_targets(cache, lexicon, corpus.buckets)
         return lexicon, remember("language_links", language_links, lexicon)
 
     words, usual = together(
@@ -95,7 +97,7 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
             totals=totals,
             default_translations=defaults,
         ),
-        lambda: build(tables.VARIANTS, variants, found, kept),
+        lambda: build(tables.VARIANTS, variants, kept),
     )
     distributed = build_vector_scores(cache, corpus, words, found, kept, parts.vectors, config)
 
@@ -112,8 +114,12 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
 
 
 def _counts(ranked: DataFrame, changed: DataFrame) -> dict[str, dict[str, int]]:
-    by_pattern, by_change = (
-        dict(sorted(map(tuple, rows.groupBy(name).count().collect())))
-        for rows, name in ((ranked, "pattern"), (changed, "change"))
-    )
+    def count(table: Table, rows: DataFrame, column: str) -> dict[str, int]:
+        sums = Table("sums", 1, **table.only(column).columns, count=(tables.LONG, "rows"))
+        found = sums.collect(
+            sums.from_rows(rows, [column], lambda batches: (summed(each, [column]) for each in batches))
+        )
+        return dict(sorted(tuple(row.values()) for row in summed(found, [column]).to_pylist()))
+
+    by_pattern, by_change = count(tables.RANKINGS, ranked, "pattern"), count(tables.CHANGES, changed, "change")
     return {"candidates": by_pattern, "changes": {kind: by_change.get(kind, 0) for kind in KINDS}}

@@ -34,8 +34,13 @@ def build_vector_scores(
             f"vectors.pretrained must name one file, but matches {len(pretrained)}: "
             f"{pretrained[0].name}, {pretrained[1].name}. Vectors of different files share no space."
         )
-    contexts = cache.remember("context_words", context_words, corpus.sentences, vocabulary)
-    counts = cache.build(CONTEXT_COUNTS, context_counts, corpus.sentences, vocabulary, candidates, contexts=contexts)
+    vocabulary, candidates = (
+        vocabulary.rows(),
+        candidates.rows("pattern", "lemmas", "keys", "words", "head", "frequency"),
+    )
+    contexts = cache.remember("context_words", context_words, corpus.sentences.rows("words"), vocabulary)
+    sentences = corpus.sentences.rows("words", "occurrences")
+    counts = cache.build(CONTEXT_COUNTS, context_counts, sentences, vocabulary, candidates, contexts=contexts)
     compared = cache.build(
         COMPOSITIONS,
         compositions,
@@ -46,7 +51,9 @@ def build_vector_scores(
         pretrained_file=pretrained[0].name if pretrained else None,
         settings=config.vectors,
     )
-    return cache.build(VECTOR_SCORES, vector_scores, compared, types, candidates)
+    return cache.build(
+        VECTOR_SCORES, vector_scores, compared, types.rows("pattern", "head", "dependent", "frequency"), candidates
+    )
 
 
 def _word_vectors(cache: Cache, counts: Stored, part: Part) -> Stored:

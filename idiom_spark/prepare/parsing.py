@@ -9,10 +9,10 @@ import pyarrow as pa
 from pyspark import SparkFiles
 from pyspark.sql import DataFrame
 
+from idiom_spark.cells import Batches
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.sentences import sentence_starts
 from idiom_spark.prepare.tables import PARSES
-from idiom_spark.tables import Batches
 
 UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
 # Small enough for a batch's activations to stay in the processor's cache.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from idiom_spark.cells import Batches
 from idiom_spark.prepare.config import MAX_TOKENS, Filter
 from idiom_spark.prepare.sentences import tokens
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import SEGMENTS
-from idiom_spark.tables import Batches
 
 MAX_CHARACTERS = 10 * MAX_TOKENS
 

@@ -1,6 +1,7 @@
 """The tables of `prepare`."""
 
-from idiom_spark.tables import BINARY, BOOLEAN, BYTE, INT, LONG, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BINARY, BOOLEAN, BYTE, INT, LONG, STRING
 
 PARAGRAPH, DOCUMENT = 1, 2
 # A part is cut into chunks of about this many sentences, and each chunk becomes files of its own.

@@ -11,7 +11,7 @@ from idiom_spark.sources.giza import read_giza
 from idiom_spark.sources.pairs import Aligned
 from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.sources.pharaoh import read_pharaoh
-from idiom_spark.tables import PAIRS
+from idiom_spark.tables import PAIR_BLOCKS
 
 PHARAOH_LAYOUT = Layout(lines=20_000)
 GIZA_LAYOUT = Layout(lines=30_000, margin=3)
@@ -46,5 +46,5 @@ def read_pairs(spark: SparkSession, parts: Sequence[Part]) -> DataFrame:
     giza = [part for part in parts if len(part.inputs) == 1]
     pharaoh = [part for part in parts if len(part.inputs) > 1]
     formats = ((giza, GIZA_LAYOUT, read_giza), (pharaoh, PHARAOH_LAYOUT, read_pharaoh))
-    frames = [read_blocks(spark, some, layout, handle, PAIRS) for some, layout, handle in formats if some]
+    frames = [read_blocks(spark, some, layout, handle, PAIR_BLOCKS) for some, layout, handle in formats if some]
     return reduce(DataFrame.unionByName, frames)

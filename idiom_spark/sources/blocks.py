@@ -26,7 +26,7 @@ from idiom_spark.errors import InputError
 from idiom_spark.session import small_table
 from idiom_spark.sources.parts import Input, Part
 from idiom_spark.store.files import escape
-from idiom_spark.tables import Table
+from idiom_spark.table import Table
 
 MAX_WHOLE_BYTES = 32 * 2**20
 MAX_LINE_BYTES = 2**20

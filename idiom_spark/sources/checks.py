@@ -9,9 +9,9 @@ from pyspark.sql import functions as F
 
 from idiom_spark.config import Reading
 from idiom_spark.errors import InputError
-from idiom_spark.sources.join import sound
 from idiom_spark.sources.pairs import Hint
 from idiom_spark.sources.parts import Part
+from idiom_spark.tables import PAIRS, SENTENCES
 
 # One bad file must not hide among many good ones.
 MAX_MALFORMED_IN_FILE, FEW_SENTENCES = 0.2, 10
@@ -31,18 +31,13 @@ def _by_part(counts: DataFrame) -> Counts:
     return {str(row["part"]): row.asDict() for row in counts.collect()}
 
 
-def reading_counts(rows: DataFrame) -> Counts:
+def reading_counts(blocks: DataFrame) -> Counts:
     """For each part of the sentences or the pairs: its sound and its malformed rows."""
-    is_faulty = F.col("problem").isNotNull()
-    columns = [
-        F.count_if(~is_faulty).alias("sound"),
-        F.count_if(is_faulty).alias("malformed"),
-        F.min(F.when(is_faulty, F.col("line"))).alias("line"),
-    ]
-    if "hints" in rows.columns:
+    columns = [F.sum("rows").alias("sound"), F.count("problem").alias("malformed"), F.min("problem_line").alias("line")]
+    if "hints" in blocks.columns:
         columns += [F.count_if(F.col("hints").bitwiseAND(hint) > 0).alias(f"hint_{hint}") for hint in _ADVICE]
-        columns += [F.min("lowest_index").alias("lowest_index"), F.count("lowest_index").alias("linked")]
-    return _by_part(rows.groupBy("part").agg(*columns))
+        columns += [F.min("lowest_index").alias("lowest_index"), F.sum("linked").alias("linked")]
+    return _by_part(blocks.groupBy("part").agg(*columns))
 
 
 def total(counts: Counts, parts: Sequence[Part], name: str) -> int:
@@ -63,7 +58,7 @@ def check_reading(rows: DataFrame, counts: Counts, parts: Sequence[Part], settin
     for bad in [*bad_files, *([parts] if share(parts) > settings.max_malformed else [])]:
         worst = max(bad, key=lambda part: total(counts, [part], "malformed"))
         line, malformed = counts[str(worst.id)]["line"], total(counts, bad, "malformed")
-        found = rows.where((F.col("part") == worst.id) & (F.col("line") == line)).select("problem").collect()
+        found = rows.where((F.col("part") == worst.id) & (F.col("problem_line") == line)).select("problem").collect()
         hints = [hint for hint in _ADVICE if total(counts, bad, f"hint_{hint}") >= EXPLAINS * malformed]
         advice = (
             f"They {_ADVICE[max(hints, key=lambda hint: total(counts, bad, f'hint_{hint}'))]}."
@@ -158,8 +153,11 @@ class Coverage:
     def _advice(self, sentences: DataFrame, pairs: DataFrame) -> str:
         if (join := self.parts[0].settings.join) != "letters":
             return f'With `join = "{join}"`, a pair needs a parse in the same place that has as many tokens.'
-        targets = sound(pairs).select(F.col("target_id").alias("sentence_id")).dropna()
-        if targets.join(sentences, "sentence_id", "left_semi").count() > self.share(self.parts) * 2 * targets.count():
+        targets = PAIRS.rows(pairs, "target_id").toDF("sentence_id").dropna()
+        if (
+            targets.join(SENTENCES.rows(sentences, "sentence_id"), "sentence_id", "left_semi").count()
+            > self.share(self.parts) * 2 * targets.count()
+        ):
             fix = {
                 "giza": "The parsed language must be in the braces; name this file under `reverse_giza`",
                 "reverse_giza": "The parsed language is in the braces; name this file under `giza`",

@@ -1,53 +1,155 @@
 """Which parse each aligned pair belongs to. Line numbers cannot be trusted across tools, so letters decide."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from idiom_spark.arrays import Array, Groups, best, flatten, mixed, rows_of
+from idiom_spark.exchange import few_tasks, gather, pieces, scatter
 from idiom_spark.packed import TOKEN_RECORD, WIDTH_RECORD, View
 from idiom_spark.session import small_table
 from idiom_spark.sources.parts import Part
+from idiom_spark.table import Table
+from idiom_spark.tables import JOINED, MATCHES, PAIRS, SENTENCES
 
 ORDER_BUCKET_LINES = 100_000
+PAYLOAD = ("alignment", "widths", "target", "links", "reverse_links")
+PLACED = Table("placed", 1, **MATCHES.columns, **PAIRS.only(*PAYLOAD).columns)
 
 
-def sound(rows: DataFrame) -> DataFrame:
-    return rows.where(F.col("problem").isNull())
+def by_sentence(side: str, rows: pa.RecordBatch, buckets: int) -> Iterator[pa.RecordBatch]:
+    return pieces(side, rows, rows["sentence_id"].to_numpy(), buckets)
 
 
-def _forward(pairs: DataFrame) -> DataFrame:
-    return sound(pairs).where(~F.col("reverse"))
+def one_parse_each(parses: pa.RecordBatch) -> Array:
+    """However often a sentence was parsed, a pair meets one of its parses. Their indexes, by ascending id."""
+    return best(parses["sentence_id"].to_numpy(), *(parses[name].to_numpy() for name in ("parse_id", "part")))
 
 
-def matches(sentences: DataFrame, pairs: DataFrame, order: Sequence[int], joins: Sequence[Part]) -> DataFrame:
+def scatter_parses(sentences: DataFrame, columns: Sequence[str], buckets: int) -> DataFrame:
+    """The side `parses`."""
+    columns = ["sentence_id", "parse_id", "part", *columns]
+    return scatter(sentences, lambda rows: by_sentence("parses", rows, buckets), columns)
+
+
+def placed(rows: pa.RecordBatch, table: Table) -> pa.RecordBatch:
+    """Pairs that have no row of MATCHES lie over the whole surface of the parse with their own id."""
+    return table.taken(rows) if "view" in rows.schema.names else table.taken(rows, view=View.SURFACE, shift=0)
+
+
+def joined_by_id(sentences: DataFrame, pairs: DataFrame, counted_parts: Sequence[int], buckets: int) -> DataFrame:
+    """JOINED for the pairs' own ids. Those of `counted_parts` are not joined by letters, and so find nothing."""
+
+    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        return by_sentence("seeking", placed(rows, MATCHES), buckets)
+
+    seeking = scatter(few_tasks(pairs.where(~F.col("reverse")), buckets), cut, ["part", "line", "sentence_id"])
+    return _joined(sentences, seeking, counted_parts, buckets)
+
+
+def joined_by_matches(sentences: DataFrame, found: DataFrame, buckets: int) -> DataFrame:
+    """JOINED for the rows of MATCHES."""
+    return _joined(sentences, scatter(found, lambda rows: by_sentence("seeking", rows, buckets)), [], buckets)
+
+
+def _joined(sentences: DataFrame, seeking: DataFrame, unjoinable: Sequence[int], buckets: int) -> DataFrame:
+    def meet(seeking: pa.RecordBatch, parses: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
+        parses = SENTENCES.batch(0) if parses is None else parses.take(one_parse_each(parses))
+        index = pc.index_in(seeking["sentence_id"], parses["sentence_id"]).fill_null(-1).to_numpy()
+        is_lost = (index < 0) | np.isin(seeking["part"].to_numpy(), unjoinable)
+        lost, found, parses = seeking.filter(is_lost), seeking.filter(~is_lost), parses.take(index[~is_lost])
+        yield JOINED.batch(len(lost), **{name: lost[name] for name in ("part", "line", "sentence_id")})
+        same = Groups.by(found["part"].to_numpy(), pc.dictionary_encode(parses["part"]).indices.to_numpy())
+        marks = mixed(*(each.to_numpy() for each in (parses["parse_id"], found["line"], found["view"], found["shift"])))
+        fingerprint, first = np.zeros(same.size, np.int64), same.first()
+        np.bitwise_xor.at(fingerprint, same.of, marks)
+        yield JOINED.batch(
+            same.size,
+            part=found["part"].take(first),
+            parse_part=parses["part"].take(first),
+            joined=same.sum(found["shift"].to_numpy() == 0).astype(np.int64),
+            fingerprint=fingerprint,
+        )
+
+    return gather(
+        [scatter_parses(few_tasks(sentences, buckets), [], buckets), seeking], meet, JOINED, buckets, streamed="seeking"
+    )
+
+
+def part_statistics(by_id: DataFrame, found: DataFrame | None = None, by_matches: DataFrame | None = None) -> DataFrame:
+    """For each alignment part: how many pairs found a parse, where, and a fingerprint of which parses they found."""
+    rows = by_id.withColumn("matched", F.lit(False))
+    if found is not None and by_matches is not None:
+        rows = rows.join(found, ["part", "line"], "left_anti").unionByName(
+            by_matches.withColumn("matched", F.lit(True))
+        )
+    joined = F.coalesce(F.sum("joined"), F.lit(0))
+    return rows.groupBy("part").agg(
+        (joined + F.count("line")).alias("pairs"),
+        joined.alias("joined"),
+        F.min("line").alias("first_lost"),
+        F.bit_xor("fingerprint").alias("fingerprint"),
+        F.sort_array(F.collect_set("parse_part")).alias("parse_parts"),
+        F.max("matched").alias("has_matches"),
+    )
+
+
+def matches(
+    sentences: DataFrame, pairs: DataFrame, by_id: DataFrame, order: Sequence[int], joins: Sequence[Part], buckets: int
+) -> DataFrame:
     """The parses of the pairs that do not simply have a parse's id.
 
     `joins` are the parts that are not joined by letters, and `order` is that of all parts.
     """
-    counted = F.col("part").isin([part.id for part in joins])
-    found = [_by_aliases(sound(sentences), _forward(pairs).where(~counted))]
+    lost = by_id.where(F.col("line").isNotNull() & ~F.col("part").isin([part.id for part in joins]))
+    found = [_by_aliases(sentences, lost.select("part", "line", "sentence_id"), buckets)]
     for alignment in {part.settings.id: part.settings for part in joins}.values():
         own = pairs.where((F.col("alignment") == alignment.id) & ~F.col("reverse"))
-        # Malformed sentences keep their place in the order.
-        keyed = (_named(rows) if alignment.join == "ids" else _numbered(rows, order) for rows in (sentences, own))
-        found.append(_by_key(*map(sound, keyed)))
+        sides = (
+            _with_malformed(sentences, SENTENCES, "sentence_id", "text", "tokens"),
+            _with_malformed(own, PAIRS, "widths"),
+        )
+        found.append(_by_key(*(_named(rows) if alignment.join == "ids" else _numbered(rows, order) for rows in sides)))
     return reduce(DataFrame.unionByName, found)
 
 
-def _by_aliases(sentences: DataFrame, pairs: DataFrame) -> DataFrame:
-    lost = pairs.select("part", "line", F.col("sentence_id").alias("id"))
-    lost = lost.join(sentences.select(F.col("sentence_id").alias("id")), "id", "left_anti")
-    aliases = sentences.select("sentence_id", F.inline("aliases")).join(lost, "id", "left_semi")
-    best = aliases.groupBy("id").agg(F.min(F.struct("letters", "view", "sentence_id", "next_id")).alias("best"))
-    first = F.struct(F.col("best.sentence_id").alias("sentence_id"), F.lit(0).alias("shift"))
-    second = F.struct(F.col("best.next_id").alias("sentence_id"), F.col("best.letters").alias("shift"))
-    return (
-        lost.join(best, "id", "inner")
-        .select("part", "line", "best.view", F.inline(F.array(first, second)))
-        .where(F.col("sentence_id").isNotNull())
-    )
+def _by_aliases(sentences: DataFrame, lost: DataFrame, buckets: int) -> DataFrame:
+    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        aliases, offsets = flatten(rows["aliases"])
+        named = pa.RecordBatch.from_struct_array(aliases).append_column(
+            "first_id", rows["sentence_id"].take(rows_of(offsets))
+        )
+        return pieces("aliases", named, named["id"].to_numpy(), buckets)
+
+    def meet(lost: pa.RecordBatch, aliases: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
+        if aliases is None:
+            return
+        aliases = aliases.filter(pc.is_in(aliases["id"], lost["sentence_id"]))
+        # Of several aliases with one id, `index_in` takes the first.
+        aliases = aliases.sort_by([(name, "ascending") for name in ("letters", "view", "first_id", "next_id")])
+        index = pc.index_in(lost["sentence_id"], aliases["id"])
+        lost, aliases = lost.filter(index.is_valid()), aliases.take(index.drop_null())
+        pair = {"part": lost["part"], "line": lost["line"], "view": aliases["view"]}
+        yield MATCHES.batch(len(lost), **pair, sentence_id=aliases["first_id"], shift=0)
+        second = MATCHES.batch(len(lost), **pair, sentence_id=aliases["next_id"], shift=aliases["letters"])
+        yield second.filter(aliases["next_id"].is_valid())
+
+    sides = [
+        scatter(few_tasks(sentences, buckets), cut, ["sentence_id", "aliases"]),
+        scatter(lost, lambda rows: by_sentence("lost", rows, buckets)),
+    ]
+    return gather(sides, meet, MATCHES, buckets, streamed="lost")
+
+
+def _with_malformed(blocks: DataFrame, table: Table, *columns: str) -> DataFrame:
+    """Malformed sentences keep their place in the order. They have no tokens, and so match nothing."""
+    malformed = blocks.select("part", F.col("problem_line").alias("line")).dropna()
+    return table.rows(blocks, "part", "line", "name", *columns).unionByName(malformed, allowMissingColumns=True)
 
 
 def _named(rows: DataFrame) -> DataFrame:
@@ -81,57 +183,40 @@ def _by_key(sentences: DataFrame, pairs: DataFrame) -> DataFrame:
     )
 
 
-def _placed(pairs: DataFrame, found: DataFrame, counted_parts: Sequence[int]) -> DataFrame:
-    """Each pair with the id of each parse that it may belong to."""
-    own_id = F.when(~F.col("part").isin(list(counted_parts)), F.col("own_id"))
-    return (
-        pairs.withColumnRenamed("sentence_id", "own_id")
-        .join(found, ["part", "line"], "left")
-        .withColumn("sentence_id", F.coalesce("sentence_id", own_id))
-        .fillna({"view": View.SURFACE, "shift": 0})
-    )
-
-
-def part_statistics(
-    counted_parts: Sequence[int], sentences: DataFrame, pairs: DataFrame, found: DataFrame
-) -> DataFrame:
-    """For each alignment part: how many pairs found a parse, and a fingerprint of which parses they found."""
-    parses = sound(sentences).groupBy("sentence_id").agg(F.min("parse_id").alias("parse_id"))
-    placed = _placed(_forward(pairs).select("part", "line", "sentence_id"), found, counted_parts)
-    is_first, is_joined = F.col("shift") == 0, F.col("parse_id").isNotNull()
-    return (
-        placed.join(parses, "sentence_id", "left")
-        .groupBy("part")
-        .agg(
-            F.count_if(is_first).alias("pairs"),
-            F.count_if(is_first & is_joined).alias("joined"),
-            F.min(F.when(~is_joined, F.col("line"))).alias("first_lost"),
-            F.bit_xor(F.xxhash64("line", "parse_id", "view", "shift")).alias("fingerprint"),
-        )
-    )
-
-
 def _pair_key() -> Column:
     return F.xxhash64("alignment", "name", "sentence_id", "target")
 
 
 def with_reverse_links(pairs: DataFrame, reverse: DataFrame, alignments: Sequence[int]) -> DataFrame:
     """Give the pairs of these alignments the links of the other direction's files, and say which have none there."""
-    reverse = sound(reverse).groupBy(_pair_key().alias("pair")).agg(F.min("links").alias("other_links"))
+    reverse = PAIRS.rows(reverse, "alignment", "name", "sentence_id", "target", "links")
+    reverse = reverse.groupBy(_pair_key().alias("pair")).agg(F.min("links").alias("other_links"))
     return (
-        _forward(pairs)
-        .withColumn("pair", _pair_key())
+        pairs.withColumn("pair", _pair_key())
         .join(reverse, "pair", "left")
         .withColumn("reverse_links", F.coalesce("reverse_links", "other_links"))
         .withColumn("lacks_reverse", F.col("alignment").isin(list(alignments)) & F.col("reverse_links").isNull())
     )
 
 
-def joined(sentences: DataFrame, pairs: DataFrame, found: DataFrame, counted_parts: Sequence[int]) -> DataFrame:
-    """Each pair beside its parse. However often a sentence was parsed, a pair meets one of its parses."""
-    choice = F.row_number().over(Window.partitionBy("sentence_id").orderBy("parse_id"))
-    parses = sound(sentences).select("sentence_id", "parse_id", "words", "tokens", "occurrences")
-    parses = parses.withColumn("choice", choice).where(F.col("choice") == 1).drop("choice")
-    payload = ("part", "line", "alignment", "sentence_id", "widths", "target", "links", "reverse_links")
-    placed = _placed(_forward(pairs).select(*payload), found, counted_parts).drop("own_id")
-    return placed.join(parses.hint("merge"), "sentence_id", "inner")
+def pair_rows(pairs: DataFrame) -> DataFrame:
+    return PAIRS.rows(pairs.where(~F.col("reverse")), "part", "line", "name", "sentence_id", *PAYLOAD)
+
+
+def scatter_pairs(pairs: DataFrame, buckets: int) -> DataFrame:
+    """The side `placed`, for blocks of pairs that go by their own ids."""
+    columns = ["part", "line", "sentence_id", *PAYLOAD]
+    return scatter(pairs, lambda rows: by_sentence("placed", placed(rows, PLACED), buckets), columns)
+
+
+def scatter_matched(rows: DataFrame, found: DataFrame, by_id: Sequence[int], buckets: int) -> DataFrame:
+    """The same for `pair_rows`, which go where MATCHES say. Those of the parts `by_id` else go by their own ids."""
+    own_id = F.when(F.col("part").isin(list(by_id)), F.col("own_id"))
+    rows = (
+        rows.withColumnRenamed("sentence_id", "own_id")
+        .join(found, ["part", "line"], "left")
+        .withColumn("sentence_id", F.coalesce("sentence_id", own_id))
+        .where(F.col("sentence_id").isNotNull())
+        .fillna({"view": View.SURFACE, "shift": 0})
+    )
+    return scatter(rows.select(*PLACED.columns), lambda rows: by_sentence("placed", placed(rows, PLACED), buckets))

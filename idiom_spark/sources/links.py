@@ -1,7 +1,8 @@
-"""Move links from the aligner's tokens to the parser's words, and read off what each word and occurrence became."""
+"""Read off what each word and each occurrence is linked to."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -10,44 +11,59 @@ from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import (
     Array,
+    Coded,
     distinct,
     expand,
     flatten,
     marked,
+    occurrences_in,
     offsets_by,
     offsets_of,
     pack,
+    pack_records,
     rows_of,
     unpack,
     unpack_records,
 )
-from idiom_spark.exchange import CHUNK_ROWS, concatenated, summed, to_cell
-from idiom_spark.packed import GAP, LINK_RECORD, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD, WIDTH_RECORD, View
-from idiom_spark.sources.pairs import Aligned, Links
-from idiom_spark.sources.symmetrise import symmetrise
+from idiom_spark.cells import to_cell
+from idiom_spark.exchange import gather
+from idiom_spark.packed import GAP, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD
+from idiom_spark.sources.join import one_parse_each
+from idiom_spark.sources.overlap import is_tokenised_alike, move_alike, move_by_letters, surface_widths
+from idiom_spark.sources.pairs import Aligned
 from idiom_spark.tables import ALIGNED_OCCURRENCES, LINKS
 
+PARSE_COLUMNS = ("words", "tokens", "occurrences")
 PASSAGE_CONTEXT = 2
-MAX_HELD_COUNTS = 2_000_000
-_ROW = 1 << 32  # more than any sentence's letters
+_BITS = 32  # two indexes share a number, which sorts faster than two
+_LOW = (1 << _BITS) - 1
 
 
-def link_rows(joined: DataFrame, alignments: Mapping[int, Aligned], passages: bool) -> DataFrame:
-    """The links table: counts for the lexicon, and a row for each occurrence in each pair."""
+def link_rows(sides: Sequence[DataFrame], alignments: Mapping[int, Aligned], passages: bool, buckets: int) -> DataFrame:
+    """The links table, of the join's two sides: counts for the lexicon, and a row for each occurrence in each pair."""
 
-    def count_and_read(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        held: list[pa.RecordBatch] = []
-        for batch in batches:
-            for alignment in pc.unique(batch["alignment"]).to_pylist():
-                linked = link_words(batch.filter(pc.equal(batch["alignment"], alignment)), alignments[alignment])
-                held.append(_counts(linked))
-                yield LINKS.batch(1, occurrences=to_cell(_occurrences(linked, passages)))
-            if sum(map(len, held)) > MAX_HELD_COUNTS:
-                yield from _summed(held)
-                held = []
-        yield from _summed(held)
+    def count_and_read(placed: pa.RecordBatch, parses: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
+        if parses is None:
+            return
+        chosen = one_parse_each(parses)
+        parse = pc.index_in(placed["sentence_id"], parses["sentence_id"].take(chosen)).fill_null(-1).to_numpy()
+        parse, alignment = np.append(chosen, -1)[parse], placed["alignment"].to_numpy()
+        words, offsets = unpack(parses["words"], SEPARATOR)
+        coded = Coded.of(words)
+        analyses = parses.select(["parse_id", "tokens", "occurrences"]).append_column(
+            "words", pack_records(coded.codes, offsets)
+        )
+        is_alike = is_tokenised_alike(placed, surface_widths(parses["tokens"]).take(parse.clip(0)))
+        for each in distinct(alignment[parse >= 0]).tolist():
+            own = np.flatnonzero((parse >= 0) & (alignment == each))
+            own = own[np.argsort(~is_alike[own], kind="stable")]
+            pairs, met = placed.take(own), analyses.take(parse[own])
+            pairs = pa.record_batch([*pairs.columns, *met.columns], names=[*pairs.schema.names, *met.schema.names])
+            linked = link_words(pairs, int(is_alike[own].sum()), coded.dictionary, alignments[each])
+            found, counts = _occurrences(linked, passages), to_cell(_counts(linked))
+            yield LINKS.block(found, language=alignments[each].language, counts=[counts])
 
-    return joined.transform(LINKS.from_batches, count_and_read)
+    return gather(sides, count_and_read, LINKS, buckets, streamed="placed")
 
 
 @dataclass(frozen=True)
@@ -55,128 +71,88 @@ class Linked:
     """A batch of pairs whose links run from parsed words to target tokens. Both are indexed across the batch."""
 
     pairs: pa.RecordBatch
-    language: str
-    words: pa.DictionaryArray
+    words: Coded
     word_offsets: Array
     seen: Array  # whether the aligner saw the word
-    targets: pa.DictionaryArray
+    targets: Coded
     target_offsets: Array
     link_word: Array  # sorted
     link_target: Array
 
-    def translations(self, index: Array) -> pa.Array:
-        return pc.utf8_lower(self.targets.dictionary).take(self.targets.indices.to_numpy()[index])
+    @cached_property
+    def translations(self) -> Coded:
+        """By link."""
+        lowercase = Coded.of(pc.utf8_lower(self.targets.dictionary))
+        return lowercase[self.targets.codes[self.link_target]]
 
 
-def link_words(pairs: pa.RecordBatch, settings: Aligned) -> Linked:
-    words, word_offsets = unpack(pairs["words"], SEPARATOR)
+def link_words(pairs: pa.RecordBatch, alike: int, vocabulary: pa.Array, settings: Aligned) -> Linked:
+    """The first `alike` pairs are tokenised as their parses are. `words` holds indexes into the vocabulary."""
+    words, word_offsets = unpack_records(pairs["words"], np.int32)
     targets, target_offsets = unpack(pairs["target"], " ")
-    tokens, _ = unpack_records(pairs["tokens"], TOKEN_RECORD)
-    widths, source_offsets = unpack_records(pairs["widths"], WIDTH_RECORD)
-    view, shift = pairs["view"].to_numpy(), pairs["shift"].to_numpy()
-    word_pair, source_pair = rows_of(word_offsets), rows_of(source_offsets)
-
-    source_start, source_end = _spans(
-        np.where(view[source_pair] == View.COUNTED, 1, widths), source_offsets, source_pair
-    )
-    by_words = np.where(view == View.COUNTED, np.diff(word_offsets) == np.diff(source_offsets), view == View.WORDS)
-    # The words of `don't` spell their token, so unlike those of `zum` each has letters of its own in it.
-    token = np.cumsum(tokens["surface_width"] >= 0) - 1
-    spells_token = np.bincount(token, tokens["width"] - np.maximum(tokens["surface_width"], 0))[token] == 0
-    as_word = by_words[word_pair] | (spells_token & (view[word_pair] != View.COUNTED))
-    goes_on = ~as_word & (tokens["surface_width"] < 0)
-    width = np.where(as_word, tokens["width"], tokens["surface_width"])
-    width = np.where(goes_on, 0, np.where(view[word_pair] == View.COUNTED, 1, width))
-    start, end = (bound + shift[word_pair] for bound in _spans(width, word_offsets, word_pair))
-    # All words of a contraction lie where its token does.
-    start = np.maximum.accumulate(np.where(goes_on, 0, start))
-
-    links = _directed_links(pairs, settings)
-    source = source_offsets[links.pair] + links.source
-    first, stop = np.searchsorted(end, source_start, "right"), np.searchsorted(start, source_end, "left")
-    link, word = expand(first[source], np.where(source_end > source_start, stop, 0)[source])
-    link, word = link[end[word] > start[word]], word[end[word] > start[word]]
-    target = (target_offsets[links.pair] + links.target)[link]
+    same = move_alike(pairs[:alike], target_offsets, settings)
+    other = move_by_letters(pairs[alike:], target_offsets[alike:], settings)
+    word, target = np.append(same.word, other.word + word_offsets[alike]), np.append(same.target, other.target)
 
     # What a separated particle is linked to translates its verb.
-    particle = np.flatnonzero(tokens["verb"][word])
-    word = np.concatenate([word, word[particle] + tokens["verb"][word[particle]]])
-    codes = distinct(word * _ROW + np.concatenate([target, target[particle]]))
-    seen = (end > start) & (start < source_end[source_offsets[1:] - 1][word_pair])
+    verb = unpack_records(pairs["tokens"], TOKEN_RECORD)[0]["verb"][word]
+    particle = np.flatnonzero(verb)
+    codes = word << _BITS | target
+    codes = distinct(np.append(codes, codes[particle] + (verb[particle].astype(np.int64) << _BITS)))
+    seen = np.append(same.seen, other.seen)
     return Linked(
         pairs,
-        settings.language,
-        pc.dictionary_encode(words),
+        Coded(words, vocabulary),
         word_offsets,
         seen,
-        pc.dictionary_encode(targets),
+        Coded.of(targets),
         target_offsets,
-        *np.divmod(codes, _ROW),
+        codes >> _BITS,
+        codes & _LOW,
     )
-
-
-def _spans(widths: Array, offsets: Array, rows: Array) -> tuple[Array, Array]:
-    """Each token's first letter and the one after its last, on a line where the rows lie far apart."""
-    so_far = offsets_of(widths)
-    end = so_far[1:] + (np.arange(len(offsets) - 1) * _ROW - so_far[offsets[:-1]])[rows]
-    return end - widths, end
-
-
-def _directed_links(pairs: pa.RecordBatch, settings: Aligned) -> Links:
-    def unpacked(column: str) -> Links:
-        records, offsets = unpack_records(pairs[column].fill_null(b""), LINK_RECORD)
-        return Links(rows_of(offsets), records["source"], records["target"])
-
-    if settings.direction in ("source-to-target", "target-to-source"):
-        return unpacked("links")
-    return symmetrise(unpacked("links"), unpacked("reverse_links"), settings.direction)
 
 
 def _counts(linked: Linked) -> pa.RecordBatch:
-    word, target = linked.words.indices.to_numpy().astype(np.int64), linked.targets.indices.to_numpy()
+    word, translations = linked.words.codes.astype(np.int64) << _BITS, linked.translations
     unlinked = linked.seen & ~marked(linked.link_word, len(word))
-    codes = np.concatenate([word[linked.link_word] * _ROW + target[linked.link_target] + 1, word[unlinked] * _ROW])
-    codes, counts = np.unique(codes, return_counts=True)
-    word, target = np.divmod(codes, _ROW)
+    codes, counts = np.unique(
+        np.append(word[linked.link_word] + translations.codes + 1, word[unlinked]), return_counts=True
+    )
+    words, target = Coded(codes >> _BITS, linked.words.dictionary).compact(), (codes & _LOW).astype(np.int32)
     return pa.record_batch(
         {
-            "language": pa.repeat(linked.language, len(codes)),
-            "word": linked.words.dictionary.take(word),
-            "translation": pc.utf8_lower(linked.targets.dictionary).take(pa.array(target - 1, mask=target == 0)),
-            "count": counts,
+            "word": pa.DictionaryArray.from_arrays(words.codes.astype(np.int32), words.dictionary),
+            "translation": pa.DictionaryArray.from_arrays(
+                target, pa.concat_arrays([pa.array([""]), translations.dictionary])
+            ),
+            "count": counts.astype(np.int32),
         }
     )
-
-
-def _summed(counts: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    if counts:
-        sums = summed(concatenated(counts), ["language", "word", "translation"])
-        for start in range(0, len(sums), CHUNK_ROWS):
-            yield LINKS.batch(1, counts=to_cell(sums[start : start + CHUNK_ROWS]))
 
 
 def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
     found, offsets = flatten(linked.pairs["occurrences"])
     pair, size = rows_of(offsets), len(found)
-    sizes = pc.count_substring(found.field("key"), SEPARATOR).to_numpy()
+    sizes = occurrences_in(found.field("key"), SEPARATOR)
     occurrence, slot = expand(np.zeros_like(sizes), sizes)
     position = found.field("positions").to_numpy()[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
     word = linked.word_offsets[pair[occurrence]] + position
-    link_offsets = offsets_by(linked.link_word, len(linked.words))
-    entry, link = expand(link_offsets[word], link_offsets[word + 1])
-    target = linked.link_target[link]
-    per_word = pack(linked.translations(target), offsets_by(entry, len(word)), " ")
-    owner, token = np.divmod(distinct(occurrence[entry] * _ROW + target), _ROW)
+    link_offsets = offsets_by(linked.link_word, len(linked.seen))
+    starts, stops = link_offsets[word], link_offsets[word + 1]
+    entry, link = expand(starts, stops)
+    per_word = pack(linked.translations[link].strings(), offsets_of(stops - starts), " ")
+    codes = distinct(occurrence[entry] << _BITS | linked.link_target[link])
+    owner, token = codes >> _BITS, codes & _LOW
     rows = ALIGNED_OCCURRENCES.batch(
         size,
-        language=linked.language,
         **{name: found.field(name) for name in ("key", "inner", "positions")},
         targets=pack(per_word, offsets_of(sizes), SEPARATOR),
         target_count=np.bincount(owner, minlength=size),
         passage=_passages(linked, pair[owner], owner, token, size) if passages else None,
         **{name: linked.pairs[name].take(pair) for name in ("parse_id", "part", "line")},
     )
-    return rows.filter(~marked(occurrence[~linked.seen[word]], size))
+    unseen = occurrence[~linked.seen[word]]
+    return rows.filter(~marked(unseen, size)) if len(unseen) else rows
 
 
 def _passages(linked: Linked, pair: Array, owner: Array, token: Array, size: int) -> pa.Array:
@@ -186,12 +162,10 @@ def _passages(linked: Linked, pair: Array, owner: Array, token: Array, size: int
     floor = np.where(same_owner, np.roll(stop, 1), linked.target_offsets[pair])
     start = np.maximum(token - PASSAGE_CONTEXT, floor)
     after_gap = same_owner & (start > floor)
-    window, shown = expand(start - after_gap, stop)
-    codes, wanted = owner[window] * _ROW + shown, np.append(owner * _ROW + token, -1)
-    is_linked = wanted[np.searchsorted(wanted[:-1], codes)] == codes
-    plain = linked.targets.dictionary
+    code = linked.targets.codes[expand(start - after_gap, stop)[1]]
+    # A window ends at its `stop`. Its linked token may lie in an earlier one, but then no gap parts the two.
+    windows, plain = offsets_of(stop - start + after_gap), linked.targets.dictionary
+    code[windows[1:] - (stop - token)] += len(plain)
+    code[windows[:-1][after_gap]] = 2 * len(plain)
     vocabulary = pa.concat_arrays([plain, pc.binary_join_element_wise(MARK, plain, ""), pa.array([GAP])])
-    code = linked.targets.indices.to_numpy()[shown] + is_linked * len(plain)
-    return pack(
-        vocabulary.take(np.where(shown < start[window], 2 * len(plain), code)), offsets_by(owner[window], size), " "
-    )
+    return pack(vocabulary.take(code), windows[offsets_by(owner, size)], " ")

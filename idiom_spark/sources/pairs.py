@@ -17,6 +17,7 @@ from idiom_spark.arrays import (
     first_by,
     flatten,
     hashes,
+    marked,
     offsets_by,
     offsets_of,
     pack,
@@ -28,7 +29,7 @@ from idiom_spark.sources.blocks import Block
 from idiom_spark.sources.parts import Part
 from idiom_spark.sources.text import CUT_TOKENS, PREFIX_LETTERS, letters_of, prefix_ids_of, unescape
 from idiom_spark.store.cache import id_of
-from idiom_spark.tables import PAIRS
+from idiom_spark.tables import PAIR_BLOCKS, PAIRS
 
 MAX_PAIR_TOKENS = 5000
 SAMPLED_TARGETS = 200
@@ -124,7 +125,7 @@ def pair_rows(
     problems: dict[int, tuple[str, int]],
     cut_by_giza: bool = False,
 ) -> Iterator[pa.RecordBatch]:
-    """Rows for the pairs that the block owns. `problems` gives a cause and hints by a pair's index."""
+    """PAIR_BLOCKS for the pairs that the block owns. `problems` gives a cause and hints by a pair's index."""
     settings: Aligned = block.part.settings
     for index in np.flatnonzero(np.maximum(source.sizes, target.sizes) > MAX_PAIR_TOKENS).tolist():
         problems[index] = f"a sentence has more than {MAX_PAIR_TOKENS} tokens", 0
@@ -134,10 +135,10 @@ def pair_rows(
     owned = (lines >= block.owned.start) & (lines < block.owned.stop)
     faulty = [index for index in sorted(problems) if owned[index]]
     shared = {"part": block.part.id, "alignment": settings.id, "reverse": brings_reverse_links(block.part)}
-    yield PAIRS.batch(
+    yield PAIR_BLOCKS.batch(
         len(faulty),
         **shared,
-        line=lines[faulty],
+        problem_line=lines[faulty],
         problem=[problems[index][0] for index in faulty],
         hints=[problems[index][1] for index in faulty],
     )
@@ -159,13 +160,20 @@ def pair_rows(
         name=names,
         sentence_id=ids,
         target_id=_sampled_ids(target, SAMPLED_TARGETS if block.first == 1 else 0),
-        lowest_index=_lowest_index(links[0], len(lines)),
         widths=pack_records(widths, source.offsets),
         target=target.text,
         links=packed[0],
         reverse_links=packed[1] if len(packed) > 1 else None,
     )
-    yield rows.filter(sound)
+    if sound.any():
+        is_own = sound[links[0].pair]
+        lowest = np.minimum(links[0].source, links[0].target)[is_own]
+        yield PAIR_BLOCKS.block(
+            rows if sound.all() else rows.filter(sound),
+            **shared,
+            lowest_index=int(lowest.min()) if len(lowest) else None,
+            linked=int(marked(links[0].pair[is_own], len(lines)).sum()),
+        )
 
 
 def _readable(token: str) -> str:
@@ -177,12 +185,6 @@ def _sampled_ids(target: Line, size: int) -> pa.Array:
     sample = Tokens.of(target.text[:size])
     ids = pa.array(hashes(pack(letters_of(sample.tokens).strings(), sample.offsets, "")))
     return pa.concat_arrays([ids, pa.nulls(len(target.sizes) - len(ids), pa.int64())])
-
-
-def _lowest_index(links: Links, size: int) -> pa.Array:
-    lowest = np.full(size, MAX_PAIR_TOKENS, np.int64)
-    np.minimum.at(lowest, links.pair, np.minimum(links.source, links.target).astype(np.int64).clip(0))
-    return pa.array(lowest, mask=lowest == MAX_PAIR_TOKENS)
 
 
 def range_problems(

@@ -1,7 +1,5 @@
 """Trees to the rows of the sentences table, with the ids that alignments join on."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +9,7 @@ from idiom_spark.packed import ALIAS, OCCURRENCE, SEPARATOR, TOKEN_RECORD, View
 from idiom_spark.sources.blocks import Block
 from idiom_spark.sources.conll import Parsed
 from idiom_spark.sources.text import letters_of, prefix_ids_of
-from idiom_spark.tables import SENTENCES
+from idiom_spark.tables import SENTENCE_BLOCKS, SENTENCES
 
 MIN_WORDS_IF_CUT = 60
 MAX_WIDTH = 2**15 - 1
@@ -21,9 +19,7 @@ def owned_sentences(block: Block, parsed: Parsed) -> range:
     return range(*np.searchsorted(parsed.lines, [block.owned.start, block.owned.stop]).tolist())
 
 
-def sentence_rows(
-    block: Block, parsed: Parsed, words: Coded, verb: Array, occurrences: pa.Array, tallies: dict[str, Any]
-) -> pa.RecordBatch:
+def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occurrences: pa.Array) -> pa.RecordBatch:
     """The sentences that the block owns. `verb` leads from each separated particle to its verb, and is 0 elsewhere."""
     trees, offsets = parsed.trees, parsed.trees.offsets
     surface = letters_of(trees.surface)
@@ -44,7 +40,6 @@ def sentence_rows(
     fields = (occurrences.values.field(field.name).cast(pa.string()) for field in OCCURRENCE)
     found = pack(pc.binary_join_element_wise(*fields, SEPARATOR), occurrences.offsets.to_numpy(), "\n")
     owned = owned_sentences(block, parsed)
-    before, after = [None] * owned.start, [None] * (len(written) - owned.start - 1)
     rows = SENTENCES.batch(
         len(written),
         part=block.part.id,
@@ -58,7 +53,6 @@ def sentence_rows(
         words=packed_words,
         tokens=packed_tokens,
         occurrences=occurrences,
-        **{name: [*before, value, *after] for name, value in tallies.items()},
     )
     return rows[owned.start : owned.stop]
 
@@ -66,7 +60,7 @@ def sentence_rows(
 def problem_rows(block: Block, parsed: Parsed) -> pa.RecordBatch:
     owned = [problem for start, problem in parsed.problems.items() if start in block.owned]
     lines, causes = [line for line, _ in owned], [cause for _, cause in owned]
-    return SENTENCES.batch(len(owned), part=block.part.id, line=lines, problem=causes)
+    return SENTENCE_BLOCKS.batch(len(owned), part=block.part.id, problem_line=lines, problem=causes)
 
 
 def _aliases(written: pa.Array, by_words: pa.Array, sentence_id: Array, parsed: Parsed) -> pa.Array:

@@ -15,7 +15,8 @@ from idiom_spark.packed import lemma_of
 from idiom_spark.sources.blocks import Block, Layout, read_blocks
 from idiom_spark.sources.parts import Part
 from idiom_spark.store.files import escape
-from idiom_spark.tables import BINARY, LONG, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BINARY, LONG, STRING
 
 ROLE = "vectors"
 MIN_DIMENSIONS, MAX_DIMENSIONS = 2, 2048

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -18,9 +18,11 @@ from pydantic_core import to_jsonable_python
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from idiom_spark.cells import Batches
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.published import MANIFEST
-from idiom_spark.tables import BINARY, Batches, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BINARY
 
 First = TypeVar("First")
 Second = TypeVar("Second")
@@ -63,6 +65,10 @@ class Stored:
     frame: DataFrame
     folders: tuple[str, ...] = ()
 
+    def rows(self, *columns: str) -> "Stored":
+        """As ordinary rows, for a stage that is written in Spark's SQL."""
+        return replace(self, frame=self.table.rows(self.frame, *columns))
+
 
 def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
     """Build two independent things at once, so that one uses the cores while the other is planned or finishing."""
@@ -72,10 +78,15 @@ def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[
 
 
 def _write_options(table: Table) -> dict[str, str]:
-    """Packed values have few readers, which want speed and not size. Dictionaries cost more time than they save."""
+    """Cells are compressed already. For other values, dictionaries cost more time than they save."""
     options = {"compression": "zstd", "parquet.enable.dictionary": "false"}
-    if any(kind == BINARY for kind, _ in table.columns.values()):
-        options |= {"compression": "snappy", "parquet.block.size": str(2**25), "parquet.page.size.row.check.min": "1"}
+    if any(kind == BINARY for kind, _ in table.stored.columns.values()):
+        options |= {
+            "compression": "none",
+            "parquet.block.size": str(2**25),
+            "parquet.page.size.row.check.min": "1",
+            "parquet.page.write-checksum.enabled": "false",  # the file system has its own
+        }
     return options
 
 
@@ -84,7 +95,7 @@ class Cache:
         self.spark, self.files, self.announce = spark, Files(spark), announce
         self.out = self.files.qualify(out)
         self.used: set[str] = set()
-        self.frames: dict[str, DataFrame] = {}
+        self.stored: dict[str, Stored] = {}  # the last of each name
 
     def build(self, table: Table, stage: Callable[..., DataFrame], *inputs: Stored, **settings: Any) -> Stored:
         """`stage` of the inputs' rows and the settings, computed unless an earlier run did."""
@@ -92,8 +103,8 @@ class Cache:
         folder = next((folder for folder, _ in self._finished(table, key)), None)
         if folder is None:
             folder = self._write(table, key, lambda: stage(*(stored.frame for stored in inputs), **settings), {})
-        self.frames[table.name] = self._read(table, [folder])
-        return Stored(table, key, self.frames[table.name], (folder,))
+        self.stored[table.name] = Stored(table, key, self._read(table, [folder]), (folder,))
+        return self.stored[table.name]
 
     def keep(self, table: Table, rows: Callable[[], Batches], key: Any) -> Stored:
         """Like `build`, for rows that the driver makes. `key` stands for all that they depend on."""
@@ -134,8 +145,8 @@ class Cache:
         frame = self._read(table, folders)
         for other in frames:
             frame = frame.unionByName(other)
-        self.frames[table.name] = frame
-        return Stored(table, key_of(key, sorted(parts)), frame)
+        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), frame)
+        return self.stored[table.name]
 
     def empty(self, table: Table) -> Stored:
         """Stands in for a stage that the settings turn off."""
@@ -194,7 +205,7 @@ class Cache:
     def _read(self, table: Table, folders: list[str]) -> DataFrame:
         self.used.update(folders)
         if not folders:
-            return self.spark.range(0).select(
-                [F.lit(None).cast(each.dataType).alias(each.name) for each in table.schema]
+            return self.spark.range(0).selectExpr(
+                *(f"cast(null as {each.dataType.simpleString()}) as `{each.name}`" for each in table.schema)
             )
-        return self.spark.read.schema(table.schema).parquet(*map(escape, folders))
+        return self.spark.read.schema(table.stored.schema).parquet(*map(escape, folders))

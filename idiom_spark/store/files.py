@@ -135,3 +135,14 @@ class Files:
             copy = Path(scratch, uri.rpartition("/")[2])
             self.copy(uri, f"file:{copy}")
             yield copy
+
+    @contextmanager
+    def new_folder(self, uri: str) -> Iterator[Path]:
+        """A local folder to fill, which is or becomes `uri`."""
+        if local := local_path(uri):
+            local.mkdir(parents=True)
+            yield local
+            return
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch)
+            self.copy(f"file:{scratch}", uri)

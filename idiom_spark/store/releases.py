@@ -3,12 +3,16 @@
 import json
 import uuid
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import pyarrow.parquet as pq
 
 from idiom_spark.store.cache import Stored
 from idiom_spark.store.files import Files, escape, local_path
 from idiom_spark.store.published import MANIFEST
+from idiom_spark.table import FILE
 
 
 class Releases:
@@ -42,7 +46,8 @@ class Releases:
         release = f"{self.folder}/releases/{name}"
         try:
             for stored in tables:
-                self.files.copy(stored.folders[0], f"{release}/{stored.table.name}")
+                copy = self._unwrap if stored.table.is_in_files else self._copy
+                copy(stored, f"{release}/{stored.table.name}")
             add_files(release)
             self.files.write_text(f"{release}/{MANIFEST}", json.dumps(manifest, indent=2, ensure_ascii=False))
         except Exception:
@@ -50,6 +55,20 @@ class Releases:
             raise
         self.point_to_latest()
         return release
+
+    def _copy(self, stored: Stored, target: str) -> None:
+        self.files.copy(stored.folders[0], target)
+
+    def _unwrap(self, stored: Stored, target: str) -> None:
+        """Write out the files that the table's rows hold. A table without rows gets one too, for its columns."""
+        with self.files.on_disk(stored.folders[0]) as cached, self.files.new_folder(target) as folder:
+            batches = (
+                batch for path in sorted(cached.glob("*.parquet")) for batch in pq.ParquetFile(path).iter_batches(1)
+            )
+            contents = (cell.as_buffer() for batch in batches for cell in batch[FILE])
+            first = next(contents, None) or stored.table.file(stored.table.batch(0))
+            for number, content in enumerate(chain([first], contents)):
+                (folder / f"part-{number:05}.zstd.parquet").write_bytes(content)
 
     def point_to_latest(self) -> None:
         """Keep the symlink `latest`, on a local disk."""

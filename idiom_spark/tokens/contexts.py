@@ -25,6 +25,7 @@ from idiom_spark.arrays import (
     unpack,
     unpack_records,
 )
+from idiom_spark.cells import Batches
 from idiom_spark.dictionary.marks import marked_texts
 from idiom_spark.groups import whole_groups
 from idiom_spark.keys import Repairs, lemmas_of
@@ -32,7 +33,6 @@ from idiom_spark.measures.translation_formulas import CONTENT_CLASSES
 from idiom_spark.measures.vectors.contexts import CONTENT_CLASSES as CONTENT_LETTERS
 from idiom_spark.packed import POSITION_BITS, SEPARATOR, TOKEN_RECORD
 from idiom_spark.session import small_table
-from idiom_spark.tables import Batches
 from idiom_spark.tokens.tables import CONTEXTS
 from idiom_spark.tokens.uses import WINDOW
 
@@ -48,9 +48,7 @@ def parts_with_documents(sentences: DataFrame) -> list[int]:
     return sorted(row[0] for row in sentences.where(F.col("opens") > 0).select("part").distinct().collect())
 
 
-def contexts(
-    sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int], repairs: Mapping[str, str]
-) -> DataFrame:
+def contexts(sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int], repairs: str) -> DataFrame:
     """`ids` has the expression of each wanted key, and `running` the parts with documents."""
     keys, expressions = pa.array(list(ids), pa.string()), np.array(list(ids.values()), np.int64)
     extract = partial(windows, keys=keys, expressions=expressions, repairs=Repairs(repairs))

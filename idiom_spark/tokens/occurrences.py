@@ -12,7 +12,8 @@ from pyspark.sql import DataFrame
 from scipy import sparse
 
 from idiom_spark.arrays import Array, Coded, hashes, marked, places, rows_of, unpack
-from idiom_spark.exchange import concatenated, gather, pieces, scatter, scatter_cells
+from idiom_spark.cells import concatenated
+from idiom_spark.exchange import few_tasks, gather, pieces, scatter
 from idiom_spark.measures.vectors.cells import incidence
 from idiom_spark.packed import SEPARATOR
 from idiom_spark.tokens.clustering import Order, cluster_contexts, log_likelihood
@@ -56,7 +57,7 @@ def clustered(
 
     sides = [
         scatter(contexts, partial(cut, "contexts")),
-        scatter_cells(links, "occurrences", cut_links, LINK_COLUMNS),
+        scatter(few_tasks(links, buckets), cut_links, LINK_COLUMNS),
         scatter(surprisals, partial(cut, "surprisals")),
     ]
     function = partial(cluster_bucket, idioms=set(idioms), guests=guests, settings=settings)

@@ -1,7 +1,8 @@
 """The tables of `classify`."""
 
 from idiom_spark.dictionary.tables import EXAMPLES
-from idiom_spark.tables import ALIGNED_OCCURRENCES, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING, TYPES, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import ALIGNED_OCCURRENCES, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING, TYPES
 
 _ID = {"id": TYPES.columns["id"]}
 _NAMES = {name: RANKINGS.columns[name] for name in ("expression", "pattern", "lemmas")}

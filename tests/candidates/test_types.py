@@ -14,7 +14,7 @@ from idiom_spark.sources.blocks import read_blocks
 from idiom_spark.sources.conll import LAYOUT
 from idiom_spark.sources.parts import Corpus
 from idiom_spark.store.files import Files
-from idiom_spark.tables import SENTENCES
+from idiom_spark.tables import SENTENCE_BLOCKS, TYPES
 from tests.support import conllu
 
 LIES = "{0}//PPER/2/sb liegt/liegen/VVFIN/0/root am/an/APPRART/2/mo Herzen/{1}/NN/3/nk"
@@ -35,10 +35,10 @@ def found(spark, tmp_path_factory):
     folder, config = tmp_path_factory.mktemp("types"), Config(language="de", parses="a.conllu")
     (folder / "a.conllu").write_text(conllu(*CORPUS))
     parts = Corpus(Files(spark), folder).parts({"parses": config.parses}, None)
-    sentences = read_blocks(spark, parts, LAYOUT, parse_handler(config), SENTENCES).localCheckpoint()
+    sentences = read_blocks(spark, parts, LAYOUT, parse_handler(config), SENTENCE_BLOCKS).localCheckpoint()
     repaired = repairs(vocabulary(sentences, "de", buckets=2))
     rows = types(sentences, repaired, usual_variants(sentences), patterns_of(config), 1, "de", buckets=2)
-    return {row.lemmas: row for row in rows.orderBy(F.col("lemmas")).collect()}
+    return {row.lemmas: row for row in TYPES.rows(rows).orderBy(F.col("lemmas")).collect()}
 
 
 def test_lemmatiser_errors_join_their_expression(found):

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from idiom_spark import tables
 from idiom_spark.config import Config
-from idiom_spark.exchange import to_cell
+from idiom_spark.keys import Repairs
 from idiom_spark.packed import MARK, POSITION_BITS, TOKEN_RECORD
 from idiom_spark.pipelines.dictionary import build_dictionary
 from idiom_spark.pipelines.ingest import Ingested
 from idiom_spark.store.cache import Cache, Stored
+from tests.support import blocks_of, frame_of
 
 KEY, POSITIONS = "NP-V\tRolle/N\tspielen/V", 3 | 1 << POSITION_BITS
 EXPRESSION = {"pattern": "NP-V", "lemmas": "Rolle spielen"}
@@ -22,8 +22,10 @@ PAIRS = [
 
 def build(spark, folder, alignments):
     def stored(table, rows):
-        pq.write_table(pa.Table.from_pylist(rows, table.arrow), folder / table.name)
-        return Stored(table, table.name, spark.read.schema(table.schema).parquet(str(folder / table.name)))
+        return Stored(table, table.name, frame_of(spark, table, [pa.RecordBatch.from_pylist(rows, table.arrow)]))
+
+    def in_blocks(table, rows, **plain):
+        return Stored(table, table.name, blocks_of(spark, table, rows, **plain))
 
     sentences, pairs, links = [], [], []
     for number, (source, target, passage) in enumerate(PAIRS, start=1):
@@ -38,19 +40,24 @@ def build(spark, folder, alignments):
     linked = [("plays", "verb", 1), ("played", "verb", 1), ("role", "noun", 2), ("the", "determiner", 1000)]
     lexicon = [{"language": "en", "translation": form, "word_class": kind, "count": n} for form, kind, n in linked]
     candidate = EXPRESSION | {"keys": [KEY], "words": ["Rolle/N", "spielen/V"], "head": "spielen/V", "frequency": 4}
-    candidate |= {"log_likelihood": 1.0}
-    cell = to_cell(pa.RecordBatch.from_pylist(links, tables.ALIGNED_OCCURRENCES.arrow))
-    texts = stored(tables.SENTENCES, sentences), stored(tables.PAIRS, pairs if alignments else [])
+    candidate |= {"log_likelihood": 1.0, "id": int(Repairs("").ids(pa.array([KEY]))[0])}
+    corpus = Ingested(
+        in_blocks(tables.SENTENCE_BLOCKS, sentences, part=1),
+        in_blocks(tables.PAIR_BLOCKS, pairs, part=2, reverse=False),
+        in_blocks(tables.LINKS, links, language="en"),
+        stored(tables.SET_ASIDE, []),
+        {"sentences": 4},
+    )
     published = build_dictionary(
         Cache(spark, str(folder / "out")),
-        Ingested(*texts, stored(tables.LINKS, [{"occurrences": cell}]), stored(tables.SET_ASIDE, []), {"sentences": 4}),
+        corpus,
         stored(tables.CANDIDATES, [candidate]),
         stored(tables.LINK_LEXICON, lexicon),
         stored(tables.RANKINGS, [EXPRESSION | {"rank": 1}]),
         {1: "de.conllu", 2: "de-en"},
         Config(language="de", parses="de.conllu", alignments=alignments),
     )
-    return [pq.read_table(each.folders[0].removeprefix("file:")).sort_by("rank").to_pylist() for each in published]
+    return [each.table.collect(each.frame).sort_by("rank").to_pylist() for each in published]
 
 
 def test_an_occurrence_without_links_is_read_in_its_whole_sentence(spark, tmp_path):

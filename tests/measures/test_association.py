@@ -1,19 +1,20 @@
 import math
+from functools import partial
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from chispa import assert_df_equality
 
 from idiom_spark.config import Candidates
 from idiom_spark.measures import association
-from idiom_spark.measures.association import Counts, candidates
+from idiom_spark.measures.association import Counts
+from idiom_spark.measures.margins import candidates
 from idiom_spark.session import small_table
+from idiom_spark.tables import CANDIDATES, TYPES, VOCABULARY
+from tests.support import frame_of
 
-COUNTS = "f long, f1 long, f2 long, n long"
-TYPES = (
-    "id long, pattern string, lemmas string, words array<string>, head string, dependent string, frequency long, "
-    "is_one_word boolean, partner_id long, partner_share double"
-)
 # f, f1, f2, N; then G², χ², PMI, t and Dice, as Text::NSP and NLTK give them.
 REFERENCE = [
     ((10, 20, 20, 60), (3.669001403, 3.75, 0.5849625007, 1.054092553, 0.5)),
@@ -25,14 +26,21 @@ REFERENCE = [
 ]  # fmt: skip
 
 
-def scored(spark, counts):
-    rows = small_table(spark, [dict(zip(("f", "f1", "f2", "n"), row, strict=True)) for row in counts], COUNTS)
-    formulas = [formula(Counts.of("f", "f1", "f2", "n")).alias(formula.__name__) for formula in association.FORMULAS]
-    return pd.DataFrame([row.asDict() for row in rows.select(formulas).collect()])
+def scored(counts):
+    observed, *singles, total = np.array(counts, float).T
+    return pd.DataFrame({each.__name__: each(Counts(observed, tuple(singles), total)) for each in association.FORMULAS})
 
 
-def test_reference_values(spark):
-    found = scored(spark, [counts for counts, _ in REFERENCE])
+def candidates_of(spark, types, words, **settings):
+    frames = (
+        frame_of(spark, table, [pa.RecordBatch.from_pylist(rows, table.arrow)])
+        for table, rows in ((TYPES, types), (VOCABULARY, words))
+    )
+    return CANDIDATES.rows(candidates(*frames, Candidates(**settings), "de", buckets=2))
+
+
+def test_reference_values():
+    found = scored([counts for counts, _ in REFERENCE])
     for row, (_, expected) in zip(found.itertuples(), REFERENCE, strict=True):
         assert (row.log_likelihood, row.chi_squared, row.pmi, row.t_score, row.dice) == pytest.approx(
             expected, rel=1e-7
@@ -41,9 +49,9 @@ def test_reference_values(spark):
     assert found.salience[0] == pytest.approx(math.log2(1.5) * math.log(10))
 
 
-def test_the_scores_of_ucs(spark, data):
+def test_the_scores_of_ucs(data):
     ucs = pd.read_csv(data / "gold" / "krenn-counts.tsv.gz", sep="\t")
-    found = scored(spark, ucs[["f", "f1", "f2", "N"]].to_numpy().tolist())
+    found = scored(ucs[["f", "f1", "f2", "N"]].to_numpy().tolist())
     found["pmi"] *= math.log10(2)
     found["chi_squared"] *= found["t_score"].map(lambda t: math.copysign(1, t))
     names = {
@@ -63,13 +71,11 @@ def chosen(spark):
     rows = [
         {"pattern": "NP-V", "lemmas": f"{noun} {verb}", "words": [f"{noun}/N", f"{verb}/V"]}
         | {"head": f"{verb}/V", "dependent": f"{noun}/N", "frequency": frequency, "id": frequency}
-        | {"partner_id": 8, "partner_share": 0.5}
+        | {"partner_id": 8 if verb == "haben" else 6, "partner_share": 0.5}
         for (noun, verb), frequency in counts.items()
     ]
-    types = small_table(spark, rows, TYPES)
     words = [{"repaired": word, "count": 5} for word in ("Frage/N", "fragen/V", "Zeit/N")]
-    vocabulary = small_table(spark, words, "repaired string, count long")
-    return lambda **settings: candidates(types, vocabulary, Candidates(**settings), "de")
+    return partial(candidates_of, spark, rows, words)
 
 
 def test_margins_count_what_the_settings_leave_out(chosen):
@@ -85,7 +91,7 @@ def test_margins_count_what_the_settings_leave_out(chosen):
 def test_top_by_a_measure(spark, chosen):
     expected = small_table(spark, [{"lemmas": "Zeit haben"}, {"lemmas": "Frage stellen"}], "lemmas string")
     found = chosen(min_frequency=1, top=2, top_by="frequency").select("lemmas")
-    assert_df_equality(found, expected, ignore_row_order=True, ignore_nullable=True)
+    assert_df_equality(found, expected, ignore_row_order=True, ignore_nullable=True, ignore_metadata=True)
 
 
 def test_only_a_much_more_frequent_partner_lends_its_signals(chosen):
@@ -100,7 +106,4 @@ def test_a_closed_compound_needs_parts_that_also_occur_alone(spark):
         for number, (first, head) in enumerate([("Auge", "Blick"), ("Verb", "Raucher")])
     ]
     words = [{"repaired": f"{noun}/N", "count": 3} for noun in ("Auge", "Blick", "Raucher")]
-    types, vocabulary = small_table(spark, rows, TYPES), small_table(spark, words, "repaired string, count long")
-    assert [row.lemmas for row in candidates(types, vocabulary, Candidates(split_compounds=True), "de").collect()] == [
-        "Auge Blick"
-    ]
+    assert [row.lemmas for row in candidates_of(spark, rows, words, split_compounds=True).collect()] == ["Auge Blick"]

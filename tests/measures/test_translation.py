@@ -5,16 +5,16 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pyspark.sql import functions as F
 
-from idiom_spark.exchange import to_cell
+from idiom_spark.cells import to_cell
 from idiom_spark.groups import whole_groups
 from idiom_spark.keys import Repairs
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.measures.translation_formulas import score_collections
 from idiom_spark.session import small_table
-from idiom_spark.tables import ALIGNED_OCCURRENCES
+from idiom_spark.tables import ALIGNMENT_SCORES, LINK_LEXICON, LINKS
+from tests.support import blocks_of
 
 # The link counts of `zu`, `Einigung` and `kommen` in figure 5 of Mündelein (2008).
 FIGURE_5 = [
@@ -71,11 +71,11 @@ def test_every_measure_by_hand(spark):
     """`Rolle spielen` four times: role/play twice, part/plays once, and matters with `spielen` unlinked."""
     corpus = {"Rolle/N": {"role": 2, "part": 1, "matters": 1, "roll": 6}, "spielen/V": {"play": 8, "plays": 1, None: 5}}
     corpus |= {"spielt/V": {"play": 1}}
-    counts = [
-        {"language": "en", "word": word, "translation": target, "count": count}
-        for word, links in corpus.items()
-        for target, count in links.items()
-    ]
+    linked = [(word, target or "", count) for word, links in corpus.items() for target, count in links.items()]
+    words, targets, numbers = map(pa.array, zip(*linked, strict=True))
+    counts = pa.record_batch(
+        {"word": words.dictionary_encode(), "translation": targets.dictionary_encode(), "count": numbers}
+    )
     ways = [
         ("spielen", "role\tplay", 2),
         ("spielt", "role\tplay", 2),
@@ -86,23 +86,18 @@ def test_every_measure_by_hand(spark):
         {"language": "en", "key": f"NP-V\tRolle/N\t{verb}/V", "inner": 0, "targets": targets, "target_count": size}
         for verb, targets, size in ways
     ]
-    cells = (
-        to_cell(pa.RecordBatch.from_pylist(counts)),
-        to_cell(pa.RecordBatch.from_pylist(occurrences, ALIGNED_OCCURRENCES.arrow)),
-    )
-    links = spark.range(1).select(F.lit(cells[0]).alias("counts"), F.lit(cells[1]).alias("occurrences"))
-    repairs = {"spielt/V": "spielen/V"}
+    links = blocks_of(spark, LINKS, occurrences, language="en", counts=[to_cell(counts)])
+    repairs = "spielt/V\tspielen/V"
     candidate = {"pattern": "NP-V", "lemmas": "Rolle spielen", "words": ["Rolle/N", "spielen/V"]}
-    candidate["id"] = int(Repairs({}).ids(pa.array([occurrences[0]["key"]]))[0])
+    candidate["id"] = int(Repairs("").ids(pa.array([occurrences[0]["key"]]))[0])
     candidates = small_table(spark, [candidate], "id long, pattern string, lemmas string, words array<string>")
 
     lexicon = link_lexicon(links, repairs, buckets=2).localCheckpoint()
-    (play,) = lexicon.where("translation = 'play'").collect()
+    (play,) = LINK_LEXICON.rows(lexicon).where("translation = 'play'").collect()
     assert (play.lemma, play.word_class, play["count"], play.rank, play.word_links) == ("spielen", "verb", 9, 1, 10)
     collections = alignment_collections(links, candidates, repairs, buckets=2)
-    (row,) = alignment_scores(
-        collections, lexicon, language_links(lexicon), default_translations=2, buckets=2
-    ).collect()
+    scores = alignment_scores(collections, lexicon, language_links(lexicon), default_translations=2, buckets=2)
+    (row,) = ALIGNMENT_SCORES.collect(scores).to_pylist()
 
     of_four, of_three = 1.5 * math.log(2), math.log(3) - 2 / 3 * math.log(2)
     noun = -(2 * math.log(2 / 20 / 7) + 2 * math.log(1 / 20 / 7))

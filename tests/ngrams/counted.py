@@ -7,8 +7,8 @@ from itertools import combinations
 
 import pyarrow as pa
 
+from idiom_spark.cells import concatenated, from_cell
 from idiom_spark.config import Reading
-from idiom_spark.exchange import concatenated, from_cell
 from idiom_spark.ngrams import counting, tokens
 from idiom_spark.ngrams.config import Ngrams
 from idiom_spark.ngrams.tables import COUNTED, margins_of

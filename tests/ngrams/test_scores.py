@@ -5,13 +5,14 @@ import math
 import random
 from functools import partial
 
+import pyarrow as pa
 import pytest
 
 from idiom_spark.commands import rank
 from idiom_spark.commands.ngrams import config_of
 from idiom_spark.errors import ConfigError
 from idiom_spark.ngrams.scores import scored
-from idiom_spark.session import small_table
+from idiom_spark.ngrams.tables import COUNTED
 from tests.ngrams.counted import cells, count
 from tests.support import write_corpus
 
@@ -37,7 +38,7 @@ def assert_equal_to_nltk(rows):
         assert ours == pytest.approx([measure(*counts) for measure in theirs], rel=1e-9, abs=1e-8)
 
 
-def test_measures_against_known_values(spark):
+def test_measures_against_known_values():
     counts = [
         [2, 10, 60, 20, 20],
         [3, 10, 100, 40, 45, 42, None, 20, 23, 21],
@@ -49,8 +50,8 @@ def test_measures_against_known_values(spark):
     words = random.Random(0).choices("abcdef", weights=[30, 9, 5, 3, 2, 1], k=600)
     text = "".join(" ".join(words[start : start + 12]) + "\n" for start in range(0, 600, 12))
     rows += count(cells("xx", text=text), "xx").values()
-    frame = small_table(spark, rows, ", ".join(f"{name} long" for name in MARGINS))
-    two, three, four, only, *others = (row.asDict() for row in scored(frame, [2, 3, 4]).collect())
+    batches = (pa.RecordBatch.from_pylist([row], COUNTED.arrow) for row in rows)
+    two, three, four, only, *others = (scored(batch).to_pylist()[0] for batch in batches)
     near = partial(pytest.approx, rel=1e-9)
     # Text::NSP's values
     assert [three[name] for name in ("log_likelihood", "chi_squared", "stc", "dice")] == near(

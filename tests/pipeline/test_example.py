@@ -108,7 +108,7 @@ def test_a_changed_ranking_redoes_only_the_ranking_and_lists_what_moved(spark, c
     assert "680 of 680 pairs found their parse" in capsys.readouterr().out
     assert {path.parent.name for path in set(copied_out.glob("cache/*/*")) - before} == {
         "rankings",
-        "covered",
+        "best_ranked",
         "changes",
         "counts",
     }
@@ -123,7 +123,7 @@ def test_a_changed_ranking_redoes_only_the_ranking_and_lists_what_moved(spark, c
     assert main(["prune", str(copied_out), "--keep", "1", "--json"]) == 0
     pruned = json.loads(capsys.readouterr().out)
     assert len(pruned["releases"]) == 1
-    assert {folder.split("/")[-3] for folder in pruned["cached"]} == {"rankings", "covered", "changes", "counts"}
+    assert {folder.split("/")[-3] for folder in pruned["cached"]} == {"rankings", "best_ranked", "changes", "counts"}
     assert len(table(copied_out / "rank/latest", "rankings")) == len(both)
 
 

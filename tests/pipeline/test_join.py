@@ -5,10 +5,10 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 
+from idiom_spark.cells import from_cell
 from idiom_spark.config import Config
 from idiom_spark.config_file import load_config
 from idiom_spark.errors import InputError
-from idiom_spark.exchange import from_cell
 from idiom_spark.pipelines.ingest import find_parts, ingest
 from idiom_spark.session import plain_errors
 from idiom_spark.sources.parts import Corpus
@@ -42,10 +42,9 @@ def run(spark, folder, alignments, **files):
 
 def links_of(corpus, language):
     counts = Counter()
-    for (cell,) in corpus.links.frame.select("counts").dropna().collect():
+    for (cell,) in corpus.links.frame.where(f"language = '{language}'").select("counts").collect():
         for row in from_cell(pa.scalar(bytes(cell))).to_pylist():
-            if row["language"] == language:
-                counts[row["word"][:-2], row["translation"]] += row["count"]
+            counts[row["word"][:-2], row["translation"] or None] += row["count"]
     return counts
 
 

@@ -23,7 +23,7 @@ from tests.tokens.sample import ABSTRACT, CONCRETE, USE, filler
 def contexts_in(text):
     rows = pa.Table.from_pylist(read_parses(text), SENTENCES.arrow).select(COLUMNS)
     rows = rows.append_column("is_own", pa.repeat(True, len(rows))).combine_chunks().to_batches()[0]
-    found = windows(rows, pa.array(["NP-V\tLöffel/N\tabgeben/V"]), np.array([7]), Repairs({})).to_pylist()
+    found = windows(rows, pa.array(["NP-V\tLöffel/N\tabgeben/V"]), np.array([7]), Repairs("")).to_pylist()
     return [(Use("", "", row["context"], marks_of(row["marks"])).tagged(), row["words"].split("\t")) for row in found]
 
 

@@ -8,7 +8,8 @@ from pyspark.sql import DataFrame
 from scipy import sparse
 
 from idiom_spark.arrays import Array, Coded, pack_records, rows_of, unpack_records
-from idiom_spark.tables import BINARY, STRING, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import BINARY, STRING
 
 CELL_RECORD = np.dtype([("column", "<u2"), ("count", "<u4")])
 _MAX_WIDTH = 2**16

@@ -20,7 +20,8 @@ from idiom_spark.measures.vectors.contexts import (
     is_expression,
 )
 from idiom_spark.measures.vectors.space import Space, collect_space, nearest, rounded, unit
-from idiom_spark.tables import INT, STRING, VECTOR_SCORES, Table
+from idiom_spark.table import Table
+from idiom_spark.tables import INT, STRING, VECTOR_SCORES
 
 SUBSTITUTES = 25  # for each content word
 ROWS_AT_ONCE = 256  # bounds the matrices of similarities

@@ -63,8 +63,7 @@ def context_counts(
         for batch in batches:
             yield from count_batch(batch, columns)
 
-    used = sentences.where(F.col("words").isNotNull())
-    used = used.select("words", "occurrences.key", "occurrences.positions", "occurrences.inner").distinct()
+    used = sentences.select("words", "occurrences.key", "occurrences.positions", "occurrences.inner").distinct()
     renames = candidates.select(F.explode("keys").alias("name"), expression_name().alias("proper")).unionByName(
         vocabulary.select(F.col("word").alias("name"), F.col("repaired").alias("proper"))
     )

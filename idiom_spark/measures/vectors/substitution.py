@@ -3,7 +3,6 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.measures.association import Counts
 from idiom_spark.measures.sums import exact_sum
 from idiom_spark.measures.vectors.contexts import head_slot
 from idiom_spark.packed import SEPARATOR
@@ -12,9 +11,9 @@ EXPRESSION = ["pattern", "lemmas"]
 MIN_VARIANTS = 3
 
 
-def smoothed_pmi(counts: Counts) -> Column:
+def smoothed_pmi(observed: Column, expected: Column) -> Column:
     """Most variants never occur. This gives them a PMI as far below 0 as they were to be expected."""
-    return F.log2((counts.observed + 0.5) / (counts.expected + 0.5))
+    return F.log2((observed + 0.5) / (expected + 0.5))
 
 
 def lexical_fixedness(substitutes: DataFrame, types: DataFrame, candidates: DataFrame) -> DataFrame:
@@ -39,7 +38,7 @@ def lexical_fixedness(substitutes: DataFrame, types: DataFrame, candidates: Data
     ):
         margin = types.groupBy("pattern", *parts).agg(F.sum("frequency").alias(name))
         variants = variants.join(margin, ["pattern", *parts], how)
-    pmi = smoothed_pmi(Counts.of("observed", "first", "second", "total"))
+    pmi = smoothed_pmi(F.col("observed"), F.col("first").cast("double") * F.col("second") / F.col("total"))
     moments = (
         variants.fillna({"observed": 0})
         .groupBy(*EXPRESSION)

@@ -1,0 +1,21 @@
+"""Candidates are ranked within their pattern, so one task takes a whole pattern."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from idiom_spark.arrays import hashes_of
+from idiom_spark.exchange import pieces
+from idiom_spark.signals import SIGNALS
+
+PATTERN_BUCKETS = 8
+
+
+def by_pattern(side: str, rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    return pieces(side, rows, hashes_of(rows["pattern"]), PATTERN_BUCKETS)
+
+
+def best_first(measure: str) -> tuple[str, str]:
+    """A key for Arrow's sorting, which puts nulls last."""
+    is_low_good = measure in SIGNALS and SIGNALS[measure].direction < 0
+    return measure, "ascending" if is_low_good else "descending"
