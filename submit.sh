@@ -59,6 +59,8 @@ if [[ -z $spark_submit ]]; then
   spark_submit=$SPARK_HOME/bin/spark-submit
   export SPARK_HOME PYSPARK_PYTHON=${PYSPARK_PYTHON:-$python}
   [[ "${SPARK_SUBMIT_OPTS:-} ${spark_options[*]:-}" == *GC* ]] || SPARK_SUBMIT_OPTS="-XX:+UseParallelGC ${SPARK_SUBMIT_OPTS:-}"
+  # The JVM of rank only moves bytes. Its optimising compiler would take more time than it saves.
+  [[ ${arguments[0]} != rank ]] || SPARK_SUBMIT_OPTS="-XX:TieredStopAtLevel=1 ${SPARK_SUBMIT_OPTS:-}"
 fi
 export SPARK_DRIVER_MEMORY=${SPARK_DRIVER_MEMORY:-3g}
 if [[ -n $environment && $master != local && $master != local\[* ]]; then

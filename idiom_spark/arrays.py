@@ -88,11 +88,16 @@ class Coded:
 
     def combine(self, other: "Coded", function: Callable[[str, str], str]) -> "Coded":
         """`function` of each two values that stand side by side."""
+        return self.apply_with(
+            other, lambda left, right: pa.array(list(map(function, left.to_pylist(), right.to_pylist())), pa.string())
+        )
+
+    def apply_with(self, other: "Coded", kernel: Callable[[pa.Array, pa.Array], pa.Array]) -> "Coded":
+        """Like `combine`, for a function of two arrays."""
         size = max(len(other.dictionary), 1)
         pairs = pc.dictionary_encode(pa.array(self.codes.astype(np.int64) * size + other.codes))
         left, right = np.divmod(pairs.dictionary.to_numpy(), size)
-        values = map(function, self.dictionary.take(left).to_pylist(), other.dictionary.take(right).to_pylist())
-        return Coded(pairs.indices.to_numpy(), pa.array(list(values), pa.string()))
+        return Coded(pairs.indices.to_numpy(), kernel(self.dictionary.take(left), other.dictionary.take(right)))
 
     def alphabetical(self) -> "Coded":
         """With codes in the order of their strings, so that ties fall the same way in any batch."""

@@ -51,21 +51,25 @@ def concatenated(batches: Batches) -> pa.RecordBatch:
     return _as_batch(pa.Table.from_batches(batches))
 
 
-def in_chunks(batches: Batches) -> Iterator[pa.RecordBatch]:
+def in_groups(batches: Batches, most_bytes: int) -> Iterator[pa.Table]:
     held: list[pa.RecordBatch] = []
     size = 0
     for batch in filter(len, batches):
         held.append(batch)
         size += batch.nbytes
-        if size >= CHUNK_BYTES:
-            chunk, held, size = concatenated(held), [], 0
-            yield chunk
+        if size >= most_bytes:
+            yield pa.Table.from_batches(held)
+            held, size = [], 0
     if held:
-        yield concatenated(held)
+        yield pa.Table.from_batches(held)
 
 
-def summed(rows: pa.RecordBatch, keys: Sequence[str]) -> pa.RecordBatch:
+def in_chunks(batches: Batches) -> Iterator[pa.RecordBatch]:
+    return map(_as_batch, in_groups(batches, CHUNK_BYTES))
+
+
+def summed(rows: pa.RecordBatch | pa.Table, keys: Sequence[str]) -> pa.RecordBatch:
     """The rows' different keys, with the sum of their `count`, or with their number if they have none."""
     total = ("count", "sum") if "count" in rows.schema.names else ([], "count_all")
-    sums = pa.Table.from_batches([rows]).group_by(list(keys), use_threads=False).aggregate([total])
+    sums = pa.table(rows).group_by(list(keys), use_threads=False).aggregate([total])
     return _as_batch(sums.rename_columns([*keys, "count"]))

@@ -1,5 +1,6 @@
 """Starting Spark, and turning its failures into messages."""
 
+import atexit
 import json
 import logging
 import os
@@ -8,7 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ REQUIRED = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.files.ignoreCorruptFiles": "false",
     "spark.sql.files.ignoreMissingFiles": "false",
+    "spark.sql.inMemoryColumnarStorage.batchSize": "32",  # a kept row holds a megabyte of lines
 }
 # These yield to the site's and the user's settings.
 PREFERRED = {
@@ -44,14 +46,21 @@ PREFERRED = {
     "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(2**28),
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(2**28),
     "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
+    "spark.buffer.size": str(2**20),
+    # A task that is run again may pack the same rows in another order, which is no reason to start over.
+    "spark.sql.shuffle.orderIndependentChecksum.enabled": "false",
+    "spark.sql.shuffle.orderIndependentChecksum.enableFullRetryOnMismatch": "false",
     "spark.sql.codegen.cache.maxEntries": "1000",
 }
 PREFERRED_LOCALLY = {
     "spark.ui.enabled": "false",
     "spark.driver.host": "127.0.0.1",
+    "spark.python.unix.domain.socket.enabled": "true",  # TCP stalls for some 20 ms in each task
     "spark.sql.shuffle.partitions": str(max(16, 4 * (os.cpu_count() or 1))),
     "spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version": "2",
 }
+# The JVM of this job only moves compressed bytes. Its optimising compiler would take more time than it saves.
+MOVES_BYTES = "rank"
 
 
 def require_java() -> None:
@@ -67,12 +76,13 @@ def require_java() -> None:
         )
 
 
-def _launch_local_jvm(settings: Mapping[str, str]) -> None:
+def _launch_local_jvm(job: str, settings: Mapping[str, str]) -> None:
     require_java()
     collector = "" if "GC" in os.getenv("SPARK_SUBMIT_OPTS", "") else "-XX:+UseParallelGC"
+    compiler = "-XX:TieredStopAtLevel=1" if job == MOVES_BYTES else ""
     logging_file = Path(__file__).with_name("log4j2.properties").as_uri()
     os.environ["SPARK_SUBMIT_OPTS"] = (
-        f"{collector} -Dlog4j2.configurationFile={logging_file} {os.getenv('SPARK_SUBMIT_OPTS', '')}"
+        f"{collector} {compiler} -Dlog4j2.configurationFile={logging_file} {os.getenv('SPARK_SUBMIT_OPTS', '')}"
     )
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
     with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
@@ -83,17 +93,26 @@ def _launch_local_jvm(settings: Mapping[str, str]) -> None:
         )
 
 
+def _silence(jvm: Any) -> None:
+    """When the JVM closes their Unix sockets, idle workers print a stack trace through its standard error."""
+    with suppress(Py4JError, OSError):
+        jvm.System.err.close()
+
+
 def start_spark(job: str, settings: Mapping[str, str] | None = None) -> SparkSession:
     """Join the JVM that spark-submit started, or else start one in local mode."""
     if SparkContext._gateway is None and "PYSPARK_GATEWAY_PORT" not in os.environ:
-        _launch_local_jvm(settings or {})
+        _launch_local_jvm(job, settings or {})
     SparkContext._ensure_initialized()
     conf = SparkConf().setAppName(f"idiom-spark {job}").setAll(list({**(settings or {}), **REQUIRED}.items()))
     is_local = re.fullmatch(r"local(\[.*\])?", conf.get("spark.master") or "local")
     if is_local:
         os.environ["PYSPARK_PYTHON"] = sys.executable
+        atexit.register(_silence, SparkContext._jvm)
     for key, value in (PREFERRED | PREFERRED_LOCALLY if is_local else PREFERRED).items():
         conf.setIfMissing(key, value)
+    if job == MOVES_BYTES:
+        conf.setIfMissing("spark.shuffle.compress", "false")
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
     return SparkSession.builder.config(conf=conf).getOrCreate()
 

@@ -97,7 +97,20 @@ ALIGNED_OCCURRENCES = Table(
     line=(LONG, "the pair's line"),
 )
 LINKS = ALIGNED_OCCURRENCES.in_blocks(
-    "language", counts=(BINARY, "a cell that counts each word with each translation, which is empty for no link")
+    "language", counts=(BINARY, "a cell that counts each language, word and translation, which is empty for no link")
+)
+SENTENCE_TALLIES = Table(
+    "sentence_tallies",
+    1,
+    wordings=(BINARY, "a cell that counts the occurrences by their key and wording"),
+    openings=(BINARY, "a cell that counts them by their key and their sentence's first words"),
+    forms=SENTENCE_BLOCKS.columns["forms"],
+)
+LINK_TALLIES = Table(
+    "link_tallies",
+    1,
+    counts=LINKS.columns["counts"],
+    renderings=(BINARY, "a cell that counts the aligned occurrences by their key and what they are linked to"),
 )
 SET_ASIDE = Table(
     "set_aside",

@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import Coded, best, hashes, hashes_of
 from idiom_spark.cells import Batches, concatenated, summed
-from idiom_spark.exchange import PIECES, few_tasks, gather, pieces, scatter_cells
+from idiom_spark.exchange import PIECES, gather, pieces, scatter_cells
 from idiom_spark.keys import class_names_of
 from idiom_spark.languages import Language, load_language
 from idiom_spark.packed import SEPARATOR
@@ -23,7 +23,7 @@ MIN_REPAIR_SHARE = 2 / 3
 MAX_REPAIRS = 200_000
 
 
-def vocabulary(sentences: DataFrame, language: str, buckets: int) -> DataFrame:
+def vocabulary(tallies: DataFrame, language: str, buckets: int) -> DataFrame:
     """Each word of any expression, repaired.
 
     A form belongs to the lemma that it most often got, and real words outvote made-up ones. A lemma is an error if
@@ -31,7 +31,6 @@ def vocabulary(sentences: DataFrame, language: str, buckets: int) -> DataFrame:
     """
 
     def cut(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        forms = summed(forms, ["word", "form"])
         return pieces("forms", forms, hashes(_folded(forms)), buckets)
 
     def by_form(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
@@ -57,7 +56,7 @@ def vocabulary(sentences: DataFrame, language: str, buckets: int) -> DataFrame:
         same = Coded.of(words["repaired"]).codes
         yield VOCABULARY.taken(words, count=np.bincount(same, words["count"].to_numpy()).astype(np.int64)[same])
 
-    votes = gather([scatter_cells(few_tasks(sentences, buckets), "forms", cut)], by_form, PIECES, buckets)
+    votes = gather([scatter_cells(tallies, "forms", cut)], by_form, PIECES, buckets)
     return gather([gather([votes], by_word, PIECES, buckets)], by_repaired, VOCABULARY, buckets)
 
 

@@ -1,6 +1,7 @@
 """From occurrences to expressions: how often each occurs, and how it is worded."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,13 +13,11 @@ from idiom_spark.arrays import Array, Coded, Groups, best, first_by, lists, offs
 from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
 from idiom_spark.cells import summed
 from idiom_spark.config import Pattern
-from idiom_spark.exchange import few_tasks, gather, pieces, scatter_cells
+from idiom_spark.exchange import gather, pieces, scatter_cells
 from idiom_spark.keys import Repairs, lemmas_of
 from idiom_spark.languages import load_language
 from idiom_spark.packed import SEPARATOR
 from idiom_spark.tables import TYPES
-
-WORDING = ("key", "inner", "citation", "phrase", "companion", "partner", "variant")
 
 
 def usual_variants(sentences: DataFrame) -> UsualVariants:
@@ -28,7 +27,7 @@ def usual_variants(sentences: DataFrame) -> UsualVariants:
 
 
 def types(
-    sentences: DataFrame,
+    tallies: DataFrame,
     repairs: str,
     usual: UsualVariants,
     patterns: Sequence[Pattern],
@@ -39,11 +38,10 @@ def types(
     """Every expression, however rare, since the margins count them all. The frequent ones get a profile."""
     repair, roots = Repairs(repairs), {pattern.name: pattern.root for pattern in patterns}
 
-    def cut(usages: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        usages = usages.append_column("id", pa.array(repair.ids(usages["key"])))
-        for side, keys in (("wordings", WORDING), ("openings", ["opening"])):
-            counts = summed(usages, ["id", *keys])
-            yield from pieces(side, counts, counts["id"].to_numpy(), buckets)
+    def cut(side: str, counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        ids = repair.ids(counts["key"])
+        counts = counts.append_column("id", pa.array(ids))
+        return pieces(side, counts.drop_columns(["key"]) if side == "openings" else counts, ids, buckets)
 
     def describe(wordings: pa.RecordBatch, openings: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         ids, expression = np.unique(wordings["id"].to_numpy(), return_inverse=True)
@@ -63,7 +61,8 @@ def types(
                 len(rows), **{name: rows[name] for name in ("id", *columns)}, **profile, repetition=repetition
             )
 
-    return gather([scatter_cells(few_tasks(sentences, buckets), "usages", cut)], describe, TYPES, buckets)
+    sides = [scatter_cells(tallies, side, partial(cut, side)) for side in ("wordings", "openings")]
+    return gather(sides, describe, TYPES, buckets)
 
 
 def _identities(wordings: pa.RecordBatch, expression: Groups, repair: Repairs, roots: Mapping[str, int]) -> dict:

@@ -1,6 +1,5 @@
 """The words that expressions are made of: each token's lemma in one spelling, and the words inside a token."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
@@ -11,6 +10,7 @@ import simplemma
 from idiom_spark.arrays import Array, Coded, first_by
 from idiom_spark.languages import Language, load_language
 from idiom_spark.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
+from idiom_spark.memo import Memo
 from idiom_spark.trees import Trees
 
 MIN_COMPOUND_PART = 3
@@ -41,8 +41,8 @@ class Words:
 class Speller:
     """Remembers its answers, as most of a block's words were in the last block too."""
 
-    form: Callable[[str, str], str]
-    word: Callable[[str, str], str]
+    form: Memo
+    word: Memo
 
 
 @cache
@@ -63,7 +63,7 @@ def speller(code: str) -> Speller:
             lemma = language.contractions[lemma].split()[0]
         return f"{lemma}/{word_class}"
 
-    return Speller(lru_cache(2**18)(form), lru_cache(2**18)(word))
+    return Speller(Memo(form), Memo(word))
 
 
 def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words:
@@ -72,8 +72,8 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     attributive = np.flatnonzero((word_class == VERB) & trees.has("adjective") & trees.has("compound"))
     word_class[attributive], lemma = ADJECTIVE, lemma.replaced(attributive, trees.form[attributive])
     classes = Coded.listing([chr(code) for code in range(128)])[word_class.view(np.uint8)]
-    word = lemma.combine(classes, speller(language.code).word)
-    form = trees.form.combine(classes, speller(language.code).form)
+    word = lemma.apply_with(classes, speller(language.code).word)
+    form = trees.form.apply_with(classes, speller(language.code).form)
 
     on_verb = (trees.head >= 0) & (word_class[trees.head] == VERB)
     is_fused = on_verb & form.isin(language.fused_phrases) & (word_class != NOUN) & (word_class != VERB)

@@ -16,7 +16,7 @@ from idiom_spark.dictionary.entries import CHOICES_PER_EXAMPLE, entry_rows
 from idiom_spark.dictionary.tables import COVERED, SHORTLIST, TARGET_WORDS, TRANSLATIONS
 from idiom_spark.dictionary.texts import WANTED, pair_ids, scatter_targets
 from idiom_spark.dictionary.words import Words, words_of
-from idiom_spark.exchange import few_tasks, gather, pieces, scatter
+from idiom_spark.exchange import MIN_BUCKETS, PIECES, few_tasks, gather, pieces
 from idiom_spark.groups import whole_groups
 from idiom_spark.packed import GAP, MARK, POSITION_BITS
 from idiom_spark.table import Table
@@ -50,13 +50,14 @@ def shortlist(
     described, keys = TARGET_WORDS.collect(target_words), _keys(COVERED.collect(covered))
     in_sentences = keys.filter(keys["is_whole"])
 
-    def cut(occurrences: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows, is_whole = _found(occurrences, keys)
-        for side, own in (("rows", _different(rows.filter(pc.invert(is_whole)))), ("whole", rows.filter(is_whole))):
-            yield from pieces(side, own, own["expression"].to_numpy(), buckets)
+    def cut(blocks: Batches) -> Iterator[pa.RecordBatch]:
+        for found in in_chunks(_found(rows, keys) for rows in blocks):
+            rows, is_whole = found.drop_columns(["is_whole"]), found["is_whole"]
+            for side, own in (("rows", _different(rows.filter(pc.invert(is_whole)))), ("whole", rows.filter(is_whole))):
+                yield from pieces(side, own, own["expression"].to_numpy(), buckets)
 
     def find_pairs(blocks: Batches) -> Iterator[pa.RecordBatch]:
-        for rows in in_chunks(blocks):
+        for rows in blocks:
             index = pc.index_in(rows["key"], in_sentences["key"])
             rows, expression = rows.filter(index.is_valid()), in_sentences["expression"].take(index.drop_null())
             yield WANTED.batch(len(rows), expression=expression, id=pair_ids(rows))
@@ -76,15 +77,17 @@ def shortlist(
                 yield entry_rows(some, known[language], examples)
 
     known: dict[str, Words] = {}
-    wanted_pairs = WANTED.collect(WANTED.from_rows(few_tasks(links, buckets), ["key", "part", "line"], find_pairs))
+    links, pairs = few_tasks(links, buckets), few_tasks(pairs, buckets)
+    buckets = max(MIN_BUCKETS, buckets // 2)  # the covered expressions have only some of the occurrences
+    wanted_pairs = WANTED.collect(WANTED.from_rows(links, ["key", "part", "line"], find_pairs))
     sides = [
-        scatter(few_tasks(links, buckets), cut, _READ),
+        PIECES.from_rows(links, _READ, cut),
         scatter_targets(pairs, wanted_pairs, ["target", "links"], buckets),
     ]
     return gather(sides, read, SHORTLIST, buckets)
 
 
-def _found(occurrences: pa.RecordBatch, keys: pa.RecordBatch) -> tuple[pa.RecordBatch, pa.Array]:
+def _found(occurrences: pa.RecordBatch, keys: pa.RecordBatch) -> pa.RecordBatch:
     """The occurrences of these keys, and which of them are read in whole sentences."""
     index = pc.index_in(occurrences["key"], keys["key"])
     rows, keys = occurrences.filter(index.is_valid()), keys.take(index.drop_null())
@@ -96,7 +99,7 @@ def _found(occurrences: pa.RecordBatch, keys: pa.RecordBatch) -> tuple[pa.Record
         count=1,
         order=_order(*place),
     )
-    return found, keys["is_whole"]
+    return found.append_column("is_whole", keys["is_whole"])
 
 
 def _in_whole_sentences(rows: pa.RecordBatch, targets: pa.RecordBatch) -> pa.RecordBatch:

@@ -8,35 +8,25 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import Coded, Groups, expand, flatten, hashes_of, places, rows_of, unpack
-from idiom_spark.cells import Batches, concatenated, from_cell, summed
-from idiom_spark.exchange import PIECES, few_tasks, gather, pieces, scatter
+from idiom_spark.cells import summed
+from idiom_spark.exchange import PIECES, gather, pieces, scatter, scatter_cells
 from idiom_spark.keys import Repairs, class_names_of, lemmas_of
 from idiom_spark.packed import SEPARATOR
 from idiom_spark.tables import ALIGNMENT_COLLECTIONS, LINK_LEXICON
-
-MAX_HELD_COUNTS = 6_000_000
-LINK = ["language", "word", "translation"]
-RENDERING = ["key", "language", "inner", "targets", "target_count"]
+from idiom_spark.tallies import LINK, RENDERING
 
 
-def link_lexicon(links: DataFrame, repairs: str, buckets: int) -> DataFrame:
+def link_lexicon(tallies: DataFrame, repairs: str, buckets: int) -> DataFrame:
     """The counts meet twice: by translation for its share of the language, and by word for its rank."""
     repair = Repairs(repairs)
 
-    def cut(blocks: Batches) -> Iterator[pa.RecordBatch]:
-        for language, counts in _merged(blocks):
-            word, translation = (Coded.from_arrow(counts[name]) for name in ("word", "translation"))
-            word, is_link = word.apply(repair.types), ~translation.isin({""})
-            rows = pa.record_batch(
-                {
-                    "language": pa.repeat(language, len(counts)),
-                    "word": word.strings(),
-                    "translation": translation.dictionary.take(pa.array(translation.codes, mask=~is_link)),
-                    "count": counts["count"],
-                }
-            )
-            # Words without a link go by themselves, as they would all share one bucket.
-            yield from pieces("counts", rows, np.where(is_link, translation.hashes(), word.hashes()), buckets)
+    def cut(counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        language, word, translation = (Coded.from_arrow(counts[name]).compact() for name in LINK)
+        word, is_link = word.apply(repair.types), ~translation.isin({""})
+        linked = translation.dictionary.take(pa.array(translation.codes, mask=~is_link))
+        rows = pa.record_batch([language.strings(), word.strings(), linked, counts["count"]], names=[*LINK, "count"])
+        # Words without a link go by themselves, as they would all share one bucket.
+        return pieces("counts", rows, np.where(is_link, translation.hashes(), word.hashes()), buckets)
 
     def by_translation(counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         counts = summed(counts, LINK)
@@ -59,37 +49,18 @@ def link_lexicon(links: DataFrame, repairs: str, buckets: int) -> DataFrame:
         )
         yield rows.take(np.lexsort((rank, word.of)))
 
-    scattered = few_tasks(links.select("language", "counts"), buckets).transform(PIECES.from_batches, cut)
-    totalled = gather([scattered], by_translation, PIECES, buckets)
+    totalled = gather([scatter_cells(tallies, "counts", cut)], by_translation, PIECES, buckets)
     return gather([totalled], by_word, LINK_LEXICON, buckets)
-
-
-def _merged(blocks: Batches) -> Iterator[tuple[str, pa.RecordBatch]]:
-    """The sums of many cells of counts, by language. Adding codes is cheap, and spares the later work on strings."""
-
-    def sums() -> Iterator[tuple[str, pa.RecordBatch]]:
-        while held:
-            language, cells = held.popitem()
-            yield language, summed(concatenated(cells), ["word", "translation"])
-
-    held: dict[str, list[pa.RecordBatch]] = {}
-    for batch in blocks:
-        for language, cell in zip(batch[0].to_pylist(), batch[1], strict=True):
-            held.setdefault(language, []).append(from_cell(cell))
-            if sum(len(each) for cells in held.values() for each in cells) > MAX_HELD_COUNTS:
-                yield from sums()
-    yield from sums()
 
 
 def _is_missing(counts: pa.RecordBatch) -> np.ndarray:
     return counts["translation"].is_null().to_numpy(zero_copy_only=False)
 
 
-def alignment_collections(links: DataFrame, candidates: DataFrame, repairs: str, buckets: int) -> DataFrame:
+def alignment_collections(tallies: DataFrame, candidates: DataFrame, repairs: str, buckets: int) -> DataFrame:
     repair = Repairs(repairs)
 
-    def cut(occurrences: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        renderings = summed(occurrences, RENDERING)
+    def cut(renderings: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         ids = repair.ids(renderings["key"])
         return pieces("renderings", renderings.drop_columns(["key"]).append_column("id", pa.array(ids)), ids, buckets)
 
@@ -97,7 +68,7 @@ def alignment_collections(links: DataFrame, candidates: DataFrame, repairs: str,
         return pieces("candidates", rows, rows["id"].to_numpy(), buckets)
 
     sides = [
-        scatter(few_tasks(links, buckets), cut, RENDERING),
+        scatter_cells(tallies, "renderings", cut),
         scatter(candidates, cut_candidates, ["id", "pattern", "lemmas", "words"]),
     ]
     return gather(sides, collect, ALIGNMENT_COLLECTIONS, buckets)

@@ -59,7 +59,7 @@ class Counter:
         """What each type counts as."""
         words = types.lemma
         if self.settings.count == "forms":
-            words = types.form.map(lambda form: speller(self.language).form(form, UNTAGGED))
+            words = types.form.apply(lambda forms: speller(self.language).form(forms, pa.repeat(UNTAGGED, len(forms))))
         # A space inside a word must not look like one between words.
         words = words.apply(lambda texts: pc.replace_substring(texts, " ", "\u00a0"))
         return Coded.of(words.dictionary).alphabetical()[words.codes]

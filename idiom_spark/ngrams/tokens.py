@@ -72,7 +72,9 @@ def read_parses(block: Block, language: str, reading: Reading) -> Iterator[pa.Re
     types = Groups(numbered.indices.to_numpy(), len(numbered.dictionary))
     first = types.first()
     tag = Coded.listing([chr(code) for code in range(128)])[letter[first]]
-    word = lemma[first].combine(tag, speller(language).word).apply(lambda words: pc.utf8_slice_codeunits(words, 0, -2))
+    word = (
+        lemma[first].apply_with(tag, speller(language).word).apply(lambda words: pc.utf8_slice_codeunits(words, 0, -2))
+    )
     written = pc.binary_join_element_wise(surface[first].strings(), pc.if_else(glued[first], "", " "), "")
     yield _row(block, types.of, np.diff(offsets), word.strings(), tag.strings(), form[first].strings(), written)
 
@@ -115,7 +117,7 @@ def read_text(block: Block, language: str, reading: Reading) -> Iterator[pa.Reco
 def _plain_lemma(form: str, code: str) -> str:
     """Spelt as a parse's lemma would be. Without tags, a lemma's capital is all that marks a noun."""
     lemma = lemma_of_form(unicodedata.normalize("NFC", form), code)
-    return speller(code).form(lemma, NOUN.decode() if lemma[:1].isupper() else UNTAGGED)
+    return speller(code).form.function(lemma, NOUN.decode() if lemma[:1].isupper() else UNTAGGED)
 
 
 def _row(block: Block, codes: Array, lengths: Array, *fields: pa.Array | str) -> pa.RecordBatch:

@@ -18,7 +18,8 @@ from idiom_spark.prepare.config import PrepareConfig, Text
 from idiom_spark.prepare.segments import filtered
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import SEGMENTS
-from idiom_spark.sources.blocks import MAX_LINE_BYTES, Block, read_blocks
+from idiom_spark.sources.blocks import Block, read_blocks
+from idiom_spark.sources.lines import MAX_LINE_BYTES
 from idiom_spark.sources.parts import Corpus, Input, Part
 from idiom_spark.store.cache import Stored
 from idiom_spark.store.files import escape, local_path

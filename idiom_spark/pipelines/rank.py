@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
@@ -28,6 +29,7 @@ from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
 from idiom_spark.store.published import Release
 from idiom_spark.table import Table
+from idiom_spark.tallies import link_tallies, sentence_tallies
 
 JOB = "rank"
 REPORT = "report.html"
@@ -44,14 +46,19 @@ def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: 
 def _rank(run: Run, key: str, parts: Parts, config: Config) -> Outcome:
     cache = run.cache
     corpus = ingest(cache, parts, config)
-    ranked, *details = build_tables(cache, corpus, parts, config)
-    before = cache.empty(tables.RANKINGS)
-    if run.latest:
-        rows = cache.spark.read.parquet(escape(f"{run.latest}/rankings"))
-        before = Stored(tables.RANKINGS, run.previous["key"], rows)
-    changed = cache.build(tables.CHANGES, changes, ranked, before)
-    published = [ranked, *details, changed, corpus.set_aside]
-    counts = corpus.summary | cache.remember("counts", _counts, ranked, changed)
+    ranked, *details = build_ranking(cache, corpus, parts, config)
+
+    def compare() -> tuple[Stored, dict[str, Any]]:
+        before = cache.empty(tables.RANKINGS)
+        if run.latest:
+            rows = cache.spark.read.parquet(escape(f"{run.latest}/rankings"))
+            before = Stored(tables.RANKINGS, run.previous["key"], rows)
+        changed = cache.build(tables.CHANGES, changes, ranked, before)
+        return changed, corpus.summary | cache.remember("counts", _counts, ranked, changed)
+
+    entries, compared = together(lambda: _build_entries(cache, corpus, parts, config), compare)
+    changed, counts = compared
+    published = [ranked, *details, *entries, changed, corpus.set_aside]
     write_files = add_report if config.dictionary.enabled else None
     return run.publish(key, config, parts.all, published, counts, write_files, measures=measures_of(config))
 
@@ -62,6 +69,19 @@ def add_report(release: Release) -> None:
 
 def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> list[Stored]:
     """The tables to publish, with the rankings first."""
+    return build_ranking(cache, corpus, parts, config) + _build_entries(cache, corpus, parts, config)
+
+
+def _build_entries(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> list[Stored]:
+    if not config.dictionary.enabled:
+        return []
+    built = (cache.stored[table.name] for table in (tables.CANDIDATES, tables.LINK_LEXICON, tables.RANKINGS))
+    kept, lexicon, ranked = built
+    return build_dictionary(cache, corpus, kept, lexicon, ranked, parts.text_names, config)
+
+
+def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> list[Stored]:
+    """The same without translations and examples."""
     build, remember, language, patterns = cache.build, cache.remember, config.language, patterns_of(config)
 
     def sized(stage: Callable[..., DataFrame]) -> Callable[..., DataFrame]:
@@ -70,22 +90,29 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
     def expressions() -> tuple[Stored, Stored, Stored]:
         least = config.candidates.min_frequency
         settings = {"repairs": repaired, "usual": usual, "patterns": patterns, "language": language}
-        found = build(tables.TYPES, sized(types), corpus.sentences, min_frequency=least, **settings)
+        found = build(tables.TYPES, sized(types), worded, min_frequency=least, **settings)
         kept = build(tables.CANDIDATES, sized(candidates), found, words, settings=config.candidates, language=language)
-        linked = build(tables.ALIGNMENT_COLLECTIONS, sized(alignment_collections), corpus.links, kept, repairs=repaired)
+        linked = build(tables.ALIGNMENT_COLLECTIONS, sized(alignment_collections), aligned, kept, repairs=repaired)
         return found, kept, linked
 
     def translations() -> tuple[Stored, dict[str, int]]:
-        lexicon = build(tables.LINK_LEXICON, sized(link_lexicon), corpus.links, repairs=repaired)
+        lexicon = build(tables.LINK_LEXICON, sized(link_lexicon), aligned, repairs=repaired)
         if config.dictionary.enabled:
             describe_targets(cache, lexicon, corpus.buckets)
         return lexicon, remember("language_links", language_links, lexicon)
 
-    words, usual = together(
-        lambda: build(tables.VOCABULARY, sized(vocabulary), corpus.sentences, language=language),
-        lambda: remember("usual_variants", usual_variants, corpus.sentences),
+    def spellings() -> tuple[Stored, Stored, str]:
+        worded = cache.build_by_batches(tables.SENTENCE_TALLIES, sized(sentence_tallies), corpus.sentences)
+        words = build(tables.VOCABULARY, sized(vocabulary), worded, language=language)
+        return worded, words, remember("repairs", repairs, words)
+
+    (worded, words, repaired), (aligned, usual) = together(
+        spellings,
+        lambda: (
+            cache.build_by_batches(tables.LINK_TALLIES, sized(link_tallies), corpus.links),
+            remember("usual_variants", usual_variants, corpus.sentences),
+        ),
     )
-    repaired = remember("repairs", repairs, words)
     (found, kept, collections), (lexicon, totals) = together(expressions, translations)
     defaults = config.translation.default_translations
     translated, varied = together(
@@ -107,10 +134,7 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
         lambda: build(tables.RANKINGS, rankings, measured, settings=config.ranking, support_patterns=support_patterns),
         lambda: build(tables.STANDARD_SIGNALS, standard_signals, measured),
     )
-    published = [ranked, signals, translated, varied, lexicon, collections]
-    if config.dictionary.enabled:
-        published += build_dictionary(cache, corpus, kept, lexicon, ranked, parts.text_names, config)
-    return published
+    return [ranked, signals, translated, varied, lexicon, collections]
 
 
 def _counts(ranked: DataFrame, changed: DataFrame) -> dict[str, dict[str, int]]:

@@ -14,8 +14,9 @@ from idiom_spark.errors import InputError
 from idiom_spark.languages import Language
 from idiom_spark.languages.schemes import CLASS_OF_TAG, OTHER, Scheme, load_schemes
 from idiom_spark.packed import MAX_SENTENCE_WORDS
-from idiom_spark.sources.blocks import NEWLINE, Block, Layout
+from idiom_spark.sources.blocks import Block, Layout
 from idiom_spark.sources.lemmas import complete_lemmas
+from idiom_spark.sources.lines import NEWLINE
 from idiom_spark.sources.text import strings_between, utf8
 from idiom_spark.trees import Trees
 
@@ -47,9 +48,12 @@ class _Cells:
     def __init__(self, data: bytes) -> None:
         octets = np.frombuffer(data, np.uint8)
         ends = np.flatnonzero(octets <= NEWLINE)
-        ends = ends[octets[ends] >= ord("\t")]
-        self.cells = strings_between(data, np.concatenate([[0], ends + 1]))
-        self.starts = np.concatenate([[0], np.flatnonzero(octets[ends] == NEWLINE) + 1])
+        separators = octets[ends]
+        if (is_control := separators < ord("\t")).any():
+            ends, separators = ends[~is_control], separators[~is_control]
+        self.data, self.bounds = data, np.concatenate([[0], ends + 1])
+        self.cells = strings_between(data, self.bounds)
+        self.starts = np.concatenate([[0], np.flatnonzero(separators == NEWLINE) + 1])
 
     @cached_property
     def counts(self) -> Array:
@@ -62,6 +66,15 @@ class _Cells:
     def column(self, column: int, lines: Array) -> Coded:
         encoded = pc.dictionary_encode(self.raw(column, lines))
         return Coded(encoded.indices.to_numpy(), pc.ascii_trim_whitespace(encoded.dictionary).cast(pa.string()))
+
+    def columns(self, first: int, last: int, lines: Array) -> list[Coded]:
+        """Neighbouring columns, which all these lines have. Together they recur often enough to be cut once."""
+        bounds = self.bounds[(self.starts[lines, None] + [first, last + 1]).ravel()]
+        spans = strings_between(self.data, bounds if len(lines) else np.zeros(1, np.int64))
+        encoded = pc.dictionary_encode(spans.take(np.arange(0, len(bounds), 2)))
+        same, example = encoded.indices.to_numpy().astype(np.intp), np.empty(len(encoded.dictionary), np.int64)
+        example[same] = lines
+        return [self.column(column, example)[same] for column in range(first, last + 1)]
 
 
 def _read_id(cell: str) -> tuple[int, int, int]:
@@ -172,7 +185,7 @@ def _broken_ranges(kind: Array, first: Array, last: Array) -> Array:
 
 
 def _names(ids: Coded, kind: Array, sentence: Array, size: int) -> pa.Array:
-    comments = np.flatnonzero(kind == _COMMENT)
+    comments = np.flatnonzero((kind == _COMMENT) & ids.matches(r"^#\s*(source_)?sent_id"))
     found = pc.extract_regex(ids[comments].strings(), r"^#\s*(?:source_)?sent_id\s*=\s*(?:\S+ )*(?P<id>\S+)$")
     named = np.flatnonzero(found.is_valid().to_numpy(zero_copy_only=False))
     index = first_by(sentence[comments[named]] + 1, named, size + 1)[:size]
@@ -197,9 +210,10 @@ def _trees(
     language: Language,
     settings: Reading,
 ) -> Trees:
-    form, label = cells.column(FORM, words), cells.column(DEPREL, words).map(str.lower)
+    form, lemma, coarse, fine, features = cells.columns(FORM, FEATS, words)
+    label = cells.column(DEPREL, words).map(str.lower)
     scheme = _recognise(label, block, settings)
-    coarse, fine = (cells.column(column, words).map(str.upper) for column in (UPOS, XPOS))
+    coarse, fine = coarse.map(str.upper), fine.map(str.upper)
     untagged = np.flatnonzero(fine.isin({"_"}))
     tag = fine.replaced(untagged, coarse[untagged])
     preferred, other = (
@@ -217,8 +231,7 @@ def _trees(
     space_after = spaced(words)
     space_after[going_on - 1] = False
     space_after[opening + range_sizes - 1] = spaced(ranges)
-    lemma = complete_lemmas(cells.column(LEMMA, words), form, word_class, language, block.part.name)
-    features = cells.column(FEATS, words)
+    lemma = complete_lemmas(lemma, form, word_class, language, block.part.name)
     return Trees(offsets, head, form, surface, space_after, lemma, tag, word_class, features, label, scheme)
 
 

@@ -60,7 +60,7 @@ def link_rows(sides: Sequence[DataFrame], alignments: Mapping[int, Aligned], pas
             pairs, met = placed.take(own), analyses.take(parse[own])
             pairs = pa.record_batch([*pairs.columns, *met.columns], names=[*pairs.schema.names, *met.schema.names])
             linked = link_words(pairs, int(is_alike[own].sum()), coded.dictionary, alignments[each])
-            found, counts = _occurrences(linked, passages), to_cell(_counts(linked))
+            found, counts = _occurrences(linked, passages), to_cell(_counts(linked, alignments[each].language))
             yield LINKS.block(found, language=alignments[each].language, counts=[counts])
 
     return gather(sides, count_and_read, LINKS, buckets, streamed="placed")
@@ -112,7 +112,7 @@ def link_words(pairs: pa.RecordBatch, alike: int, vocabulary: pa.Array, settings
     )
 
 
-def _counts(linked: Linked) -> pa.RecordBatch:
+def _counts(linked: Linked, language: str) -> pa.RecordBatch:
     word, translations = linked.words.codes.astype(np.int64) << _BITS, linked.translations
     unlinked = linked.seen & ~marked(linked.link_word, len(word))
     codes, counts = np.unique(
@@ -121,6 +121,7 @@ def _counts(linked: Linked) -> pa.RecordBatch:
     words, target = Coded(codes >> _BITS, linked.words.dictionary).compact(), (codes & _LOW).astype(np.int32)
     return pa.record_batch(
         {
+            "language": pa.DictionaryArray.from_arrays(np.zeros(len(codes), np.int32), [language]),
             "word": pa.DictionaryArray.from_arrays(words.codes.astype(np.int32), words.dictionary),
             "translation": pa.DictionaryArray.from_arrays(
                 target, pa.concat_arrays([pa.array([""]), translations.dictionary])

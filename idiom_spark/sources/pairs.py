@@ -18,6 +18,7 @@ from idiom_spark.arrays import (
     flatten,
     hashes,
     marked,
+    occurrences_in,
     offsets_by,
     offsets_of,
     pack,
@@ -90,7 +91,7 @@ class Line:
 
     @cached_property
     def sizes(self) -> Array:
-        return pc.if_else(pc.equal(self.text, ""), 0, pc.add(pc.count_substring(self.text, " "), 1)).to_numpy()
+        return occurrences_in(self.text, " ") + (pc.binary_length(self.text).to_numpy() > 0)
 
 
 @dataclass(frozen=True)

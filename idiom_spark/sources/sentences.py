@@ -33,8 +33,9 @@ def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occur
 
     written = pack(surface.strings(), offsets, "")
     by_words = pack(word_letters.strings(), offsets, "") if has_contractions else written
-    space = pa.array(["", " "]).take(trees.space_after.astype(np.int8))
-    text = pack(pc.binary_join_element_wise(trees.surface.strings(), space, ""), offsets, SEPARATOR)
+    plain = trees.surface.dictionary
+    spaced = pa.concat_arrays([plain, pc.binary_join_element_wise(plain, "", " ")])
+    text = pack(spaced.take(trees.surface.codes + len(plain) * trees.space_after), offsets, SEPARATOR)
     packed_words, packed_tokens = pack(words.strings(), offsets, SEPARATOR), pack_records(tokens, offsets)
     sentence_id = hashes(written)
     fields = (occurrences.values.field(field.name).cast(pa.string()) for field in OCCURRENCE)

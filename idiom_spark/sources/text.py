@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from idiom_spark.arrays import Array, Coded, hashes
 from idiom_spark.errors import InputError
-from idiom_spark.sources.blocks import NEWLINE, Block
+from idiom_spark.sources.blocks import Block
+from idiom_spark.sources.lines import line_ends
 
 # GIZA++ cuts sentences after about 100 tokens, so a long sentence also goes by its first letters.
 CUT_TOKENS = (100, 101)
@@ -61,7 +62,7 @@ def strings_between(data: bytes, bounds: Array) -> pa.Array:
 def lines_of(block: Block, role: str, encoding: str) -> pa.Array:
     """The lines, without spaces at either end."""
     data = utf8(block, role, encoding)
-    bounds = np.concatenate([[0], np.flatnonzero(np.frombuffer(data, np.uint8) == NEWLINE) + 1])
+    bounds = np.concatenate([[0], line_ends(data)])
     return pc.ascii_trim_whitespace(strings_between(data, bounds)).cast(pa.string())
 
 

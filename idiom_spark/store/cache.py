@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, reduce
 from importlib.metadata import version
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -64,6 +64,7 @@ class Stored:
     key: str
     frame: DataFrame
     folders: tuple[str, ...] = ()
+    batches: tuple["Stored", ...] = ()  # of a table that was built by parts: the rows that each run added
 
     def rows(self, *columns: str) -> "Stored":
         """As ordinary rows, for a stage that is written in Spark's SQL."""
@@ -130,22 +131,32 @@ class Cache:
         `confirm` may refuse the new rows before they count as stored.
         """
         key = self._key(table, settings)
-        missing, folders, frames = set(parts), [], []
-        batches = [(folder, set(manifest["parts"])) for folder, manifest in self._finished(table, key)]
-        for folder, held in sorted(batches, key=lambda batch: -len(batch[1] & missing)):
+        missing, batches, folders, frames = set(parts), [], [], []
+
+        def use(folder: str, held: set[int]) -> None:
+            rows = self._read(table, [folder])
             if held <= missing:
                 folders.append(folder)
-                missing -= held
-            elif separable and held & missing:
-                frames.append(self._read(table, [folder]).where(F.col("part").isin(sorted(held & missing))))
-                missing -= held
+            else:
+                frames.append(rows := rows.where(F.col("part").isin(sorted(held & missing))))
+            batches.append(Stored(table, key_of(key, sorted(held & missing)), rows))
+            missing.difference_update(held)
+
+        earlier = [(folder, set(manifest["parts"])) for folder, manifest in self._finished(table, key)]
+        for folder, held in sorted(earlier, key=lambda batch: -len(batch[1] & missing)):
+            if held <= missing or (separable and held & missing):
+                use(folder, held)
         if missing:
             manifest = {"parts": sorted(missing)}
-            folders.append(self._write(table, key, lambda: stage(missing), manifest, lambda: confirm(missing)))
-        frame = self._read(table, folders)
-        for other in frames:
-            frame = frame.unionByName(other)
-        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), frame)
+            use(self._write(table, key, lambda: stage(missing), manifest, lambda: confirm(missing)), set(missing))
+        frame = reduce(DataFrame.unionByName, frames, self._read(table, folders))
+        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), frame, batches=tuple(batches))
+        return self.stored[table.name]
+
+    def build_by_batches(self, table: Table, stage: Callable[[DataFrame], DataFrame], rows: Stored) -> Stored:
+        """`stage` of each batch of `rows`. What is made of the result must not depend on how they are batched."""
+        folders = [self.build(table, stage, batch).folders[0] for batch in rows.batches]
+        self.stored[table.name] = Stored(table, self._key(table, rows.key), self._read(table, folders))
         return self.stored[table.name]
 
     def empty(self, table: Table) -> Stored:

@@ -15,6 +15,7 @@ from idiom_spark.sources.conll import LAYOUT
 from idiom_spark.sources.parts import Corpus
 from idiom_spark.store.files import Files
 from idiom_spark.tables import SENTENCE_BLOCKS, TYPES
+from idiom_spark.tallies import sentence_tallies
 from tests.support import conllu
 
 LIES = "{0}//PPER/2/sb liegt/liegen/VVFIN/0/root am/an/APPRART/2/mo Herzen/{1}/NN/3/nk"
@@ -36,8 +37,9 @@ def found(spark, tmp_path_factory):
     (folder / "a.conllu").write_text(conllu(*CORPUS))
     parts = Corpus(Files(spark), folder).parts({"parses": config.parses}, None)
     sentences = read_blocks(spark, parts, LAYOUT, parse_handler(config), SENTENCE_BLOCKS).localCheckpoint()
-    repaired = repairs(vocabulary(sentences, "de", buckets=2))
-    rows = types(sentences, repaired, usual_variants(sentences), patterns_of(config), 1, "de", buckets=2)
+    tallies = sentence_tallies(sentences, buckets=2).localCheckpoint()
+    repaired = repairs(vocabulary(tallies, "de", buckets=2))
+    rows = types(tallies, repaired, usual_variants(sentences), patterns_of(config), 1, "de", buckets=2)
     return {row.lemmas: row for row in TYPES.rows(rows).orderBy(F.col("lemmas")).collect()}
 
 

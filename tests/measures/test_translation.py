@@ -14,6 +14,7 @@ from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.measures.translation_formulas import score_collections
 from idiom_spark.session import small_table
 from idiom_spark.tables import ALIGNMENT_SCORES, LINK_LEXICON, LINKS
+from idiom_spark.tallies import LINK, link_tallies
 from tests.support import blocks_of
 
 # The link counts of `zu`, `Einigung` and `kommen` in figure 5 of Mündelein (2008).
@@ -71,11 +72,9 @@ def test_every_measure_by_hand(spark):
     """`Rolle spielen` four times: role/play twice, part/plays once, and matters with `spielen` unlinked."""
     corpus = {"Rolle/N": {"role": 2, "part": 1, "matters": 1, "roll": 6}, "spielen/V": {"play": 8, "plays": 1, None: 5}}
     corpus |= {"spielt/V": {"play": 1}}
-    linked = [(word, target or "", count) for word, links in corpus.items() for target, count in links.items()]
-    words, targets, numbers = map(pa.array, zip(*linked, strict=True))
-    counts = pa.record_batch(
-        {"word": words.dictionary_encode(), "translation": targets.dictionary_encode(), "count": numbers}
-    )
+    linked = [("en", word, target or "", count) for word, links in corpus.items() for target, count in links.items()]
+    *names, numbers = map(pa.array, zip(*linked, strict=True))
+    counts = pa.record_batch([*(each.dictionary_encode() for each in names), numbers], names=[*LINK, "count"])
     ways = [
         ("spielen", "role\tplay", 2),
         ("spielt", "role\tplay", 2),
@@ -86,7 +85,9 @@ def test_every_measure_by_hand(spark):
         {"language": "en", "key": f"NP-V\tRolle/N\t{verb}/V", "inner": 0, "targets": targets, "target_count": size}
         for verb, targets, size in ways
     ]
-    links = blocks_of(spark, LINKS, occurrences, language="en", counts=[to_cell(counts)])
+    links = link_tallies(
+        blocks_of(spark, LINKS, occurrences, language="en", counts=[to_cell(counts)]), buckets=2
+    ).localCheckpoint()
     repairs = "spielt/V\tspielen/V"
     candidate = {"pattern": "NP-V", "lemmas": "Rolle spielen", "words": ["Rolle/N", "spielen/V"]}
     candidate["id"] = int(Repairs("").ids(pa.array([occurrences[0]["key"]]))[0])
