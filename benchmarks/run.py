@@ -1,6 +1,9 @@
 """Time `rank` beside a one-process script, on a corpus that grow.py made. Its last copy is held back, to be added."""
 
 import argparse
+import gzip
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,8 +11,17 @@ import tempfile
 import time
 from pathlib import Path
 
+from idiom_spark.signals import SCORE_WEIGHTS
+
 ROOT = Path(__file__).resolve().parent.parent
-SCENARIOS = ("baseline", "lean", "defaults", "unchanged", "rescored", "added")
+DOUBLED = ", ".join(f"{name}={weight * (2 if name == 'surprisal' else 1)}" for name, weight in SCORE_WEIGHTS.items())
+# Each starts from a copy of what `defaults` left.
+SETTINGS = {
+    "one-weight": f"ranking.weights={{{DOUBLED}}}",
+    "all-weights": "ranking.weights={surprisal=0.5, log_likelihood=0.5}",
+    "pda": "translation.default_translations=2",
+}
+SCENARIOS = ("baseline", "lean", "single-files", "defaults", "unchanged", *SETTINGS, "added")
 
 
 def measure(name: str, command: list[str | Path]) -> None:
@@ -31,7 +43,7 @@ def measure(name: str, command: list[str | Path]) -> None:
         stages = " ".join(log.read().split())
     if process.returncode:
         sys.exit(f"{name} failed: {stages}")
-    print(f"{name:<10}{time.monotonic() - start:7.0f} s{peak * 1024 / 1e9:6.1f} GB  {stages}", flush=True)
+    print(f"{name:<13}{time.monotonic() - start:7.0f} s{peak * 1024 / 1e9:6.1f} GB  {stages}", flush=True)
 
 
 def link_files(files: list[Path], origin: Path, folder: Path) -> None:
@@ -41,11 +53,27 @@ def link_files(files: list[Path], origin: Path, folder: Path) -> None:
         link.symlink_to(file)
 
 
+def join_files(config: Path, folder: Path) -> Path:
+    """The same corpus with one uncompressed file for each setting."""
+
+    def joined(pattern: re.Match[str]) -> str:
+        name = re.sub(r"\W+", "-", pattern[1].removesuffix(".gz"))
+        with (folder / name).open("wb") as whole:
+            for file in sorted(config.parent.glob(pattern[1])):
+                with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as piece:
+                    shutil.copyfileobj(piece, whole)
+        return f'"{name}"'
+
+    folder.mkdir()
+    (folder / config.name).write_text(re.sub(r'"([^"\n]*\*[^"\n]*)"', joined, config.read_text()))
+    return folder / config.name
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", type=lambda text: Path(text).resolve())
     parser.add_argument(
-        "--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, help="the last three build on `defaults`"
+        "--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, help="those after `defaults` build on it"
     )
     parser.add_argument("--baseline", type=Path, default=ROOT / "benchmarks" / "baseline.py")
     arguments = parser.parse_args()
@@ -55,23 +83,29 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
         link_files([file for file in files if not file.name.startswith(newest)], origin, corpus)
-        config = shutil.copy(arguments.config, corpus)
+        config, defaults = Path(shutil.copy(arguments.config, corpus)), Path(scratch, "defaults")
 
-        def rank(name: str, out: str, *more: str | Path) -> None:
+        def rank(name: str, *more: str | Path, config: Path = config, again: bool = False) -> None:
             if name in wanted:
-                measure(name, [ROOT / "submit.sh", "rank", config, "--out", Path(scratch, out), *more])
+                out = Path(scratch, name)
+                if again:
+                    shutil.copytree(defaults, out, symlinks=True, copy_function=os.link)
+                measure(name, [ROOT / "submit.sh", "rank", config, "--out", out, *more])
 
         if "baseline" in wanted:
             measure("baseline", [sys.executable, arguments.baseline, config])
-        rank("lean", "lean", "--preset", ROOT / "conf" / "lean.toml")
-        rank("defaults", "out")
-        for folder in sorted(Path(scratch).glob("out/cache/*")):
-            if (size := sum(file.stat().st_size for file in folder.rglob("*.parquet"))) > 1e6:
+        rank("lean", "--preset", ROOT / "conf" / "lean.toml")
+        if "single-files" in wanted:
+            rank("single-files", config=join_files(config, Path(scratch, "joined")))
+        rank("defaults")
+        for folder in sorted(defaults.glob("cache/*")):
+            if (size := sum(file.stat().st_size for file in folder.rglob("*.parquet"))) > 1e7:
                 print(f"  {folder.name:<24}{size / 1e6:8.0f} MB")
-        rank("unchanged", "out")
-        rank("rescored", "out", "--set", "ranking.weights={surprisal=0.5, log_likelihood=0.5}")
+        rank("unchanged", again=True)
+        for name, setting in SETTINGS.items():
+            rank(name, "--set", setting, again=True)
         link_files([file for file in files if file.name.startswith(newest)], origin, corpus)
-        rank("added", "out")
+        rank("added", again=True)
 
 
 if __name__ == "__main__":

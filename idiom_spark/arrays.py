@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import xxhash
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,26 @@ class Groups:
 
     def mean(self, values: Array, weights: Array) -> Array:
         return ratio(self.sum(np.where(weights > 0, values, 0) * weights), self.sum(weights))
+
+
+class Sought:
+    """Some hashes, to be found among many more."""
+
+    _MASK = 2**22 - 1
+
+    def __init__(self, hashes: Array) -> None:
+        self._order = np.argsort(hashes, kind="stable")
+        self._sorted = hashes[self._order]
+
+    @cached_property
+    def _may_be(self) -> Array:
+        return marked(self._sorted & self._MASK, self._MASK + 1)
+
+    def among(self, hashes: Array) -> tuple[Array, Array]:
+        """Like `matches(hashes, sought)`. A look at the last bits spares most of them the search."""
+        likely = np.flatnonzero(self._may_be[hashes & self._MASK])
+        rows, found = expand(*(np.searchsorted(self._sorted, hashes[likely], side) for side in _SIDES))
+        return likely[rows], self._order[found]
 
 
 def ratio(numerator: Array, denominator: Array) -> Array:

@@ -75,7 +75,7 @@ def scatter_cells(rows: DataFrame, column: str, cut: Callable[[pa.RecordBatch], 
     return rows.select(column).transform(PIECES.from_batches, unpack_and_cut)
 
 
-def few_tasks(rows: DataFrame, buckets: int) -> DataFrame:
+def few_tasks(rows: DataFrame, buckets: int = 0) -> DataFrame:
     """For a light step that adds rows up: the more of them a task sees, the fewer it passes on."""
     return rows.coalesce(max(rows.sparkSession.sparkContext.defaultParallelism, buckets // BUCKETS_PER_LIGHT_TASK))
 

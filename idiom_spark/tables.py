@@ -87,6 +87,7 @@ ALIGNED_OCCURRENCES = Table(
     1,
     language=(STRING, "the target language"),
     key=(STRING, "the expression, in the parser's lemmas"),
+    key_id=(LONG, "hash of the key"),
     inner=(BYTE, "as in OCCURRENCE"),
     targets=(STRING, "packed: for each word, its lowercased target tokens, separated by spaces"),
     target_count=(SHORT, "how many target tokens are linked to any of the words"),

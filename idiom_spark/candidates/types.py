@@ -13,7 +13,7 @@ from idiom_spark.arrays import Array, Coded, Groups, best, first_by, lists, offs
 from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
 from idiom_spark.cells import summed
 from idiom_spark.config import Pattern
-from idiom_spark.exchange import gather, pieces, scatter_cells
+from idiom_spark.exchange import few_tasks, gather, pieces, scatter_cells
 from idiom_spark.keys import Repairs, lemmas_of
 from idiom_spark.languages import load_language
 from idiom_spark.packed import SEPARATOR
@@ -22,7 +22,7 @@ from idiom_spark.tables import TYPES
 
 def usual_variants(sentences: DataFrame) -> UsualVariants:
     """How often each pattern occurs in each variant."""
-    counts = sentences.select(F.inline("variant_counts")).groupBy("pattern", "variant").sum("count")
+    counts = few_tasks(sentences).select(F.inline("variant_counts")).groupBy("pattern", "variant").sum("count")
     return sorted(map(tuple, counts.collect()))
 
 

@@ -6,9 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from idiom_spark.dictionary.coverage import NAMES, names_of
+from idiom_spark.dictionary.coverage import among
 from idiom_spark.dictionary.gdex import example_rows
-from idiom_spark.dictionary.tables import EXAMPLES, SHORTLIST
+from idiom_spark.dictionary.tables import CHOSEN_EXAMPLES, SHORTLIST
 from idiom_spark.dictionary.texts import WANTED, first_of_each, pair_ids, scatter_sources, scatter_targets
 from idiom_spark.exchange import MIN_BUCKETS, gather, pieces, scatter
 
@@ -19,19 +19,25 @@ def examples(
     shortlist: DataFrame,
     sentences: DataFrame,
     pairs: DataFrame,
-    covered: DataFrame,
+    covered: pa.RecordBatch | None,
     most: int,
     language: str,
     names: dict[int, str],
 ) -> DataFrame:
+    """CHOSEN_EXAMPLES of the covered expressions, or of all in the shortlist."""
     listed = SHORTLIST.only("expression", "parse_id", "part", "line").collect(shortlist)
-    expressions = NAMES.collect(covered)
+    wanted_ids = (listed if covered is None else covered).select(["expression"])
+    listed = among(listed, wanted_ids)
     aligned, buckets = listed.drop_null(), max(MIN_BUCKETS, len(listed) // ROWS_PER_BUCKET)
+
+    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        rows = among(rows, wanted_ids)
+        return pieces("listed", rows, rows["expression"].to_numpy(), buckets)
 
     def choose(
         listed: pa.RecordBatch, sources: pa.RecordBatch, targets: pa.RecordBatch | None = None
     ) -> Iterator[pa.RecordBatch]:
-        columns = {name: listed[name] for name in listed.schema.names} | names_of(listed, expressions)
+        columns = {name: listed[name] for name in listed.schema.names}
         columns |= {
             "target_part": listed["part"],
             "target_line": listed["line"],
@@ -46,14 +52,10 @@ def examples(
 
     parses = WANTED.batch(len(listed), expression=listed["expression"], id=listed["parse_id"])
     sides = [
-        scatter(
-            shortlist,
-            lambda rows: pieces("listed", rows, rows["expression"].to_numpy(), buckets),
-            list(SHORTLIST.columns),
-        ),
+        scatter(shortlist, cut, list(SHORTLIST.columns)),
         scatter_sources(sentences, parses, buckets),
     ]
     if len(aligned):
         wanted = WANTED.batch(len(aligned), expression=aligned["expression"], id=pair_ids(aligned))
         sides.append(scatter_targets(pairs, wanted, ["target"], buckets))
-    return gather(sides, choose, EXAMPLES, buckets)
+    return gather(sides, choose, CHOSEN_EXAMPLES, buckets)

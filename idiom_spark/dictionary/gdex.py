@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from idiom_spark.arrays import Array
 from idiom_spark.dictionary.grammar import load_grammar
 from idiom_spark.dictionary.marks import source_texts, target_texts
-from idiom_spark.dictionary.tables import EXAMPLES
+from idiom_spark.dictionary.tables import CHOSEN_EXAMPLES
 from idiom_spark.packed import SEPARATOR
 
 # Penalties are counted in words too many.
@@ -76,9 +76,9 @@ def example_rows(rows: pa.RecordBatch, language: str, wanted: int, names: dict[i
     )
     target, target_marks = (None, None) if rows["target"].null_count else target_texts(rows["target"], rows["passage"])
     parts, files = pa.array(names, pa.int64()), pa.array(names.values(), pa.string())
-    return EXAMPLES.batch(
+    return CHOSEN_EXAMPLES.batch(
         len(rows),
-        **{name: rows[name] for name in ("pattern", "lemmas", "language", "translation", "line", "target_line")},
+        **{name: rows[name] for name in ("expression", "language", "translation", "line", "target_line")},
         rank=ranks,
         source=source,
         target=target,

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from idiom_spark.table import Table
-from idiom_spark.tables import ALIGNED_OCCURRENCES, BYTE, CANDIDATES, INT, LONG, STRING, TYPES
+from idiom_spark.tables import ALIGNED_OCCURRENCES, BOOLEAN, BYTE, INT, LONG, STRING, TYPES
 
 _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
 
@@ -20,7 +20,7 @@ TARGET_WORDS = Table(
 SHORTLIST = Table(
     "shortlist",
     1,
-    expression=(LONG, "hash of the pattern and the lemmas"),
+    expression=(LONG, "the candidate's id, with its last bit flipped if it is read in whole sentences"),
     language=ALIGNED_OCCURRENCES.columns["language"],
     size=(BYTE, "the expression's words"),
     rank=(INT, "the translation's rank; null where the expression has none"),
@@ -54,9 +54,18 @@ EXAMPLES = Table(
     target_file=(STRING, "the file of the aligned pair"),
     target_line=(LONG, "where the pair starts in it, from 1"),
 ).in_files()
+CHOSEN_EXAMPLES = Table(
+    "chosen_examples",
+    1,
+    **SHORTLIST.only("expression").columns,
+    **{name: column for name, column in EXAMPLES.columns.items() if name not in _EXPRESSION},
+).in_files()
 COVERED = Table(
     "covered",
     1,
-    **SHORTLIST.only("expression").columns,
-    **CANDIDATES.only("pattern", "lemmas", "keys", "words", "head", "frequency", "log_likelihood").columns,
+    **SHORTLIST.only("expression", "size").columns,
+    **TYPES.only("pattern", "lemmas", "keys").columns,
+    verbal=(BOOLEAN, "the expression's head is a verb"),
+    nominal=(BOOLEAN, "it has a noun"),
+    is_whole=(BOOLEAN, "it is read in whole sentences"),
 ).in_files()

@@ -7,7 +7,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, best, expand, mixed
+from idiom_spark.arrays import Array, Sought, best, distinct, mixed
 from idiom_spark.cells import Batches, in_chunks
 from idiom_spark.dictionary.tables import SHORTLIST
 from idiom_spark.exchange import PIECES, few_tasks, pieces
@@ -50,18 +50,16 @@ def _scatter(
     ids, bucket = wanted["id"].to_numpy(), wanted["expression"].to_numpy() % buckets
     order = np.lexsort((bucket, ids))
     order = order[(np.diff(ids[order], prepend=0) != 0) | (np.diff(bucket[order], prepend=-1) != 0)]
-    ids, bucket = ids[order], bucket[order]
-
-    def places(own: Array) -> tuple[Array, Array]:
-        return expand(np.searchsorted(ids, own, "left"), np.searchsorted(ids, own, "right"))
+    sought, bucket = Sought(ids[order]), bucket[order]
 
     def keep(rows: pa.RecordBatch) -> pa.RecordBatch:
-        rows = rows.append_column("id", pa.array(ids_of(rows)))
-        return first_of_each(rows.take(places(rows["id"].to_numpy())[0]))
+        own = ids_of(rows)
+        found = distinct(sought.among(own)[0])
+        return first_of_each(rows.take(found).append_column("id", pa.array(own[found])))
 
     def cut(batches: Batches) -> Iterator[pa.RecordBatch]:
         for rows in in_chunks(map(keep, batches)):
-            row, place = places(rows["id"].to_numpy())
+            row, place = sought.among(rows["id"].to_numpy())
             yield from pieces(side, rows.take(row), bucket[place], buckets)
 
     return PIECES.from_rows(few_tasks(blocks, buckets), ["part", "line", *columns], cut)

@@ -8,34 +8,27 @@ import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, best, flatten, marked, mixed, rows_of
+from idiom_spark.arrays import Array, Coded, Groups, Sought, best, flatten, hashes, mixed, rows_of
 from idiom_spark.cells import Batches, concatenated, in_chunks
 from idiom_spark.config import MAX_PATTERN_WORDS
-from idiom_spark.dictionary.coverage import NAMES, names_of
 from idiom_spark.dictionary.entries import CHOICES_PER_EXAMPLE, entry_rows
-from idiom_spark.dictionary.tables import COVERED, SHORTLIST, TARGET_WORDS, TRANSLATIONS
+from idiom_spark.dictionary.tables import COVERED, SHORTLIST, TARGET_WORDS
 from idiom_spark.dictionary.texts import WANTED, pair_ids, scatter_targets
 from idiom_spark.dictionary.words import Words, words_of
 from idiom_spark.exchange import MIN_BUCKETS, PIECES, few_tasks, gather, pieces
 from idiom_spark.groups import whole_groups
 from idiom_spark.packed import GAP, MARK, POSITION_BITS
+from idiom_spark.session import small_table
 from idiom_spark.table import Table
-from idiom_spark.tables import ALIGNED_OCCURRENCES, BINARY, BOOLEAN, LONG
+from idiom_spark.tables import ALIGNED_OCCURRENCES, BINARY, LONG
 
-# Links miss the translations of verbal idioms most, and a rare one has no others to fall back on. So the strongest of
-# these are read in their whole target sentences. The two limits bound the cost on any corpus.
-MAX_READ_WHOLE = 3_000
-MAX_FREQUENCY_READ_WHOLE = 150
 _PLACE = ("positions", "parse_id", "part", "line")
-_READ = ("language", "key", "passage", *_PLACE)
+_READ = ("language", "key_id", "passage", *_PLACE)
 ROWS_AT_ONCE = 30_000
 _FOUND = Table(
     "found",
     1,
-    expression=SHORTLIST.columns["expression"],
-    size=SHORTLIST.columns["size"],
-    verbal=(BOOLEAN, "the expression's head is a verb"),
-    nominal=(BOOLEAN, "it has a noun"),
+    **COVERED.only("expression", "size", "verbal", "nominal").columns,
     **{name: ALIGNED_OCCURRENCES.columns[name] for name in ("language", "passage", *_PLACE)},
     links=(BINARY, "all links of the pair, where the passage is the whole sentence"),
     count=(LONG, "occurrences with this passage"),
@@ -44,23 +37,26 @@ _FOUND = Table(
 
 
 def shortlist(
-    links: DataFrame, pairs: DataFrame, covered: DataFrame, target_words: DataFrame, examples: int, buckets: int
+    links: DataFrame, pairs: DataFrame, covered: pa.RecordBatch, target_words: DataFrame, examples: int, buckets: int
 ) -> DataFrame:
     """The translations of the covered expressions, with a few occurrences of each to choose examples from."""
-    described, keys = TARGET_WORDS.collect(target_words), _keys(COVERED.collect(covered))
-    in_sentences = keys.filter(keys["is_whole"])
+    described = TARGET_WORDS.collect(target_words)
+    keys, offsets = flatten(covered["keys"])
+    sought, about = Sought(hashes(keys)), covered.drop_columns(["pattern", "lemmas", "keys"]).take(rows_of(offsets))
 
     def cut(blocks: Batches) -> Iterator[pa.RecordBatch]:
-        for found in in_chunks(_found(rows, keys) for rows in blocks):
+        for found in in_chunks(_found(rows, sought, about) for rows in blocks):
             rows, is_whole = found.drop_columns(["is_whole"]), found["is_whole"]
             for side, own in (("rows", _different(rows.filter(pc.invert(is_whole)))), ("whole", rows.filter(is_whole))):
                 yield from pieces(side, own, own["expression"].to_numpy(), buckets)
 
     def find_pairs(blocks: Batches) -> Iterator[pa.RecordBatch]:
         for rows in blocks:
-            index = pc.index_in(rows["key"], in_sentences["key"])
-            rows, expression = rows.filter(index.is_valid()), in_sentences["expression"].take(index.drop_null())
-            yield WANTED.batch(len(rows), expression=expression, id=pair_ids(rows))
+            row, key = sought.among(rows["key_id"].to_numpy())
+            is_whole = about["is_whole"].take(key)
+            yield WANTED.batch(len(row), expression=about["expression"].take(key), id=pair_ids(rows.take(row))).filter(
+                is_whole
+            )
 
     def read(
         rows: pa.RecordBatch | None = None, whole: pa.RecordBatch | None = None, targets: pa.RecordBatch | None = None
@@ -79,18 +75,17 @@ def shortlist(
     known: dict[str, Words] = {}
     links, pairs = few_tasks(links, buckets), few_tasks(pairs, buckets)
     buckets = max(MIN_BUCKETS, buckets // 2)  # the covered expressions have only some of the occurrences
-    wanted_pairs = WANTED.collect(WANTED.from_rows(links, ["key", "part", "line"], find_pairs))
-    sides = [
-        PIECES.from_rows(links, _READ, cut),
-        scatter_targets(pairs, wanted_pairs, ["target", "links"], buckets),
-    ]
+    sides = [PIECES.from_rows(links, _READ, cut)]
+    if about["is_whole"].true_count:
+        wanted = WANTED.collect(WANTED.from_rows(links, ["key_id", "part", "line"], find_pairs))
+        sides.append(scatter_targets(pairs, wanted, ["target", "links"], buckets))
     return gather(sides, read, SHORTLIST, buckets)
 
 
-def _found(occurrences: pa.RecordBatch, keys: pa.RecordBatch) -> pa.RecordBatch:
+def _found(occurrences: pa.RecordBatch, sought: Sought, about: pa.RecordBatch) -> pa.RecordBatch:
     """The occurrences of these keys, and which of them are read in whole sentences."""
-    index = pc.index_in(occurrences["key"], keys["key"])
-    rows, keys = occurrences.filter(index.is_valid()), keys.take(index.drop_null())
+    row, key = sought.among(occurrences["key_id"].to_numpy())
+    rows, keys = occurrences.take(row), about.take(key)
     place = [rows[name].to_numpy() for name in _PLACE]
     found = _FOUND.batch(
         len(rows),
@@ -132,48 +127,17 @@ def _different(rows: pa.RecordBatch) -> pa.RecordBatch:
     )
 
 
-def source_shortlist(sentences: DataFrame, covered: DataFrame, examples: int) -> DataFrame:
+def source_shortlist(sentences: DataFrame, covered: pa.RecordBatch, examples: int) -> DataFrame:
     """The shortlist of a corpus without alignments."""
     occurrences = sentences.select("parse_id", F.inline(F.arrays_zip("occurrences.key", "occurrences.positions")))
-    keys = COVERED.rows(covered, "expression", "words", "keys")
-    keys = F.broadcast(keys.select("expression", F.size("words").alias("size"), F.explode("keys").alias("key")))
+    listed = covered.select(["expression", "size", "keys"]).to_pylist()
+    keys = small_table(sentences.sparkSession, listed, "expression long, size byte, keys array<string>")
+    keys = F.broadcast(keys.select("expression", "size", F.explode("keys").alias("key")))
     found = occurrences.toDF("parse_id", "key", "positions").join(keys, "key", "inner")
     different = found.select("expression", "size", "parse_id", "positions").distinct()
     place = F.row_number().over(Window.partitionBy("expression").orderBy(_reach(), "parse_id", "positions"))
     kept = different.withColumn("place", place).where(F.col("place") <= CHOICES_PER_EXAMPLE * (examples + 1))
     return kept.withColumns({name: F.lit(None) for name in SHORTLIST.columns if name not in kept.columns})
-
-
-def translations(shortlist: DataFrame, covered: DataFrame) -> DataFrame:
-    names = NAMES.collect(covered)
-
-    def listed(batches: Batches) -> Iterator[pa.RecordBatch]:
-        for rows in in_chunks(rows.filter(rows["count"].is_valid()) for rows in batches):
-            found = TRANSLATIONS.taken(rows, **names_of(rows, names))
-            yield found.sort_by([(name, "ascending") for name in ("pattern", "lemmas", "language", "rank")])
-
-    return TRANSLATIONS.from_rows(shortlist, ["expression", "language", "rank", "translation", "count"], listed)
-
-
-def _keys(candidates: pa.RecordBatch) -> pa.RecordBatch:
-    """The expressions' keys, with what reading their passages needs."""
-    expression, frequency, strength = (
-        candidates[name].to_numpy() for name in ("expression", "frequency", "log_likelihood")
-    )
-    verbal = pc.ends_with(candidates["head"], "/V").to_numpy(zero_copy_only=False)
-    rare = np.flatnonzero(verbal & (frequency <= MAX_FREQUENCY_READ_WHOLE))
-    whole = rare[np.lexsort((expression[rare], -strength[rare]))[:MAX_READ_WHOLE]]
-    words, word_offsets = flatten(candidates["words"])
-    nouns = rows_of(word_offsets)[pc.ends_with(words, "/N").to_numpy(zero_copy_only=False)]
-    about = {
-        "expression": expression,
-        "size": np.diff(word_offsets),
-        "verbal": verbal,
-        "nominal": marked(nouns, len(expression)),
-        "is_whole": marked(whole, len(expression)),
-    }
-    keys, offsets = flatten(candidates["keys"])
-    return pa.record_batch(about).take(rows_of(offsets)).append_column("key", keys)
 
 
 def _reach() -> Column:

@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS
 from idiom_spark.dictionary.examples import examples
 from idiom_spark.dictionary.gdex import LONGEST, SHORTEST
-from idiom_spark.dictionary.tables import EXAMPLES, SHORTLIST
+from idiom_spark.dictionary.tables import CHOSEN_EXAMPLES, SHORTLIST
 from idiom_spark.packed import POSITION_BITS
 from idiom_spark.session import small_table
 from idiom_spark.tables import SENTENCES
@@ -68,15 +68,14 @@ def entry_examples(
     misfit = F.greatest(F.col("length") - LONGEST, 4 * (SHORTEST - F.col("length")), F.lit(0))
     place = F.row_number().over(Window.partitionBy("entry").orderBy(misfit, F.xxhash64("part", "line"), "positions"))
     best = _occurrences(found).select("entry", "part", "line", "length", "positions", "size").withColumn("place", place)
-    named = {"expression": F.xxhash64("entry"), "pattern": F.lit(""), "lemmas": F.col("entry")}
-    chosen = best.where(F.col("place") <= CHOICES_PER_EXAMPLE * most).withColumns(named)
+    chosen = best.where(F.col("place") <= CHOICES_PER_EXAMPLE * most).withColumn("expression", F.xxhash64("entry"))
     parses = SENTENCES.rows(sentences, "part", "line", "parse_id")
     shortlist = chosen.join(parses, ["part", "line"], "inner").select("expression", "size", "positions", "parse_id")
     untranslated = {name: F.lit(None) for name in SHORTLIST.columns if name not in shortlist.columns}
     shortlist = SHORTLIST.conform(shortlist.withColumns(untranslated))
-    expressions = _occurrences(found).select("entry").distinct().withColumns(named)
-    rows = examples(shortlist, sentences, pairs, expressions, most, language, names)
-    return EXAMPLES.rows(rows).withColumnRenamed("lemmas", "entry")
+    entries = _occurrences(found).select("entry", F.xxhash64("entry").alias("expression")).distinct()
+    rows = examples(shortlist, sentences, pairs, None, most, language, names)
+    return CHOSEN_EXAMPLES.rows(rows).join(entries, "expression", "inner")
 
 
 def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rankings: DataFrame) -> DataFrame:

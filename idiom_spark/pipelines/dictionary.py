@@ -1,15 +1,22 @@
 """The dictionary's part of `rank`: translations and examples."""
 
+from collections.abc import Callable, Collection
 from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
 
 from idiom_spark.config import Config
-from idiom_spark.dictionary.coverage import best_ranked, covered
+from idiom_spark.dictionary.coverage import best_ranked, covered, named
 from idiom_spark.dictionary.examples import examples
-from idiom_spark.dictionary.tables import COVERED, EXAMPLES, SHORTLIST, TARGET_WORDS, TRANSLATIONS
-from idiom_spark.dictionary.translations import shortlist, source_shortlist, translations
+from idiom_spark.dictionary.tables import CHOSEN_EXAMPLES, COVERED, EXAMPLES, SHORTLIST, TARGET_WORDS, TRANSLATIONS
+from idiom_spark.dictionary.translations import shortlist, source_shortlist
 from idiom_spark.dictionary.words import target_words
 from idiom_spark.pipelines.ingest import Ingested
 from idiom_spark.store.cache import Cache, Stored, together
+from idiom_spark.table import Table
 
 
 def describe_targets(cache: Cache, lexicon: Stored, buckets: int) -> Stored:
@@ -28,20 +35,39 @@ def build_dictionary(
 ) -> list[Stored]:
     """The tables to publish. `names` has each part's file name.
 
-    Nothing here is redone for a new ranking, as long as the same expressions are the best-ranked.
+    A new ranking costs only the entries of the expressions that no earlier one covered.
     """
-    build, most = cache.build, config.dictionary.examples
+    most = config.dictionary.examples
     ids = cache.remember("best_ranked", best_ranked, rankings, most=config.dictionary.max_expressions)
-    wanted = build(COVERED, covered, candidates, ids=ids)
+    wanted = cache.build(COVERED, covered, candidates, ids=ids)
+    about = COVERED.collect(wanted.frame)
+    expressions = about["expression"].to_pylist()
+    settings = [corpus.sentences.key, corpus.pairs.key, corpus.links.key, candidates.key, lexicon.key, most]
+
+    def by_expressions(table: Table, stage: Callable[[pa.RecordBatch], DataFrame], *more: Any) -> Stored:
+        def of_some(ids: Collection[int]) -> DataFrame:
+            return stage(about.filter(np.isin(expressions, list(ids))))
+
+        return cache.build_by_parts(table, of_some, expressions, [settings, more], surplus=True)
+
+    def published(table: Table, rows: Stored) -> Stored:
+        return cache.build(table, lambda frame, _: named(frame, about, table), rows, wanted)
+
     if config.alignments:
-        words, stage = describe_targets(cache, lexicon, corpus.buckets), partial(shortlist, buckets=corpus.buckets)
-        listed = build(SHORTLIST, stage, corpus.links, corpus.pairs, wanted, words, examples=most)
+        words = describe_targets(cache, lexicon, corpus.buckets)
+        listed = by_expressions(
+            SHORTLIST,
+            lambda some: shortlist(corpus.links.frame, corpus.pairs.frame, some, words.frame, most, corpus.buckets),
+        )
     else:
         sentences = corpus.sentences.rows("parse_id", "occurrences")
-        listed = build(SHORTLIST, source_shortlist, sentences, wanted, examples=most)
-    texts = (corpus.sentences, corpus.pairs)
+        listed = by_expressions(SHORTLIST, lambda some: source_shortlist(sentences.frame, some, most))
+
+    def choose(some: pa.RecordBatch) -> DataFrame:
+        return examples(listed.frame, corpus.sentences.frame, corpus.pairs.frame, some, most, config.language, names)
+
     built = together(
-        lambda: build(TRANSLATIONS, translations, listed, wanted),
-        lambda: build(EXAMPLES, examples, listed, *texts, wanted, most=most, language=config.language, names=names),
+        lambda: published(TRANSLATIONS, listed),
+        lambda: published(EXAMPLES, by_expressions(CHOSEN_EXAMPLES, choose, config.language, names)),
     )
     return list(built)

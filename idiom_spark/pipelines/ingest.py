@@ -14,7 +14,7 @@ from idiom_spark.candidates.occurrences import find_occurrences
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.config import Config, Pattern, Reading
 from idiom_spark.entries.finder import EntryFinder
-from idiom_spark.exchange import bucket_count
+from idiom_spark.exchange import bucket_count, few_tasks
 from idiom_spark.languages import load_language
 from idiom_spark.pipelines.entry_finder import entry_parts, published_finder
 from idiom_spark.pipelines.linking import build_links
@@ -176,8 +176,6 @@ def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Con
 def set_aside(sentences: DataFrame, pairs: DataFrame, names: dict[int, str]) -> DataFrame:
     files = [{"part": part, "file": name} for part, name in names.items()]
     columns = "part", F.col("problem_line").alias("line"), "problem"
-    problems = sentences.select(*columns).unionByName(pairs.select(*columns))
-    named = problems.dropna().join(
-        small_table(sentences.sparkSession, files, "part long, file string"), "part", "inner"
-    )
+    problems = few_tasks(sentences.select(*columns).unionByName(pairs.select(*columns)).dropna())
+    named = problems.join(small_table(sentences.sparkSession, files, "part long, file string"), "part", "inner")
     return named.repartition(1).sortWithinPartitions("file", "line")

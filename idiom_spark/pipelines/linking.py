@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -93,7 +93,10 @@ def build_links(
 
 
 def _among(blocks: Stored, parts: Sequence[Part]) -> DataFrame:
-    return blocks.frame.where(F.col("part").isin([part.id for part in parts]))
+    """Spark would start a task for each stored file, however few hold these parts."""
+    ids = {part.id for part in parts}
+    frames = [batch.frame for batch in blocks.batches if not ids.isdisjoint(batch.parts)] or [blocks.frame]
+    return reduce(DataFrame.unionByName, frames).where(F.col("part").isin(sorted(ids)))
 
 
 def _join(

@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.config import Reading
 from idiom_spark.errors import InputError
+from idiom_spark.exchange import few_tasks
 from idiom_spark.sources.pairs import Hint
 from idiom_spark.sources.parts import Part
 from idiom_spark.tables import PAIRS, SENTENCES
@@ -37,7 +38,7 @@ def reading_counts(blocks: DataFrame) -> Counts:
     if "hints" in blocks.columns:
         columns += [F.count_if(F.col("hints").bitwiseAND(hint) > 0).alias(f"hint_{hint}") for hint in _ADVICE]
         columns += [F.min("lowest_index").alias("lowest_index"), F.sum("linked").alias("linked")]
-    return _by_part(blocks.groupBy("part").agg(*columns))
+    return _by_part(few_tasks(blocks).groupBy("part").agg(*columns))
 
 
 def total(counts: Counts, parts: Sequence[Part], name: str) -> int:

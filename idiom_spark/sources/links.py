@@ -15,6 +15,7 @@ from idiom_spark.arrays import (
     distinct,
     expand,
     flatten,
+    hashes,
     marked,
     occurrences_in,
     offsets_by,
@@ -147,6 +148,7 @@ def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
     rows = ALIGNED_OCCURRENCES.batch(
         size,
         **{name: found.field(name) for name in ("key", "inner", "positions")},
+        key_id=hashes(found.field("key")),
         targets=pack(per_word, offsets_of(sizes), SEPARATOR),
         target_count=np.bincount(owner, minlength=size),
         passage=_passages(linked, pair[owner], owner, token, size) if passages else None,

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from importlib.metadata import version
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -62,13 +62,18 @@ class Stored:
 
     table: Table
     key: str
-    frame: DataFrame
+    source: DataFrame | Callable[[], DataFrame]  # most cached tables of a run are never opened
     folders: tuple[str, ...] = ()
     batches: tuple["Stored", ...] = ()  # of a table that was built by parts: the rows that each run added
+    parts: Collection[int] = ()  # of such a batch
+
+    @cached_property
+    def frame(self) -> DataFrame:
+        return self.source if isinstance(self.source, DataFrame) else self.source()
 
     def rows(self, *columns: str) -> "Stored":
         """As ordinary rows, for a stage that is written in Spark's SQL."""
-        return replace(self, frame=self.table.rows(self.frame, *columns))
+        return replace(self, source=lambda: self.table.rows(self.frame, *columns))
 
 
 def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
@@ -104,7 +109,7 @@ class Cache:
         folder = next((folder for folder, _ in self._finished(table, key)), None)
         if folder is None:
             folder = self._write(table, key, lambda: stage(*(stored.frame for stored in inputs), **settings), {})
-        self.stored[table.name] = Stored(table, key, self._read(table, [folder]), (folder,))
+        self.stored[table.name] = Stored(table, key, self._reader(table, [folder]), (folder,))
         return self.stored[table.name]
 
     def keep(self, table: Table, rows: Callable[[], Batches], key: Any) -> Stored:
@@ -124,44 +129,55 @@ class Cache:
         settings: Any,
         confirm: Callable[[Collection[int]], None] = lambda _: None,
         separable: bool = True,
+        surplus: bool = False,
     ) -> Stored:
         """The rows of all `parts`. `stage` is called once, for those that no earlier run computed.
 
-        Rows that name their part are `separable`: a stored batch serves even if only some of it is wanted.
+        Rows that name their part are `separable`: a stored batch serves even if only some of it is wanted. With
+        `surplus` it serves too, and the rows of its other parts come along.
         `confirm` may refuse the new rows before they count as stored.
         """
         key = self._key(table, settings)
-        missing, batches, folders, frames = set(parts), [], [], []
+        missing, taken = set(parts), set[int]()
+        batches: list[Stored] = []
+        whole: list[str] = []
+        partly: list[Stored] = []
 
         def use(folder: str, held: set[int]) -> None:
-            rows = self._read(table, [folder])
-            if held <= missing:
-                folders.append(folder)
+            wanted, read = sorted(held & missing), self._reader(table, [folder])
+            if held <= missing or surplus:
+                whole.append(folder)
+                batches.append(Stored(table, key_of(key, wanted), read, parts=wanted))
             else:
-                frames.append(rows := rows.where(F.col("part").isin(sorted(held & missing))))
-            batches.append(Stored(table, key_of(key, sorted(held & missing)), rows))
+                partly.append(
+                    Stored(table, key_of(key, wanted), lambda: read().where(F.col("part").isin(wanted)), parts=wanted)
+                )
             missing.difference_update(held)
+            taken.update(held)
+
+        def rows() -> DataFrame:
+            return reduce(DataFrame.unionByName, (batch.frame for batch in partly), self._read(table, whole))
 
         earlier = [(folder, set(manifest["parts"])) for folder, manifest in self._finished(table, key)]
         for folder, held in sorted(earlier, key=lambda batch: -len(batch[1] & missing)):
-            if held <= missing or (separable and held & missing):
+            serves = held.isdisjoint(taken) if surplus else separable or held <= missing
+            if serves and held & missing:
                 use(folder, held)
         if missing:
             manifest = {"parts": sorted(missing)}
             use(self._write(table, key, lambda: stage(missing), manifest, lambda: confirm(missing)), set(missing))
-        frame = reduce(DataFrame.unionByName, frames, self._read(table, folders))
-        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), frame, batches=tuple(batches))
+        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), rows, batches=(*batches, *partly))
         return self.stored[table.name]
 
     def build_by_batches(self, table: Table, stage: Callable[[DataFrame], DataFrame], rows: Stored) -> Stored:
         """`stage` of each batch of `rows`. What is made of the result must not depend on how they are batched."""
         folders = [self.build(table, stage, batch).folders[0] for batch in rows.batches]
-        self.stored[table.name] = Stored(table, self._key(table, rows.key), self._read(table, folders))
+        self.stored[table.name] = Stored(table, self._key(table, rows.key), self._reader(table, folders))
         return self.stored[table.name]
 
     def empty(self, table: Table) -> Stored:
         """Stands in for a stage that the settings turn off."""
-        return Stored(table, key_of(table.name), self._read(table, []))
+        return Stored(table, key_of(table.name), self._reader(table, []))
 
     def remember(self, name: str, compute: Callable[..., Any], *inputs: Stored, **settings: Any) -> Any:
         """Like `build`, for a small result that JSON can hold."""
@@ -213,8 +229,11 @@ class Cache:
             f"{folder}/{MANIFEST}", json.dumps({"table": table.name, "version": table.version, **manifest})
         )
 
-    def _read(self, table: Table, folders: list[str]) -> DataFrame:
+    def _reader(self, table: Table, folders: list[str]) -> Callable[[], DataFrame]:
         self.used.update(folders)
+        return lambda: self._read(table, folders)
+
+    def _read(self, table: Table, folders: list[str]) -> DataFrame:
         if not folders:
             return self.spark.range(0).selectExpr(
                 *(f"cast(null as {each.dataType.simpleString()}) as `{each.name}`" for each in table.schema)

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from idiom_spark import tables
+from idiom_spark.arrays import hashes
 from idiom_spark.config import Config
 from idiom_spark.keys import Repairs
 from idiom_spark.packed import MARK, POSITION_BITS, TOKEN_RECORD
@@ -35,7 +36,14 @@ def build(spark, folder, alignments):
         place = {"part": 2, "line": number}
         pairs.append(place | {"target": target, "links": b"", "reverse": False})
         links.append(
-            place | {"key": KEY, "language": "en", "passage": passage, "positions": POSITIONS, "parse_id": number}
+            place
+            | {
+                "key_id": hashes(pa.array([KEY]))[0],
+                "language": "en",
+                "passage": passage,
+                "positions": POSITIONS,
+                "parse_id": number,
+            }
         )
     linked = [("plays", "verb", 1), ("played", "verb", 1), ("role", "noun", 2), ("the", "determiner", 1000)]
     lexicon = [{"language": "en", "translation": form, "word_class": kind, "count": n} for form, kind, n in linked]
