@@ -12,6 +12,20 @@ if [[ -z $extra ]] && installed=$(command -v idiom-spark) && [[ -x ${installed%/
   exit
 fi
 
+# With an archive of Spark's classes, the JVM starts in half the time. Without one, all else works the same.
+archive_classes() {
+  local archive=$root/.venv/spark-classes.jsa work
+  echo "Running the example once, so that Spark starts faster from now on" >&2
+  work=$(mktemp -d)
+  rm -f "$archive"
+  if SPARK_SUBMIT_OPTS="\"-XX:ArchiveClassesAtExit=$work/classes.jsa\"" PYSPARK_DRIVER_PYTHON=$root/.venv/bin/python \
+    "$root/submit.sh" rank "$root/conf/example.toml" --preset "$root/conf/lean.toml" --master 'local[1]' \
+    --out "file:$work/out" >/dev/null 2>&1 && [[ -f $work/classes.jsa ]]; then
+    mv "$work/classes.jsa" "$archive"
+  fi
+  rm -rf "$work"
+}
+
 stamp=$root/.venv/installed-${extra:-core}.toml
 if ! cmp -s "$root/pyproject.toml" "$stamp"; then
   if [[ ! -x $root/.venv/bin/pip ]]; then
@@ -23,6 +37,7 @@ if ! cmp -s "$root/pyproject.toml" "$stamp"; then
   fi
   echo "Installing idiom-spark and its dependencies in $root/.venv" >&2
   "$root/.venv/bin/python" -m pip install --quiet --editable "$root${extra:+[$extra]}" >&2
+  archive_classes
   cp "$root/pyproject.toml" "$stamp"
   cp "$root/pyproject.toml" "$root/.venv/installed-core.toml"
 fi

@@ -59,6 +59,9 @@ if [[ -z $spark_submit ]]; then
   spark_submit=$SPARK_HOME/bin/spark-submit
   export SPARK_HOME PYSPARK_PYTHON=${PYSPARK_PYTHON:-$python}
   [[ "${SPARK_SUBMIT_OPTS:-} ${spark_options[*]:-}" == *GC* ]] || SPARK_SUBMIT_OPTS="-XX:+UseParallelGC ${SPARK_SUBMIT_OPTS:-}"
+  # setup.sh makes the archive. A JVM that it does not fit passes over it, and need not say so.
+  archive=${python%/*}/../spark-classes.jsa
+  [[ ! -f $archive ]] || SPARK_SUBMIT_OPTS="\"-XX:SharedArchiveFile=$archive\" -Xlog:cds*=off ${SPARK_SUBMIT_OPTS:-}"
   # The JVM of rank only moves bytes. Its optimising compiler would take more time than it saves.
   [[ ${arguments[0]} != rank ]] || SPARK_SUBMIT_OPTS="-XX:TieredStopAtLevel=1 ${SPARK_SUBMIT_OPTS:-}"
 fi

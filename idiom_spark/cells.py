@@ -31,7 +31,7 @@ def cells_of(batches: Batches) -> Iterator[pa.RecordBatch]:
 def to_file(rows: pa.RecordBatch, spark_schema: str) -> bytes:
     """A whole Parquet file. Spark finds the columns' comments in `spark_schema`."""
     sink, metadata = pa.BufferOutputStream(), {"org.apache.spark.sql.parquet.row.metadata": spark_schema}
-    with pq.ParquetWriter(sink, rows.schema, compression="zstd", store_schema=False) as writer:
+    with pq.ParquetWriter(sink, rows.schema, compression="zstd", use_dictionary=False, store_schema=False) as writer:
         writer.write_batch(rows)
         writer.add_key_value_metadata(metadata)
     return sink.getvalue().to_pybytes()

@@ -138,6 +138,7 @@ class Candidates(Settings):
     patterns: Annotated[Words, Field(min_length=1)] | None = None
     entries: Annotated[str, Field(min_length=1)] | None = None
     split_compounds: bool = False
+    wordings: bool = True
     min_frequency: Count = 5
     verbs: Words = ()
     top: Count | None = None

@@ -78,12 +78,14 @@ def require_java() -> None:
 
 def _launch_local_jvm(job: str, settings: Mapping[str, str]) -> None:
     require_java()
-    collector = "" if "GC" in os.getenv("SPARK_SUBMIT_OPTS", "") else "-XX:+UseParallelGC"
-    compiler = "-XX:TieredStopAtLevel=1" if job == MOVES_BYTES else ""
-    logging_file = Path(__file__).with_name("log4j2.properties").as_uri()
-    os.environ["SPARK_SUBMIT_OPTS"] = (
-        f"{collector} {compiler} -Dlog4j2.configurationFile={logging_file} {os.getenv('SPARK_SUBMIT_OPTS', '')}"
-    )
+    given, archive = os.getenv("SPARK_SUBMIT_OPTS", ""), Path(sys.prefix, "spark-classes.jsa")  # from setup.sh
+    options = {
+        "-XX:+UseParallelGC": "GC" not in given,
+        "-XX:TieredStopAtLevel=1": job == MOVES_BYTES,
+        f'"-XX:SharedArchiveFile={archive}"': archive.exists(),
+        f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}": True,
+    }
+    os.environ["SPARK_SUBMIT_OPTS"] = " ".join([*(option for option, applies in options.items() if applies), given])
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
     with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
         SparkContext._ensure_initialized(

@@ -61,6 +61,7 @@ def find_occurrences(
     patterns: Sequence[Pattern],
     language: Language,
     split_compounds: bool,
+    wordings: bool,
     find_entries: Callable[[Wording, range], Listed] | None = None,
 ) -> Found:
     """`wanted` are the sentences that count. The others are only their neighbours."""
@@ -70,19 +71,15 @@ def find_occurrences(
     for pattern in patterns:
         found = match(pattern, wording.relations)
         sentence = trees.sentence[words.position[found[:, 0]]]
-        matched[pattern.name] = _describe(
-            pattern, found[(sentence >= wanted.start) & (sentence < wanted.stop)], wording
-        )
+        found = found[(sentence >= wanted.start) & (sentence < wanted.stop)]
+        matched[pattern.name] = _describe(pattern, found, wording, wordings)
     if find_entries:
         matched |= _entries(find_entries(wording, wanted), wording)
-    openings = _openings(trees)
+    openings = _openings(trees) if wordings else np.zeros(len(trees.offsets), np.int64)
+    partners = {name: matched.get(partner) for name, partner in PARTNERS.items() if wordings}
     rows = concatenated(
         [
-            pa.record_batch(
-                each.columns
-                | _companions(each, matched.get(PARTNERS.get(name, "")))
-                | {"opening": openings[each.sentence]}
-            )
+            pa.record_batch(each.columns | _companions(each, partners.get(name)) | {"opening": openings[each.sentence]})
             for name, each in matched.items()
         ]
     )
@@ -108,7 +105,7 @@ def find_occurrences(
     return Found(words.whole_word[np.arange(len(trees))], verb, occurrences, tallies)
 
 
-def _describe(pattern: Pattern, found: Array, wording: Wording) -> _Matches:
+def _describe(pattern: Pattern, found: Array, wording: Wording, wordings: bool) -> _Matches:
     words, trees = wording.words, wording.trees
     position = words.position[found]
     inner, keys = found != position, []
@@ -119,15 +116,19 @@ def _describe(pattern: Pattern, found: Array, wording: Wording) -> _Matches:
     slots, sentence = np.arange(len(pattern.words)), trees.sentence[position[:, 0]]
     cited = cited_slot(pattern, "noun"), cited_slot(pattern, "verb")
     noun, verb = (np.full(len(found), -1) if slot is None else position[:, slot] for slot in cited)
-    whole_noun = np.where(np.isin(noun, words.fused), -1, noun)
-    citation, phrase = citations(pattern, found, whole_noun, wording)
+    citation = phrase = pa.nulls(len(found), pa.string())
+    variant = np.zeros(len(found), np.int16)
+    if wordings:
+        whole_noun = np.where(np.isin(noun, words.fused), -1, noun)
+        citation, phrase = citations(pattern, found, whole_noun, wording)
+        variant = wording.variants(pattern, whole_noun, verb)
     columns = {
         "key": pc.binary_join_element_wise(pattern.name, *keys, SEPARATOR),
         "positions": pa.array((position - trees.offsets[sentence, None] << slots * POSITION_BITS).sum(axis=1)),
         "inner": pa.array((inner << slots).sum(axis=1), pa.int8()),
         "citation": citation,
         "phrase": phrase,
-        "variant": pa.array(wording.variants(pattern, whole_noun, verb), pa.int16()),
+        "variant": pa.array(variant, pa.int16()),
     }
     return _Matches(sentence, noun, verb, columns, found[~inner])
 

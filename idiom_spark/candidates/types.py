@@ -29,13 +29,13 @@ def usual_variants(sentences: DataFrame) -> UsualVariants:
 def types(
     tallies: DataFrame,
     repairs: str,
-    usual: UsualVariants,
+    usual: UsualVariants | None,
     patterns: Sequence[Pattern],
     min_frequency: int,
     language: str,
     buckets: int,
 ) -> DataFrame:
-    """Every expression, however rare, since the margins count them all. The frequent ones get a profile."""
+    """Every expression, however rare, since the margins count them all. Given `usual`, the frequent get a profile."""
     repair, roots = Repairs(repairs), {pattern.name: pattern.root for pattern in patterns}
 
     def cut(side: str, counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
@@ -47,6 +47,9 @@ def types(
         ids, expression = np.unique(wordings["id"].to_numpy(), return_inverse=True)
         columns = _identities(wordings, Groups(expression, len(ids)), repair, roots)
         verbs = columns.pop("verb")
+        if usual is None:
+            yield TYPES.batch(len(ids), id=ids, **columns, expression=columns["lemmas"], repetition=0.0)
+            return
         is_frequent = columns["frequency"] >= min_frequency
         rare, frequent = np.flatnonzero(~is_frequent), np.flatnonzero(is_frequent)
         rows = TYPES.batch(len(ids), id=ids, **columns)

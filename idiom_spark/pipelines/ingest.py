@@ -127,13 +127,16 @@ def parse_and_match(
     reading: Reading,
     patterns: list[Pattern],
     split_compounds: bool,
+    wordings: bool,
     finder: EntryFinder | None = None,
 ) -> Iterator[pa.RecordBatch]:
     """Candidates are found while the trees are in memory, so that no tree is ever stored."""
     parsed = conll.parse_block(block, load_language(language), reading)
     yield problem_rows(block, parsed)
     if owned := owned_sentences(block, parsed):
-        found = find_occurrences(parsed.trees, owned, patterns, load_language(language), split_compounds, finder)
+        found = find_occurrences(
+            parsed.trees, owned, patterns, load_language(language), split_compounds, wordings, finder
+        )
         rows = sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
         yield SENTENCE_BLOCKS.block(rows, part=block.part.id, **found.tallies)
 
@@ -146,6 +149,7 @@ def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
         reading=Reading(encoding=config.reading.encoding, labels=config.reading.labels),
         patterns=patterns_of(config),
         split_compounds=config.candidates.split_compounds,
+        wordings=config.candidates.wordings,
     )
 
 

@@ -20,6 +20,7 @@ STALE_STEPS = {
     "ranking": "the ranking",
     "candidates.patterns": "the reading of the parses, and all that follows",
     "candidates.split_compounds": "the reading of the parses, and all that follows",
+    "candidates.wordings": "the reading of the parses, and all that follows",
     "candidates.entries": "the reading of the parses, and all that follows",
     "candidates": "the candidates and their measures",
     "translation.default_translations": "the translation measures",
