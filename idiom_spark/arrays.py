@@ -140,6 +140,13 @@ class Groups:
     def first(self) -> Array:
         return first_by(self.of, np.arange(len(self.of)), self.size)
 
+    def lowest(self, values: Array) -> Array:
+        """The index of each group's first item with the lowest of these integers. Unlike `best`, it needs no sort."""
+        least = np.full(self.size, np.iinfo(np.int64).max)
+        np.minimum.at(least, self.of, values)
+        found = np.flatnonzero(values == least[self.of])
+        return first_by(self.of[found], found, self.size)
+
     def sum(self, values: Array) -> Array:
         return np.bincount(self.of, values, self.size)
 

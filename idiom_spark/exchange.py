@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from idiom_spark.arrays import Array, first_by, offsets_by
@@ -78,6 +78,12 @@ def scatter_cells(rows: DataFrame, column: str, cut: Callable[[pa.RecordBatch], 
 def few_tasks(rows: DataFrame, buckets: int = 0) -> DataFrame:
     """For a light step that adds rows up: the more of them a task sees, the fewer it passes on."""
     return rows.coalesce(max(rows.sparkSession.sparkContext.defaultParallelism, buckets // BUCKETS_PER_LIGHT_TASK))
+
+
+def start_workers(spark: SparkSession) -> None:
+    """Python's workers take seconds to start, which they can do while the driver plans the first stage."""
+    cores = spark.sparkContext.defaultParallelism
+    PIECES.from_batches(spark.range(0, cores, 1, cores), lambda batches: (PIECES.batch(0) for _ in batches)).collect()
 
 
 def _by_bucket(batches: Batches) -> Iterator[tuple[int, Iterator[tuple[str, Iterator[Any]]]]]:

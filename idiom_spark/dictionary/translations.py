@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, Sought, best, flatten, hashes, mixed, rows_of
+from idiom_spark.arrays import Array, Coded, Groups, Sought, flatten, hashes, mixed, rows_of
 from idiom_spark.cells import Batches, concatenated, in_chunks
 from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.dictionary.entries import CHOICES_PER_EXAMPLE, entry_rows
@@ -122,7 +122,7 @@ def _different(rows: pa.RecordBatch) -> pa.RecordBatch:
         ).codes,
     )
     count = pa.array(same.sum(rows["count"].to_numpy()).astype(np.int64))
-    return rows.take(best(same.of, rows["order"].to_numpy())).set_column(
+    return rows.take(same.lowest(rows["order"].to_numpy())).set_column(
         rows.schema.get_field_index("count"), "count", count
     )
 

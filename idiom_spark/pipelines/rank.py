@@ -12,9 +12,9 @@ from idiom_spark import tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
-from idiom_spark.cells import Batches, summed
+from idiom_spark.cells import summed
 from idiom_spark.config import VERBAL_ENTRY, Config
-from idiom_spark.exchange import PIECES
+from idiom_spark.exchange import start_workers
 from idiom_spark.measures.changes import KINDS, changes
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.margins import candidates, variants
@@ -41,17 +41,7 @@ def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: 
     with running(spark, JOB, out, announce) as run:
         parts = find_parts(run.corpus(folder), config)
         key = release_key(config, parts.all)
-        return run.unchanged(key) or together(lambda: _rank(run, key, parts, config), lambda: _start_workers(spark))[0]
-
-
-def _start_workers(spark: SparkSession) -> None:
-    """They take seconds to import this module, which they can do while the driver plans the first stage."""
-    cores = spark.sparkContext.defaultParallelism
-    PIECES.from_batches(spark.range(0, cores, 1, cores), _drain).collect()
-
-
-def _drain(batches: Batches) -> Batches:
-    return (PIECES.batch(0) for _ in batches)
+        return run.unchanged(key) or together(lambda: _rank(run, key, parts, config), lambda: start_workers(spark))[0]
 
 
 def _rank(run: Run, key: str, parts: Parts, config: Config) -> Outcome:

@@ -51,8 +51,7 @@ class _Cells:
         separators = octets[ends]
         if (is_control := separators < ord("\t")).any():
             ends, separators = ends[~is_control], separators[~is_control]
-        self.data, self.bounds = data, np.concatenate([[0], ends + 1])
-        self.cells = strings_between(data, self.bounds)
+        self.cells = strings_between(data, np.concatenate([[0], ends + 1]))
         self.starts = np.concatenate([[0], np.flatnonzero(separators == NEWLINE) + 1])
 
     @cached_property
@@ -66,15 +65,6 @@ class _Cells:
     def column(self, column: int, lines: Array) -> Coded:
         encoded = pc.dictionary_encode(self.raw(column, lines))
         return Coded(encoded.indices.to_numpy(), pc.ascii_trim_whitespace(encoded.dictionary).cast(pa.string()))
-
-    def columns(self, first: int, last: int, lines: Array) -> list[Coded]:
-        """Neighbouring columns, which all these lines have. Together they recur often enough to be cut once."""
-        bounds = self.bounds[(self.starts[lines, None] + [first, last + 1]).ravel()]
-        spans = strings_between(self.data, bounds if len(lines) else np.zeros(1, np.int64))
-        encoded = pc.dictionary_encode(spans.take(np.arange(0, len(bounds), 2)))
-        same, example = encoded.indices.to_numpy().astype(np.intp), np.empty(len(encoded.dictionary), np.int64)
-        example[same] = lines
-        return [self.column(column, example)[same] for column in range(first, last + 1)]
 
 
 def _read_id(cell: str) -> tuple[int, int, int]:
@@ -210,7 +200,7 @@ def _trees(
     language: Language,
     settings: Reading,
 ) -> Trees:
-    form, lemma, coarse, fine, features = cells.columns(FORM, FEATS, words)
+    form, lemma, coarse, fine, features = (cells.column(column, words) for column in range(FORM, FEATS + 1))
     label = cells.column(DEPREL, words).map(str.lower)
     scheme = _recognise(label, block, settings)
     coarse, fine = coarse.map(str.upper), fine.map(str.upper)

@@ -31,8 +31,8 @@ PIECE = Table(
 
 
 def read_pieces(spark: SparkSession, inputs: Sequence[Input], most_lines: int, split_bytes: int) -> DataFrame:
-    """Spark's reader makes a row of each line, which takes longer than all we do with it. Local files can avoid it."""
-    if all(local_path(each.file.uri) for each in inputs):
+    """Spark's reader makes a row of each line, which is slow. But it alone reaches remote files and splits bzip2."""
+    if all(local_path(each.file.uri) and not each.name.endswith(".bz2") for each in inputs):
         return _from_disk(spark, inputs, most_lines, split_bytes)
     return _through_hadoop(spark, inputs, most_lines)
 

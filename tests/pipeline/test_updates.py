@@ -1,10 +1,13 @@
 """A corpus that grows, is corrected and shrinks gives what a fresh run gives."""
 
+import json
+
 import pytest
+from pandas.testing import assert_frame_equal
 
 from idiom_spark import api
 from idiom_spark.store.published import open_release
-from tests.support import ROOT, assert_same_tables, table, write_corpus
+from tests.support import EXAMPLE, ROOT, assert_same_tables, table, write_corpus
 
 pytestmark = pytest.mark.slow
 CONFIG = """language = "de"
@@ -57,6 +60,30 @@ def test_added_corrected_and_removed_parts(spark, tmp_path):
     assert set(out.glob("cache/sentences/*/*")) == parsed
     assert_same_tables(shrunk, api.rank(spark, config, tmp_path / "fresh again"), TABLES)
     assert "left" in set(table(shrunk, "changes")["change"])
+
+
+def test_another_ranking_adds_only_the_entries_that_it_lacks(spark, tmp_path):
+    config = write_corpus(tmp_path, CONFIG, **files_of("a", slice(680), slice(680)))
+    first = api.rank(spark, config, tmp_path / "out", ["dictionary.max_expressions=20"])
+    settings = ["dictionary.max_expressions=20", "ranking.by=frequency"]
+    second = api.rank(spark, config, tmp_path / "out", settings)
+    assert_same_tables(second, api.rank(spark, config, tmp_path / "fresh", settings), TABLES)
+    before, after = (set(table(release, "examples")["lemmas"]) for release in (first, second))
+    batches = sorted(tmp_path.glob("out/cache/shortlist/*/*/_manifest.json"))
+    assert [len(json.loads(batch.read_text())["parts"]) for batch in batches] == [20, len(after - before)]
+    assert 0 < len(after - before) < 20
+
+
+def test_without_wordings_the_other_measures_stay_the_same(spark, example_out, tmp_path):
+    lean = table(
+        api.rank(spark, EXAMPLE, tmp_path, ["candidates.wordings=false", "dictionary.enabled=false"]), "rankings"
+    )
+    full = table(example_out / "rank/latest", "rankings")
+    columns = ["pattern", "lemmas", "frequency", "log_likelihood", "entropy", "pda"]
+    assert_frame_equal(*(rows[columns].sort_values(columns, ignore_index=True) for rows in (lean, full)))
+    assert lean["expression"].equals(lean["lemmas"])
+    assert lean["modifiability"].isna().all()
+    assert lean["score"].notna().all()
 
 
 def test_a_corpus_without_alignments_still_ranks(spark, tmp_path):
