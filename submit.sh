@@ -62,7 +62,7 @@ if [[ -z $spark_submit ]]; then
   # setup.sh makes the archive. A JVM that it does not fit passes over it, and need not say so.
   archive=${python%/*}/../spark-classes.jsa
   [[ ! -f $archive ]] || SPARK_SUBMIT_OPTS="\"-XX:SharedArchiveFile=$archive\" -Xlog:cds*=off ${SPARK_SUBMIT_OPTS:-}"
-  # The JVM of rank only moves bytes. Its optimising compiler would take more time than it saves.
+  # The JVM of rank mostly moves bytes. Its optimising compiler would take more time than it saves.
   [[ ${arguments[0]} != rank ]] || SPARK_SUBMIT_OPTS="-XX:TieredStopAtLevel=1 ${SPARK_SUBMIT_OPTS:-}"
 fi
 export SPARK_DRIVER_MEMORY=${SPARK_DRIVER_MEMORY:-3g}

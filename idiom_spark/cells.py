@@ -68,6 +68,12 @@ def in_chunks(batches: Batches) -> Iterator[pa.RecordBatch]:
     return map(_as_batch, in_groups(batches, CHUNK_BYTES))
 
 
+def sliced(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    """In slices that stay far below the 2 GB that a binary value can hold."""
+    size = -(-len(rows) // max(rows.nbytes // CHUNK_BYTES, 1))
+    return (rows[start : start + size] for start in range(0, len(rows), max(size, 1)))
+
+
 def summed(rows: pa.RecordBatch | pa.Table, keys: Sequence[str]) -> pa.RecordBatch:
     """The rows' different keys, with the sum of their `count`, or with their number if they have none."""
     total = ("count", "sum") if "count" in rows.schema.names else ([], "count_all")

@@ -136,6 +136,22 @@ def gather(
     return together.sortWithinPartitions("bucket", "side").transform(table.from_batches, call)
 
 
+def in_one_task(
+    rows: DataFrame,
+    columns: Sequence[str],
+    keep: Callable[[pa.RecordBatch], pa.RecordBatch],
+    finish: Callable[[pa.RecordBatch], pa.RecordBatch],
+    table: Table,
+) -> DataFrame:
+    """`finish` of the few rows that `keep` leaves of each chunk."""
+
+    def cut(chunk: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        kept = keep(chunk)
+        return pieces("kept", kept, np.zeros(len(kept), np.int64), 1)
+
+    return gather([scatter(rows, cut, columns)], lambda kept: [finish(kept)], table, 1)
+
+
 def _evenly(buckets: int) -> Column:
     """A number for each bucket that Spark's Murmur3 sends to a task of its own. Results do not depend on it."""
 

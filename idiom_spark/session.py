@@ -59,7 +59,7 @@ PREFERRED_LOCALLY = {
     "spark.sql.shuffle.partitions": str(max(16, 4 * (os.cpu_count() or 1))),
     "spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version": "2",
 }
-# The JVM of this job only moves compressed bytes. Its optimising compiler would take more time than it saves.
+# The JVM of this job mostly moves compressed bytes. Its optimising compiler would take more time than it saves.
 MOVES_BYTES = "rank"
 
 
@@ -113,7 +113,7 @@ def start_spark(job: str, settings: Mapping[str, str] | None = None) -> SparkSes
         atexit.register(_silence, SparkContext._jvm)
     for key, value in (PREFERRED | PREFERRED_LOCALLY if is_local else PREFERRED).items():
         conf.setIfMissing(key, value)
-    if job == MOVES_BYTES:
+    if is_local and job == MOVES_BYTES:
         conf.setIfMissing("spark.shuffle.compress", "false")
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
     return SparkSession.builder.config(conf=conf).getOrCreate()

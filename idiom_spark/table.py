@@ -17,7 +17,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructField, StructType
 
-from idiom_spark.cells import Batches, concatenated, from_cell, from_file, in_chunks, to_cell, to_file
+from idiom_spark.cells import Batches, concatenated, from_cell, from_file, in_chunks, sliced, to_cell, to_file
 
 CELL = "_cell"  # ends the name of a block's packed column
 FILE = "parquet_file"
@@ -29,7 +29,12 @@ class Table:
     def __init__(self, table: str, version: int, /, **columns: tuple[pa.DataType, str]) -> None:
         self.name, self.version, self.columns = table, version, columns
         self.is_in_files = False
-        self.row_table = self  # for blocks, that of the rows in them
+        self._of_rows: Table | None = None
+
+    @property
+    def row_table(self) -> "Table":
+        """For blocks, the table of the rows in them."""
+        return self._of_rows or self
 
     @cached_property
     def arrow(self) -> pa.Schema:
@@ -60,7 +65,7 @@ class Table:
         cells = {name + CELL: (pa.binary(), f"a cell: {comment}") for name, comment in packed.items()}
         size = {"rows": (pa.int64(), "how many rows the cells hold")}
         blocks = Table(self.name, self.version, **self.only(*shared).columns, **more, **size, **cells)
-        blocks.row_table = self
+        blocks._of_rows = self
         return blocks
 
     def batch(self, size: int, /, **columns: Any) -> pa.RecordBatch:
@@ -96,7 +101,8 @@ class Table:
 
         def run(batches: Batches) -> Iterator[pa.RecordBatch]:
             if self.is_in_files:
-                yield from (self.stored.batch(1, **{FILE: [self.file(each)]}) for each in in_chunks(function(batches)))
+                chunks = (each for chunk in in_chunks(function(batches)) for each in sliced(chunk))
+                yield from (self.stored.batch(1, **{FILE: [self.file(each)]}) for each in chunks)
             else:
                 yield from function(batches)
             # A worker looks through all its objects for garbage after each task, which takes longer than most tasks
@@ -121,11 +127,16 @@ class Table:
         )
 
     def rows(self, frame: DataFrame, *columns: str) -> DataFrame:
-        """These columns of `frame`, or all, as ordinary rows."""
+        """These columns of `frame`, or all, as ordinary rows. Malformed ones come only along with `problem`."""
         wanted = self.row_table.only(*columns or self.row_table.columns)
         if FILE not in frame.columns and not _is_in_blocks(frame):
             return frame.select(*columns) if columns else frame
-        return wanted.from_rows(frame, list(wanted.columns), lambda batches: map(wanted.taken, batches))
+        sound = wanted.from_rows(frame, list(wanted.columns), lambda batches: map(wanted.taken, batches))
+        if "problem" not in wanted.columns:
+            return sound
+        malformed = frame.where(F.col("problem").isNotNull()).withColumnRenamed("problem_line", "line")
+        known = [name for name in wanted.columns if name in malformed.columns]
+        return sound.unionByName(malformed.select(*known), allowMissingColumns=True)
 
     def collect(self, frame: DataFrame) -> pa.RecordBatch:
         """This table's columns of `frame`, on the driver."""

@@ -10,8 +10,8 @@ import simplemma
 from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import Coded, best, hashes, hashes_of
-from idiom_spark.cells import Batches, concatenated, summed
-from idiom_spark.exchange import PIECES, gather, pieces, scatter_cells
+from idiom_spark.cells import summed
+from idiom_spark.exchange import PIECES, gather, in_one_task, pieces, scatter_cells
 from idiom_spark.keys import class_names_of
 from idiom_spark.languages import Language, load_language
 from idiom_spark.packed import SEPARATOR
@@ -63,15 +63,11 @@ def vocabulary(tallies: DataFrame, language: str, buckets: int) -> DataFrame:
 def repairs(vocabulary: DataFrame) -> str:
     """What `Repairs` takes."""
 
-    def most_used(batches: Batches) -> pa.RecordBatch:
-        kept = VOCABULARY.batch(0)
-        for rows in batches:
-            wrong = concatenated([kept, rows.filter(pc.not_equal(rows["word"], rows["repaired"]))])
-            kept = wrong.sort_by([("count", "descending"), ("word", "ascending")])[:MAX_REPAIRS]
-        return kept
+    def most_used(rows: pa.RecordBatch) -> pa.RecordBatch:
+        wrong = rows.filter(pc.not_equal(rows["word"], rows["repaired"]))
+        return wrong.sort_by([("count", "descending"), ("word", "ascending")])[:MAX_REPAIRS]
 
-    wrong = VOCABULARY.from_rows(vocabulary.coalesce(1), list(VOCABULARY.columns), lambda batches: [most_used(batches)])
-    rows = VOCABULARY.collect(wrong)
+    rows = VOCABULARY.collect(in_one_task(vocabulary, list(VOCABULARY.columns), most_used, most_used, VOCABULARY))
     return SEPARATOR.join(pc.binary_join_element_wise(rows["word"], rows["repaired"], SEPARATOR).to_pylist())
 
 

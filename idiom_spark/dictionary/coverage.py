@@ -1,15 +1,14 @@
 """Which expressions get translations and examples. The settings bound their number."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
 from idiom_spark.arrays import flatten, marked, rows_of
-from idiom_spark.cells import Batches, concatenated, in_chunks
+from idiom_spark.cells import in_chunks
 from idiom_spark.dictionary.tables import COVERED
+from idiom_spark.exchange import in_one_task
 from idiom_spark.keys import expression_ids
 from idiom_spark.table import Table
 from idiom_spark.tables import RANKINGS
@@ -33,12 +32,10 @@ def best_ranked(rankings: DataFrame, most: int) -> list[int]:
 
 
 def covered(candidates: DataFrame, ids: list[int]) -> DataFrame:
-    def keep(batches: Batches) -> Iterator[pa.RecordBatch]:
-        if kept := [rows.filter(np.isin(rows["id"].to_numpy(), ids)) for rows in batches]:
-            yield _described(concatenated(kept))
-
     columns = ["id", "pattern", "lemmas", "keys", "words", "head", "frequency", "log_likelihood"]
-    return COVERED.from_rows(candidates.coalesce(1), columns, keep)
+    return in_one_task(
+        candidates, columns, lambda rows: rows.filter(np.isin(rows["id"].to_numpy(), ids)), _described, COVERED
+    )
 
 
 def _described(rows: pa.RecordBatch) -> pa.RecordBatch:

@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 from idiom_spark.arrays import Array, Sought, best, distinct, mixed
 from idiom_spark.cells import Batches, in_chunks
 from idiom_spark.dictionary.tables import SHORTLIST
-from idiom_spark.exchange import PIECES, few_tasks, pieces
+from idiom_spark.exchange import PIECES, pieces
 from idiom_spark.table import Table
 from idiom_spark.tables import LONG
 
@@ -62,4 +62,4 @@ def _scatter(
             row, place = sought.among(rows["id"].to_numpy())
             yield from pieces(side, rows.take(row), bucket[place], buckets)
 
-    return PIECES.from_rows(few_tasks(blocks, buckets), ["part", "line", *columns], cut)
+    return PIECES.from_rows(blocks, ["part", "line", *columns], cut)

@@ -1,4 +1,4 @@
-"""The Spark stages that find translations."""
+"""The Spark stages that find translations and shortlist their examples."""
 
 from collections.abc import Iterator
 
@@ -53,10 +53,8 @@ def shortlist(
     def find_pairs(blocks: Batches) -> Iterator[pa.RecordBatch]:
         for rows in blocks:
             row, key = sought.among(rows["key_id"].to_numpy())
-            is_whole = about["is_whole"].take(key)
-            yield WANTED.batch(len(row), expression=about["expression"].take(key), id=pair_ids(rows.take(row))).filter(
-                is_whole
-            )
+            wanted = WANTED.batch(len(row), expression=about["expression"].take(key), id=pair_ids(rows.take(row)))
+            yield wanted.filter(about["is_whole"].take(key))
 
     def read(
         rows: pa.RecordBatch | None = None, whole: pa.RecordBatch | None = None, targets: pa.RecordBatch | None = None

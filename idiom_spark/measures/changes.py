@@ -7,10 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
+from idiom_spark.cells import summed
 from idiom_spark.exchange import gather, scatter
 from idiom_spark.keys import expression_ids
 from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, by_pattern
-from idiom_spark.tables import CHANGES, RANKINGS
+from idiom_spark.table import Table
+from idiom_spark.tables import CHANGES, LONG, RANKINGS
 
 KINDS = ("entered", "left", "moved")
 _COMPARED = RANKINGS.only("pattern", "lemmas", "expression", "rank")
@@ -33,3 +35,15 @@ def changes(current: DataFrame, previous: DataFrame) -> DataFrame:
         for side, rows in (("now", current), ("then", previous))
     ]
     return gather(sides, compare, CHANGES, PATTERN_BUCKETS)
+
+
+def release_counts(rankings: DataFrame, changes: DataFrame) -> dict[str, dict[str, int]]:
+    by_kind = _counts(changes, CHANGES.only("change"))
+    by_pattern = _counts(rankings, RANKINGS.only("pattern"))
+    return {"candidates": by_pattern, "changes": {kind: by_kind.get(kind, 0) for kind in KINDS}}
+
+
+def _counts(rows: DataFrame, column: Table) -> dict[str, int]:
+    sums, key = Table("sums", 1, **column.columns, count=(LONG, "rows")), list(column.columns)
+    found = sums.collect(sums.from_rows(rows, key, lambda batches: (summed(each, key) for each in batches)))
+    return dict(sorted(tuple(row.values()) for row in summed(found, key).to_pylist()))

@@ -124,7 +124,7 @@ def build_clusters(
     def find_contexts() -> Stored:
         running_text = cache.remember("documents", parts_with_documents, corpus.sentences.rows("part", "opens"))
         repaired = cache.remember("context_repairs", repairs, words)
-        sentences = corpus.sentences.rows(*CONTEXT_COLUMNS)
+        sentences = corpus.sentences.rows(*CONTEXT_COLUMNS, "problem")
         return cache.build(CONTEXTS, contexts, sentences, ids=ids, running=running_text, repairs=repaired)
 
     def find_surprisals() -> Stored:

@@ -14,6 +14,7 @@ from idiom_spark.dictionary.examples import examples
 from idiom_spark.dictionary.tables import CHOSEN_EXAMPLES, COVERED, EXAMPLES, SHORTLIST, TARGET_WORDS, TRANSLATIONS
 from idiom_spark.dictionary.translations import shortlist, source_shortlist
 from idiom_spark.dictionary.words import target_words
+from idiom_spark.exchange import few_tasks
 from idiom_spark.pipelines.ingest import Ingested
 from idiom_spark.store.cache import Cache, Stored, together
 from idiom_spark.table import Table
@@ -64,7 +65,8 @@ def build_dictionary(
         listed = by_expressions(SHORTLIST, lambda some: source_shortlist(sentences.frame, some, most))
 
     def choose(some: pa.RecordBatch) -> DataFrame:
-        return examples(listed.frame, corpus.sentences.frame, corpus.pairs.frame, some, most, config.language, names)
+        sentences, pairs = (few_tasks(each.frame, corpus.buckets) for each in (corpus.sentences, corpus.pairs))
+        return examples(listed.frame, sentences, pairs, some, most, config.language, names)
 
     built = together(
         lambda: published(TRANSLATIONS, listed),

@@ -17,6 +17,7 @@ from idiom_spark.store.cache import Cache, Stored, id_of
 from idiom_spark.tables import JOINED, LINKS, MATCHES
 
 SENTENCES_PER_BUCKET, IDS_PER_BUCKET = 50_000, 1_000_000
+MAX_LISTED_MATCHES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,13 @@ def build_links(
     reverse = [part for part in parts if brings_reverse_links(part)]
     two_way = sorted({part.settings.id for part in reverse})
 
-    def pair_rows(blocks: DataFrame) -> DataFrame:
-        rows = join.pair_rows(blocks)
-        if not reverse:
-            return rows.withColumn("lacks_reverse", F.lit(False))
-        return join.with_reverse_links(rows, pairs.frame.where("reverse"), two_way)
+    def with_reverse_links(blocks: DataFrame) -> DataFrame:
+        return join.with_reverse_links(join.pair_rows(blocks), pairs.frame.where("reverse"), two_way)
 
     if reverse:
         both_ways = F.col("alignment").isin(two_way)
         lacking = cache.remember(
-            "reverse_counts", lambda blocks: checks.reverse_counts(pair_rows(blocks.where(both_ways))), pairs
+            "reverse_counts", lambda blocks: checks.reverse_counts(with_reverse_links(blocks.where(both_ways))), pairs
         )
         warnings += [warning for group in alignments for warning in checks.check_reverse(lacking, group)]
 
@@ -81,8 +79,12 @@ def build_links(
             join.scatter_parses(_among(sentences, needed), PARSE_COLUMNS, buckets),
             join.scatter_pairs(_among(pairs, plain), buckets),
         ]
-        if others := [part for part in wanted if part.settings.id in two_way or counts[part.id]["has_matches"]]:
-            rows = pair_rows(_among(pairs, others)).where(~F.col("lacks_reverse"))
+        if others := [part for part in wanted if part.settings.id in two_way or counts[part.id]["matched"]]:
+            if reverse:
+                rows = with_reverse_links(_among(pairs, others)).where(~F.col("lacks_reverse"))
+            else:
+                are_few = checks.total(joined.counts, parts, "matched") <= MAX_LISTED_MATCHES
+                rows = join.pair_rows(_among(pairs, others), joined.matches.frame if are_few else None)
             by_id = [part.id for part in by_letters if part.settings.id in two_way]
             sides.append(join.scatter_matched(rows, joined.matches.frame, by_id, buckets))
         settings = {part.settings.id: part.settings for part in parts}

@@ -12,10 +12,9 @@ from idiom_spark import tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
-from idiom_spark.cells import summed
 from idiom_spark.config import VERBAL_ENTRY, Config
 from idiom_spark.exchange import start_workers
-from idiom_spark.measures.changes import KINDS, changes
+from idiom_spark.measures.changes import changes, release_counts
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.margins import candidates, variants
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
@@ -29,7 +28,6 @@ from idiom_spark.report.page import write_report
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
 from idiom_spark.store.published import Release
-from idiom_spark.table import Table
 from idiom_spark.tallies import link_tallies, sentence_tallies
 
 JOB = "rank"
@@ -55,7 +53,7 @@ def _rank(run: Run, key: str, parts: Parts, config: Config) -> Outcome:
             rows = cache.spark.read.parquet(escape(f"{run.latest}/rankings"))
             before = Stored(tables.RANKINGS, run.previous["key"], rows)
         changed = cache.build(tables.CHANGES, changes, ranked, before)
-        return changed, corpus.summary | cache.remember("counts", _counts, ranked, changed)
+        return changed, corpus.summary | cache.remember("counts", release_counts, ranked, changed)
 
     entries, compared = together(lambda: _build_entries(cache, corpus, parts, config), compare)
     changed, counts = compared
@@ -136,15 +134,3 @@ def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) 
         lambda: build(tables.STANDARD_SIGNALS, standard_signals, measured),
     )
     return [ranked, signals, translated, varied, lexicon, collections]
-
-
-def _counts(ranked: DataFrame, changed: DataFrame) -> dict[str, dict[str, int]]:
-    def count(table: Table, rows: DataFrame, column: str) -> dict[str, int]:
-        sums = Table("sums", 1, **table.only(column).columns, count=(tables.LONG, "rows"))
-        found = sums.collect(
-            sums.from_rows(rows, [column], lambda batches: (summed(each, [column]) for each in batches))
-        )
-        return dict(sorted(tuple(row.values()) for row in summed(found, [column]).to_pylist()))
-
-    by_pattern, by_change = count(tables.RANKINGS, ranked, "pattern"), count(tables.CHANGES, changed, "change")
-    return {"candidates": by_pattern, "changes": {kind: by_change.get(kind, 0) for kind in KINDS}}

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Groups, best, flatten, mixed, rows_of
+from idiom_spark.arrays import Array, Groups, Sought, best, distinct, flatten, mixed, rows_of
 from idiom_spark.exchange import few_tasks, gather, pieces, scatter
 from idiom_spark.packed import TOKEN_RECORD, WIDTH_RECORD, View
 from idiom_spark.session import small_table
@@ -33,8 +33,13 @@ def one_parse_each(parses: pa.RecordBatch) -> Array:
 
 def scatter_parses(sentences: DataFrame, columns: Sequence[str], buckets: int) -> DataFrame:
     """The side `parses`."""
-    columns = ["sentence_id", "parse_id", "part", *columns]
-    return scatter(sentences, lambda rows: by_sentence("parses", rows, buckets), columns)
+
+    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        # Boilerplate would fill a bucket. A few repeats are not worth copying the rows for.
+        is_repetitive = len(distinct(rows["sentence_id"].to_numpy())) < 0.9 * len(rows)
+        return by_sentence("parses", rows.take(one_parse_each(rows)) if is_repetitive else rows, buckets)
+
+    return scatter(sentences, cut, ["sentence_id", "parse_id", "part", *columns])
 
 
 def placed(rows: pa.RecordBatch, table: Table) -> pa.RecordBatch:
@@ -95,7 +100,7 @@ def part_statistics(by_id: DataFrame, found: DataFrame | None = None, by_matches
         F.min("line").alias("first_lost"),
         F.bit_xor("fingerprint").alias("fingerprint"),
         F.sort_array(F.collect_set("parse_part")).alias("parse_parts"),
-        F.max("matched").alias("has_matches"),
+        F.sum(F.when(F.col("matched"), F.col("joined")).otherwise(0)).alias("matched"),
     )
 
 
@@ -110,10 +115,9 @@ def matches(
     found = [_by_aliases(sentences, lost.select("part", "line", "sentence_id"), buckets)]
     for alignment in {part.settings.id: part.settings for part in joins}.values():
         own = pairs.where((F.col("alignment") == alignment.id) & ~F.col("reverse"))
-        sides = (
-            _with_malformed(sentences, SENTENCES, "sentence_id", "text", "tokens"),
-            _with_malformed(own, PAIRS, "widths"),
-        )
+        # Malformed sentences keep their place in the order. They have no tokens, and so match nothing.
+        place = "part", "line", "name", "problem"
+        sides = SENTENCES.rows(sentences, *place, "sentence_id", "text", "tokens"), PAIRS.rows(own, *place, "widths")
         found.append(_by_key(*(_named(rows) if alignment.join == "ids" else _numbered(rows, order) for rows in sides)))
     return reduce(DataFrame.unionByName, found)
 
@@ -144,12 +148,6 @@ def _by_aliases(sentences: DataFrame, lost: DataFrame, buckets: int) -> DataFram
         scatter(lost, lambda rows: by_sentence("lost", rows, buckets)),
     ]
     return gather(sides, meet, MATCHES, buckets, streamed="lost")
-
-
-def _with_malformed(blocks: DataFrame, table: Table, *columns: str) -> DataFrame:
-    """Malformed sentences keep their place in the order. They have no tokens, and so match nothing."""
-    malformed = blocks.select("part", F.col("problem_line").alias("line")).dropna()
-    return table.rows(blocks, "part", "line", "name", *columns).unionByName(malformed, allowMissingColumns=True)
 
 
 def _named(rows: DataFrame) -> DataFrame:
@@ -199,8 +197,19 @@ def with_reverse_links(pairs: DataFrame, reverse: DataFrame, alignments: Sequenc
     )
 
 
-def pair_rows(pairs: DataFrame) -> DataFrame:
-    return PAIRS.rows(pairs.where(~F.col("reverse")), "part", "line", "name", "sentence_id", *PAYLOAD)
+def pair_rows(pairs: DataFrame, found: DataFrame | None = None) -> DataFrame:
+    """The pairs as ordinary rows: all, or those in `found`, which must be few enough for every task to hold."""
+    table, pairs = PAIRS.only("part", "line", "name", "sentence_id", *PAYLOAD), pairs.where(~F.col("reverse"))
+    if found is None:
+        return table.rows(pairs)
+
+    def places(rows: pa.RecordBatch) -> Array:
+        return mixed(rows["part"].to_numpy(), rows["line"].to_numpy())
+
+    sought = Sought(distinct(places(MATCHES.only("part", "line").collect(found))))
+    return table.from_rows(
+        pairs, list(table.columns), lambda blocks: (rows.take(sought.among(places(rows))[0]) for rows in blocks)
+    )
 
 
 def scatter_pairs(pairs: DataFrame, buckets: int) -> DataFrame:

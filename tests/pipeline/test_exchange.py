@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 from pyspark.sql import functions as F
 
-from idiom_spark import exchange
+from idiom_spark import cells, exchange
 from idiom_spark.cells import summed
 from idiom_spark.table import Table
 from idiom_spark.tables import LONG, STRING
@@ -49,3 +49,9 @@ def test_the_three_forms_hold_the_same_rows(spark):
     for frame in frames:
         assert [row.asDict() for row in plain.rows(frame).collect()] == rows
         assert plain.only("ids", "part").collect(frame).to_pydict() == {"ids": [[], [0], [0, 1]], "part": [7] * 3}
+
+
+def test_a_large_batch_is_cut_into_several_files(monkeypatch):
+    monkeypatch.setattr(cells, "CHUNK_BYTES", 32)
+    slices = list(cells.sliced(pa.record_batch({"key": np.arange(13)})))
+    assert [each["key"].to_pylist() for each in slices] == [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9], [10, 11, 12]]

@@ -150,6 +150,9 @@ def test_a_malformed_sentence_is_set_aside(corpus):
     assert (corpus.summary["sentences"], corpus.summary["sentences_set_aside"]) == (6, 1)
     (row,) = corpus.set_aside.frame.collect()
     assert (row.file, row.line) == ("b.conllu", 127)
+    # `classify` needs to know of it, as no context may reach across it.
+    rows = corpus.sentences.rows("line", "text", "problem").frame.collect()
+    assert [(row.line, row.problem is not None) for row in rows if row.text is None] == [(127, True)]
 
 
 @pytest.mark.parametrize(
