@@ -62,10 +62,9 @@ class Releases:
     def _unwrap(self, stored: Stored, target: str) -> None:
         """Write out the files that the table's rows hold. A table without rows gets one too, for its columns."""
         with self.files.on_disk(stored.folders[0]) as cached, self.files.new_folder(target) as folder:
-            batches = (
-                batch for path in sorted(cached.glob("*.parquet")) for batch in pq.ParquetFile(path).iter_batches(1)
-            )
-            contents = (cell.as_buffer() for batch in batches for cell in batch[FILE])
+            files = map(pq.ParquetFile, sorted(cached.glob("*.parquet")))
+            groups = (file.read_row_group(group) for file in files for group in range(file.num_row_groups))
+            contents = (cell.as_buffer() for group in groups for cell in group[FILE])
             first = next(contents, None) or stored.table.file(stored.table.batch(0))
             for number, content in enumerate(chain([first], contents)):
                 (folder / f"part-{number:05}.zstd.parquet").write_bytes(content)
