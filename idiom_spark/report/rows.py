@@ -1,5 +1,7 @@
 """The rows of a release's tables that belong to chosen expressions, filtered before they reach Python."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,6 +10,7 @@ import pyarrow.dataset as ds
 from idiom_spark.store.published import Release
 
 TEXT, WHOLE, REAL, FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+FILES_AT_ONCE = 4
 KEY = {"pattern": TEXT, "lemmas": TEXT}
 
 
@@ -17,6 +20,17 @@ def read(release: Release, name: str, columns: dict[str, pa.DataType], where: ds
     if not folder.is_dir():
         return schema.empty_table()
     return ds.dataset(folder, schema=schema, format="parquet").to_table(filter=where)
+
+
+def read_in_pieces(
+    release: Release, name: str, columns: dict[str, pa.DataType], where: ds.Expression
+) -> Iterator[pa.Table]:
+    """The same, a few files at a time."""
+    files = sorted((release.folder / name).glob("*.parquet"))
+    for start in range(0, len(files), FILES_AT_ONCE):
+        yield ds.dataset(files[start : start + FILES_AT_ONCE], schema=pa.schema(columns), format="parquet").to_table(
+            filter=where
+        )
 
 
 def rows_of(release: Release, name: str, chosen: pa.Table, **columns: pa.DataType) -> pa.Table:

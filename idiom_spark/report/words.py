@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
 from idiom_spark.config import MAX_PATTERN_WORDS
-from idiom_spark.report.rows import TEXT, WHOLE, joined, read, rows_of
+from idiom_spark.report.rows import TEXT, WHOLE, joined, read_in_pieces, rows_of
 from idiom_spark.store.published import Release
 
 SHOWN = 5
@@ -35,17 +35,16 @@ def word_translations(release: Release, chosen: pa.Table) -> pa.Table:
     linked = rows_of(release, "alignment_collections", chosen, position=WHOLE, **LINK, in_lexicon=WHOLE)
     slots, slot = _slots(linked)
     words, word = _numbered(joined(slots, *WORD))
-    lexicon = read(release, "link_lexicon", LINK, ds.field("lemma").isin(pc.unique(slots["lemma"])))
-    owner = pc.index_in(joined(lexicon, *WORD), words)
-    lexicon = pa.table({"word": owner, "translation": lexicon["translation"], "count": lexicon["count"]})
-    lexicon = lexicon.filter(pc.is_valid(owner))
+    depth = np.zeros(len(words), np.int64)
+    np.maximum.at(depth, word, SHOWN + np.bincount(slot, minlength=len(slots)))
+    lexicon, word_totals = _leading_links(release, words, pc.unique(slots["lemma"]), depth)
 
     targets, target = _numbered(pa.chunked_array(linked["translation"].chunks + lexicon["translation"].chunks, TEXT))
     inside = Links(slot, target[: len(linked)], linked["count"].to_numpy())
     counted = inside._replace(times=linked["in_lexicon"].to_numpy())
     everywhere = Links(lexicon["word"].to_numpy(), target[len(linked) :], lexicon["count"].to_numpy())
     elsewhere = _elsewhere(everywhere, counted, word, len(targets))
-    elsewhere_totals = everywhere.totals(len(words))[word] - counted.totals(len(slots))
+    elsewhere_totals = word_totals[word] - counted.totals(len(slots))
 
     # Each slot becomes two owners, so that one sort puts its two lists side by side.
     sides = inside._replace(owner=inside.owner * 2), elsewhere._replace(owner=elsewhere.owner * 2 + 1)
@@ -61,6 +60,21 @@ def word_translations(release: Release, chosen: pa.Table) -> pa.Table:
             "total": totals[shown.owner],
         }
     )
+
+
+def _leading_links(
+    release: Release, words: pa.Array, lemmas: pa.Array, depth: np.ndarray
+) -> tuple[pa.Table, np.ndarray]:
+    """Each word's first `depth` translations, and the sum of all. The lexicon may be too large to hold."""
+    schema = pa.schema({"word": WHOLE, "translation": TEXT, "count": WHOLE})
+    kept, totals = [schema.empty_table()], np.zeros(len(words), np.int64)
+    for rows in read_in_pieces(release, "link_lexicon", LINK | {"rank": WHOLE}, ds.field("lemma").isin(lemmas)):
+        word = pc.index_in(joined(rows, *WORD), words).cast(WHOLE)
+        rows = rows.append_column("word", word).filter(pc.is_valid(word))
+        word = rows["word"].to_numpy()
+        np.add.at(totals, word, rows["count"].to_numpy())
+        kept.append(rows.select(schema.names).filter(rows["rank"].fill_null(0).to_numpy() <= depth[word]))
+    return pa.concat_tables(kept), totals
 
 
 def _slots(linked: pa.Table) -> tuple[pa.Table, np.ndarray]:
