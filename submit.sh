@@ -74,7 +74,7 @@ fi
 if [[ $deploy_mode == client ]]; then
   export PYSPARK_DRIVER_PYTHON=$python
   spark_options+=(--conf "spark.pyspark.driver.python=$python")
-  export SPARK_SUBMIT_OPTS="\"-Dlog4j2.configurationFile=$root/idiom_spark/log4j2.properties\" ${SPARK_SUBMIT_OPTS:-}"
+  export SPARK_SUBMIT_OPTS="\"-Dlog4j2.configurationFile=$root/idiom_spark/execution/log4j2.properties\" ${SPARK_SUBMIT_OPTS:-}"
 else
   unset PYSPARK_DRIVER_PYTHON
 fi

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from idiom_spark.tokens import labelling
-from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.methods import TRAINED, UNLABELLED
-from idiom_spark.tokens.occurrences import Clustering, cluster_bucket
-from idiom_spark.tokens.reading import read_uses, with_marks
-from idiom_spark.tokens.scoring import evaluate_labels
-from idiom_spark.tokens.tables import CONTEXTS
-from idiom_spark.tokens.uses import Use
+from idiom_spark.classify import labelling
+from idiom_spark.classify.lexis import lexis_of
+from idiom_spark.classify.methods import TRAINED, UNLABELLED
+from idiom_spark.classify.occurrences import Clustering, cluster_bucket
+from idiom_spark.classify.reading import read_uses, with_marks
+from idiom_spark.classify.scoring import evaluate_labels
+from idiom_spark.classify.tables import CONTEXTS
+from idiom_spark.classify.uses import Use
 
 RUSSIAN = ("с блеском", "на высоте", "через голову", "против течения", "на свою голову")
 FOLDS = 5

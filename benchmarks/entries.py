@@ -6,15 +6,15 @@ import random
 from pathlib import Path
 
 from idiom_spark.config import Reading
-from idiom_spark.entries.analysis import entry_counts, entry_rows
-from idiom_spark.entries.curve import curve_picture
-from idiom_spark.entries.expansion import expand
-from idiom_spark.entries.lexicon import load_lexicon
-from idiom_spark.entries.reader import Source, Tagged, read_entries
-from idiom_spark.entries.survey import survey_block
-from idiom_spark.entries.tagger import Tagger, compared
-from idiom_spark.sources.ding import VERB_MARKS
-from tests.entries.support import blocks_of, f1, refound, sentences_of
+from idiom_spark.dictionary.analysis import entry_counts, entry_rows
+from idiom_spark.dictionary.curve import curve_picture
+from idiom_spark.dictionary.expansion import expand
+from idiom_spark.dictionary.lexicon import load_lexicon
+from idiom_spark.dictionary.reader import Source, Tagged, read_entries
+from idiom_spark.dictionary.survey import survey_block
+from idiom_spark.dictionary.tagger import Tagger, compared
+from idiom_spark.lexicons.ding import VERB_MARKS
+from tests.dictionary.support import blocks_of, f1, refound, sentences_of
 
 SAMPLE, SEED = 200, 2003
 

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
+from idiom_spark.corpus.pairs import Links
+from idiom_spark.corpus.symmetrise import symmetrise
+from idiom_spark.execution.frames import small_table, start_spark
 from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.parsing import parses
-from idiom_spark.session import small_table, start_spark
-from idiom_spark.sources.pairs import Links
-from idiom_spark.sources.symmetrise import symmetrise
 
 # Settings were chosen on this many of the gold pairs, so the rest are reported apart.
 DEVELOPMENT = 150

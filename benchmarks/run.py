@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from idiom_spark.signals import SCORE_WEIGHTS
+from idiom_spark.config.signals import SCORE_WEIGHTS
 
 ROOT = Path(__file__).resolve().parent.parent
 DOUBLED = ", ".join(f"{name}={weight * (2 if name == 'surprisal' else 1)}" for name, weight in SCORE_WEIGHTS.items())

@@ -8,12 +8,13 @@ from pathlib import Path
 from pyspark.sql import DataFrame, SparkSession
 
 from idiom_spark.config import Config
-from idiom_spark.config_file import load_config
+from idiom_spark.config.loading import load_config
+from idiom_spark.corpus.parts import Corpus
+from idiom_spark.execution.session import plain_errors
+from idiom_spark.execution.settings import REQUIRED
 from idiom_spark.pipelines import rank as pipeline
 from idiom_spark.pipelines.ingest import find_parts, ingest
 from idiom_spark.pipelines.rank_config import config_mistakes
-from idiom_spark.session import REQUIRED, plain_errors
-from idiom_spark.sources.parts import Corpus
 from idiom_spark.store.cache import Cache
 from idiom_spark.store.files import local_path
 from idiom_spark.store.leases import lease

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from idiom_spark.session import start_spark
+from idiom_spark.execution.session import start_spark
 
 ROOT = Path(__file__).parent.parent
 

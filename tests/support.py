@@ -6,20 +6,20 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from idiom_spark.arrays import unpack_records
 from idiom_spark.config import Config
-from idiom_spark.packed import LINK_RECORD
+from idiom_spark.corpus import conll
+from idiom_spark.corpus.alignments import GIZA_LAYOUT, PHARAOH_LAYOUT
+from idiom_spark.corpus.blocks import cut
+from idiom_spark.corpus.giza import read_giza
+from idiom_spark.corpus.pairs import Aligned
+from idiom_spark.corpus.parts import Input, Part
+from idiom_spark.corpus.pharaoh import read_pharaoh
+from idiom_spark.execution.arrays import unpack_records
 from idiom_spark.pipelines.ingest import parse_handler
-from idiom_spark.sources import conll
-from idiom_spark.sources.alignments import GIZA_LAYOUT, PHARAOH_LAYOUT
-from idiom_spark.sources.blocks import cut
-from idiom_spark.sources.giza import read_giza
-from idiom_spark.sources.pairs import Aligned
-from idiom_spark.sources.parts import Input, Part
-from idiom_spark.sources.pharaoh import read_pharaoh
+from idiom_spark.schemas import PAIR_BLOCKS, SENTENCE_BLOCKS
+from idiom_spark.schemas.packed import LINK_RECORD
+from idiom_spark.schemas.table import CELL, unblocked
 from idiom_spark.store.files import File
-from idiom_spark.table import CELL, unblocked
-from idiom_spark.tables import PAIR_BLOCKS, SENTENCE_BLOCKS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "conf" / "example.toml"

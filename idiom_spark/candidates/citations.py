@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, expand, offsets_by, pack
 from idiom_spark.candidates.wording import NONE, OTHER_DETERMINER, POSSESSIVE, Wording
 from idiom_spark.config import Pattern
-from idiom_spark.packed import COMPANION_PLACE, VERB_PLACE
+from idiom_spark.execution.arrays import Array, Coded, expand, offsets_by, pack
+from idiom_spark.schemas.packed import COMPANION_PLACE, VERB_PLACE
 
 MAX_PHRASE_WORDS = 5
 

@@ -8,18 +8,29 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, expand, first_by, hashes, lists, offsets_by, offsets_of, pack, rows_of
 from idiom_spark.candidates.citations import citations, cited_slot
 from idiom_spark.candidates.patterns import match
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.candidates.words import Words, find_words
-from idiom_spark.cells import concatenated, to_cell
 from idiom_spark.config import ENTRY_PATTERNS, Pattern
-from idiom_spark.languages import Language
-from idiom_spark.languages.schemes import ADJECTIVE, NOUN, VERB
-from idiom_spark.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
-from idiom_spark.trees import Trees
+from idiom_spark.corpus.trees import Trees
+from idiom_spark.execution.arrays import (
+    Array,
+    Coded,
+    expand,
+    first_by,
+    hashes,
+    lists,
+    offsets_by,
+    offsets_of,
+    pack,
+    rows_of,
+)
+from idiom_spark.execution.cells import concatenated, to_cell
+from idiom_spark.schemas.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
+from idiom_spark.text.languages import Language
+from idiom_spark.text.languages.schemes import ADJECTIVE, NOUN, VERB
 
 OPENING_WORDS = 3
 # Either may complete the other: `den Nagel auf den Kopf treffen`.

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from idiom_spark.arrays import Array, matches
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.config import BUILT_IN_PATTERNS, Config, Pattern, PatternWord
-from idiom_spark.languages import Language, load_language
-from idiom_spark.languages.schemes import WORD_CLASSES
+from idiom_spark.execution.arrays import Array, matches
+from idiom_spark.text.languages import Language, load_language
+from idiom_spark.text.languages.schemes import WORD_CLASSES
 
 
 def _pattern(name: str, *words: tuple[str, str, str]) -> Pattern:

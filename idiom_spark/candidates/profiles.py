@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import entr
 
-from idiom_spark.arrays import Array, Coded, Groups, best, lists, offsets_by, pack
-from idiom_spark.keys import Repairs
-from idiom_spark.languages import Language
-from idiom_spark.packed import COMPANION_PLACE, DETERMINERS, VERB_PLACE, Variant
-from idiom_spark.tables import VARIANT
+from idiom_spark.candidates.keys import Repairs
+from idiom_spark.execution.arrays import Array, Coded, Groups, best, lists, offsets_by, pack
+from idiom_spark.schemas import VARIANT
+from idiom_spark.schemas.packed import COMPANION_PLACE, DETERMINERS, VERB_PLACE, Variant
+from idiom_spark.text.languages import Language
 
 UsualVariants = Sequence[Sequence[Any]]  # pattern, variant and count
 

@@ -9,11 +9,11 @@ from functools import cache, cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, first_by, marked, matches
 from idiom_spark.candidates.words import Words
-from idiom_spark.languages import Language
-from idiom_spark.languages.schemes import ADJECTIVE, DETERMINER, NAME, NOUN, OTHER, PREPOSITION, PRONOUN, VERB
-from idiom_spark.trees import Trees
+from idiom_spark.corpus.trees import Trees
+from idiom_spark.execution.arrays import Array, Coded, first_by, marked, matches
+from idiom_spark.text.languages import Language
+from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER, NAME, NOUN, OTHER, PREPOSITION, PRONOUN, VERB
 
 Edges = tuple[Array, Array]  # heads and dependents
 

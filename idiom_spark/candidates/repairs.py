@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 import simplemma
 from pyspark.sql import DataFrame
 
-from idiom_spark.arrays import Coded, best, hashes, hashes_of
-from idiom_spark.cells import summed
-from idiom_spark.exchange import PIECES, gather, in_one_task, pieces, scatter_cells
-from idiom_spark.keys import class_names_of
-from idiom_spark.languages import Language, load_language
-from idiom_spark.packed import SEPARATOR
-from idiom_spark.tables import VOCABULARY
+from idiom_spark.candidates.keys import class_names_of
+from idiom_spark.corpus.exchange import PIECES, gather, in_one_task, pieces, scatter_cells
+from idiom_spark.execution.arrays import Coded, best, hashes, hashes_of
+from idiom_spark.execution.cells import summed
+from idiom_spark.schemas import VOCABULARY
+from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.text.languages import Language, load_language
 
 MIN_REPAIR_SHARE = 2 / 3
 

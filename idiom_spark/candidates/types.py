@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, best, first_by, lists, offsets_by, pack, rows_of
+from idiom_spark.candidates.keys import Repairs, lemmas_of
 from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
-from idiom_spark.cells import summed
 from idiom_spark.config import Pattern
-from idiom_spark.exchange import few_tasks, gather, pieces, scatter_cells
-from idiom_spark.keys import Repairs, lemmas_of
-from idiom_spark.languages import load_language
-from idiom_spark.packed import SEPARATOR
-from idiom_spark.tables import TYPES
+from idiom_spark.corpus.exchange import few_tasks, gather, pieces, scatter_cells
+from idiom_spark.execution.arrays import Array, Coded, Groups, best, first_by, lists, offsets_by, pack, rows_of
+from idiom_spark.execution.cells import summed
+from idiom_spark.schemas import TYPES
+from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.text.languages import load_language
 
 
 def usual_variants(sentences: DataFrame) -> UsualVariants:

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from idiom_spark.arrays import Array, Coded, first_by, marked
 from idiom_spark.candidates.relations import Edges, Relations
 from idiom_spark.config import Pattern
-from idiom_spark.languages.schemes import ADJECTIVE, DETERMINER, PRONOUN
-from idiom_spark.packed import DETERMINERS, Variant
+from idiom_spark.execution.arrays import Array, Coded, first_by, marked
+from idiom_spark.schemas.packed import DETERMINERS, Variant
+from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER, PRONOUN
 
 NONE, DEFINITE, INDEFINITE, POSSESSIVE, NEGATIVE, OTHER_DETERMINER = range(len(DETERMINERS))
 

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow.compute as pc
 import simplemma
 
-from idiom_spark.arrays import Array, Coded, first_by
-from idiom_spark.languages import Language, load_language
-from idiom_spark.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
-from idiom_spark.memo import Memo
-from idiom_spark.trees import Trees
+from idiom_spark.corpus.trees import Trees
+from idiom_spark.execution.arrays import Array, Coded, first_by
+from idiom_spark.execution.memo import Memo
+from idiom_spark.text.languages import Language, load_language
+from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
 
 MIN_COMPOUND_PART = 3
 MAX_ABBREVIATION = 4

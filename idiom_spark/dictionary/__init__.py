@@ -1,1 +1,1 @@
-"""From links to dictionary entries: the translations of whole expressions, and examples."""
+"""Printed dictionaries: expand, tag and classify their entries, and find them in text."""

@@ -1,95 +1,64 @@
-"""The function words of target languages, from `languages/targets`. A language needs no file."""
+"""The construction classes K0 to K7. The rules are in `data/classes.toml`."""
 
 import re
-from dataclasses import dataclass
-from enum import IntEnum
-from functools import cache
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from idiom_spark.languages import load_language, read_data
+from idiom_spark.dictionary.lexicon import TAGS, read_data
 
+CLASSES = tuple(f"K{number}" for number in range(8))
+COMMA_TAG = "Comma"
+MAX_TAGS = 24  # no rule is longer in practice, and the time to refuse a sequence grows fast
 
-class Role(IntEnum):
-    CONTENT = 0
-    ARTICLE = 1
-    DETERMINER = 2  # stands where an article would, but is never cited
-    PREPOSITION = 3
-    PARTICLE = 4
-    COPULA = 5
-    AUXILIARY = 6  # one that is also a full verb, as `have`
-    OTHER = 7
-    PUNCTUATION = 8
-    UNSEEN = 9  # beyond the passage
-    APOSTROPHE = 10  # tokenisers cut it off an elided word
+_LETTERS = dict(zip((*TAGS, COMMA_TAG), "abcdefghijk", strict=True))
 
 
-# Later lists win where a word is in two.
-_ROLE_OF_LIST = {
-    "others": Role.OTHER,
-    "verb_cues": Role.OTHER,
-    "determiners": Role.DETERMINER,
-    "possessives": Role.ARTICLE,
-    "articles": Role.ARTICLE,
-    "prepositions": Role.PREPOSITION,
-    "particles": Role.PARTICLE,
-    "auxiliaries": Role.AUXILIARY,
-    "copulas": Role.COPULA,
-}
-_ROLE_OF_CLASS = {"determiner": Role.ARTICLE, "preposition": Role.PREPOSITION, "pronoun": Role.OTHER}
-
-
-@dataclass(frozen=True)
-class Grammar:
-    verb_last: bool
-    roles: dict[str, Role]
-    verb_cues: frozenset[str]
-    light_verbs: frozenset[str]
-    anaphors: tuple[str, ...]
-    copula: str | None
-    participle: re.Pattern[str] | None
-    gerund: re.Pattern[str] | None
-    infinitive: re.Pattern[str] | None
-    folds: dict[str, str]
-    rewrites: dict[str, str]
-
-    def role(self, form: str, linked_class: str) -> Role:
-        """Without lists, a word is taken to be what the source words that it translates are."""
-        if form in self.roles:
-            return self.roles[form]
-        if form == "'":
-            return Role.APOSTROPHE
-        if not any(map(str.isalpha, form)):
-            return Role.OTHER if any(map(str.isdigit, form)) else Role.PUNCTUATION
-        return Role.CONTENT if self.roles else _ROLE_OF_CLASS.get(linked_class, Role.CONTENT)
-
-    def is_participle(self, form: str, lemma: str) -> bool:
-        return form != lemma and self.participle is not None and bool(self.participle.search(form))
-
-    def is_gerund(self, form: str, lemma: str) -> bool:
-        return form != lemma and self.gerund is not None and bool(self.gerund.search(form))
-
-    def is_infinitive(self, form: str) -> bool:
-        return self.infinitive is not None and bool(self.infinitive.search(form))
-
-    def rewrite(self, text: str) -> str:
-        for old, new in self.rewrites.items():
-            text = re.sub(old, new, text)
-        return text
+class Construction(NamedTuple):
+    construction_class: str
+    rule: str
 
 
 @cache
-def load_grammar(code: str) -> Grammar:
-    language = load_language(code)
-    data = read_data(f"targets/{language.code}")
-    return Grammar(
-        verb_last=language.verb_last,
-        roles={word: role for name, role in _ROLE_OF_LIST.items() for word in data.get(name, "").split()},
-        verb_cues=frozenset(data.get("verb_cues", "").split()),
-        light_verbs=frozenset(data.get("light_verbs", "").split()),
-        anaphors=tuple(data.get("anaphors", "").split()),
-        copula=next(iter(data.get("copulas", "").split()), None),
-        participle=re.compile(data["participle"]) if "participle" in data else None,
-        gerund=re.compile(data["gerund"]) if "gerund" in data else None,
-        infinitive=re.compile(data["infinitive"]) if "infinitive" in data else None,
-        folds=data.get("folds", {}),
-        rewrites=data.get("rewrites", {}),
-    )
+def _rules(with_additions: bool) -> list[tuple[Construction, re.Pattern[str]]]:
+    data = read_data("classes")
+    more, added = (data["added_phrases"], data["added"]) if with_additions else ({}, {})
+
+    def compiled(rule: str) -> str:
+        def meaning(name: re.Match[str]) -> str:
+            if name[0] in _LETTERS:
+                return _LETTERS[name[0]]
+            return f"(?:{compiled('|'.join(filter(None, (data['phrases'][name[0]], more.get(name[0])))))})"
+
+        return re.sub(r"[A-Z]\w*", meaning, rule).replace(" ", "")
+
+    return [
+        (Construction(name, rule), re.compile(compiled(expression)))
+        for name in CLASSES
+        for rule, expression in (data[name] | added.get(name, {})).items()
+    ]
+
+
+@lru_cache(2**17)
+def construction_of(tags: tuple[str, ...], verb_last: bool = True, with_additions: bool = True) -> Construction | None:
+    """The lowest class that has these tags. One word is no construction."""
+    if not 2 <= len(tags) <= MAX_TAGS:
+        return None
+    letters = "".join(_LETTERS[tag] for tag in (tags if verb_last else _with_verb_last(tags)))
+    return next((construction for construction, rule in _rules(with_additions) if rule.fullmatch(letters)), None)
+
+
+def _with_verb_last(tags: tuple[str, ...]) -> tuple[str, ...]:
+    """`to kick the bucket` is built like `den Löffel abgeben`."""
+    if tags[:2] == ("Ptk", "V"):
+        tags = tags[1:]
+    verbs = next((index for index, tag in enumerate(tags) if tag != "V"), 0)
+    end = (*tags, COMMA_TAG).index(COMMA_TAG)
+    return tags[verbs:end] + tags[:verbs] + tags[end:]
+
+
+def majority(classes: Sequence[str | None]) -> str | None:
+    """The class of more than half of the variants."""
+    winner, votes = Counter(classes).most_common(1)[0] if classes else (None, 0)
+    return winner if 2 * votes > len(classes) else None

@@ -1,71 +1,95 @@
-"""The dictionary's tables."""
+"""The tables of the job `dictionary`."""
 
 import pyarrow as pa
 
-from idiom_spark.table import Table
-from idiom_spark.tables import ALIGNED_OCCURRENCES, BOOLEAN, BYTE, INT, LONG, STRING, TYPES
+from idiom_spark.schemas import BINARY, BOOLEAN, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING
+from idiom_spark.schemas.table import Table
+from idiom_spark.translations.tables import EXAMPLES
 
-_EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
+_ENTRY = {"entry": (STRING, "the entry as the dictionary has it")}
+_VARIANT = {"variant": (STRING, "an elementary entry; NA stands for a placeholder after a preposition")}
+_CLASS = {"entry_class": (STRING, "the class of more than half of the entry's variants, or null")}
 
-TARGET_WORDS = Table(
-    "target_words",
+ENTRIES = Table(
+    "entries",
     1,
-    language=ALIGNED_OCCURRENCES.columns["language"],
-    forms=(pa.list_(STRING), "the language's most often linked tokens, up to a fixed number"),
-    lemmas=(pa.list_(STRING), "the lemma of each"),
-    classes=(pa.list_(STRING), "the class of source words that each is mostly linked to"),
-    verbness=(pa.list_(BYTE), "how likely each is a verb, in percent"),
-    rates=(pa.list_(INT), "how often each one's lemma is linked, per million links"),
-).in_files()
-SHORTLIST = Table(
-    "shortlist",
+    **_ENTRY,
+    line=(LONG, "its first line or row in the file, from 1"),
+    marks=(STRING, "Ding's grammar marks, such as `vt`"),
+    **_VARIANT,
+    frame=(STRING, "the variant, with `…` where something inside it was left out"),
+    tags=(STRING, "a tag for each word of the variant"),
+    construction=(STRING, "the grammar's rule that the tags match"),
+    construction_class=(STRING, "that rule's class, K0 to K7"),
+    **_CLASS,
+    doubtful=(BOOLEAN, "a slash could reach otherwise; braces settle it"),
+    reason=(STRING, "why the entry has no class"),
+)
+TAGGER_ACCURACY = Table(
+    "tagger_accuracy",
     1,
-    expression=(LONG, "the candidate's id, with its last bit flipped if it is read in whole sentences"),
-    language=ALIGNED_OCCURRENCES.columns["language"],
-    size=(BYTE, "the expression's words"),
-    rank=(INT, "the translation's rank; null where the expression has none"),
-    translation=(STRING, "the translation"),
-    count=(LONG, "the translation's count; set in one of its rows"),
-    passage=(STRING, "as in ALIGNED_OCCURRENCES, with a MARK before each token of the translation"),
-    **{name: ALIGNED_OCCURRENCES.columns[name] for name in ("positions", "parse_id", "part", "line")},
-).in_files()
-TRANSLATIONS = Table(
-    "translations",
+    tagger=(STRING, "lookup, rules or trained"),
+    training_size=(INT, "the tagged entries or phrases that it learned from"),
+    accuracy=(DOUBLE, "the share of the held-out words that it tags as given"),
+    tested_on=(STRING, "`entries`, the user's, or else `phrases` of the corpus"),
+    words=(INT, "the held-out words"),
+)
+SURVEY = Table(
+    "survey",
     1,
-    **_EXPRESSION,
-    language=ALIGNED_OCCURRENCES.columns["language"],
-    rank=(INT, "1 is the most frequent"),
-    translation=(STRING, "a translation of the whole expression, in lowercase"),
-    count=(LONG, "aligned occurrences in which all of it was found, in any inflection"),
-).in_files()
-EXAMPLES = Table(
-    "examples",
+    order=(LONG, "a hash of the phrase"),
+    phrase=(STRING, "a phrase of the corpus in the shape of an entry, packed"),
+    tags=(STRING, "its tags"),
+    pair=(STRING, "or else two neighbouring words that bear on a doubtful slash"),
+)
+_PLACE = {name: SENTENCES.columns[name] for name in ("part", "line")}
+_WORDS = {
+    "word_ids": (pa.list_(INT), "the words' numbers in the sentence, from 1, as in the parse"),
+    "words": (STRING, "those words as written"),
+}
+FOUND = Table(
+    "found_entries",
     1,
-    **_EXPRESSION,
-    language=(STRING, "the target language; null in a corpus without alignments"),
-    rank=(INT, "1 is the best"),
-    translation=(STRING, "the translation that the example illustrates, if any"),
-    source=(STRING, "the sentence"),
-    target=(STRING, "the sentence's translation"),
-    source_marks=(STRING, "the expression's code points in `source`, as `3-8 12-15`: from 0, ends exclusive"),
-    target_marks=(STRING, "the same for the translation in `target`"),
-    file=(STRING, "the file of the parse"),
-    line=(LONG, "where the parse starts in it, from 1"),
-    target_file=(STRING, "the file of the aligned pair"),
-    target_line=(LONG, "where the pair starts in it, from 1"),
-).in_files()
-CHOSEN_EXAMPLES = Table(
-    "chosen_examples",
+    **_PLACE,
+    **_ENTRY,
+    **_VARIANT,
+    **_WORDS,
+    length=(INT, "the sentence's words"),
+    key=(STRING, "as in OCCURRENCE; null for one word"),
+    positions=(LONG, "as in OCCURRENCE"),
+    size=(BYTE, "the words in `positions`"),
+    cupt=(BINARY, "in a row of its own for each block: its sentences as cupt, in gzip"),
+)
+OCCURRENCES = Table(
+    "entry_occurrences",
     1,
-    **SHORTLIST.only("expression").columns,
-    **{name: column for name, column in EXAMPLES.columns.items() if name not in _EXPRESSION},
-).in_files()
-COVERED = Table(
-    "covered",
+    **_ENTRY,
+    **_VARIANT,
+    **{name: EXAMPLES.columns[name] for name in ("file", "line")},
+    word_ids=(STRING, "the words' numbers in the sentence, from 1, separated by spaces"),
+    words=_WORDS["words"],
+)
+_RANKED = {name: RANKINGS.columns[name] for name in ("pattern", "lemmas", "rank", "score", "idiom_score")}
+USAGE = Table(
+    "entry_usage",
     1,
-    **SHORTLIST.only("expression", "size").columns,
-    **TYPES.only("pattern", "lemmas", "keys").columns,
-    verbal=(BOOLEAN, "the expression's head is a verb"),
-    nominal=(BOOLEAN, "it has a noun"),
-    is_whole=(BOOLEAN, "it is read in whole sentences"),
-).in_files()
+    **_ENTRY,
+    line=ENTRIES.columns["line"],
+    **_CLASS,
+    frequency=(LONG, "occurrences of any of its variants; null if it could not be expanded"),
+    variant=(STRING, "the most frequent variant"),
+    **_RANKED,
+)
+ENTRY_EXAMPLES = Table(
+    "entry_examples",
+    1,
+    **_ENTRY,
+    **{name: EXAMPLES.columns[name] for name in ("rank", "source", "source_marks", "file", "line")},
+)
+UNLISTED = Table(
+    "unlisted",
+    1,
+    **{name: RANKINGS.columns[name] for name in ("expression", "frequency", "kind")},
+    **_RANKED,
+    listed_share=(DOUBLE, "the share of its occurrences that lie inside an occurrence of some entry"),
+)

@@ -9,13 +9,13 @@ import pandas as pd
 from scipy import optimize, special
 
 from idiom_spark.config import Ranking
+from idiom_spark.config.signals import SIGNALS
 from idiom_spark.errors import InputError
 from idiom_spark.evaluation import metrics
 from idiom_spark.evaluation.gold import LABELS, Gold
 from idiom_spark.evaluation.metrics import Floats
 from idiom_spark.evaluation.scoring import CONFIDENCE, POOLED
 from idiom_spark.evaluation.selection import KEY, Selection, judged_candidates
-from idiom_spark.signals import SIGNALS
 from idiom_spark.store.published import Release
 
 MIN_PER_CLASS = 10

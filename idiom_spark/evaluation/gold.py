@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from idiom_spark.errors import InputError
-from idiom_spark.evaluation.table_reader import Row, column_name, read_table
+from idiom_spark.store.sheet_reader import Row, column_name, read_table
 
 LABELS = ("idiom", "svc", "other")
 # Single letters are quick to type; i, s and a are those of Mündelein (2008).

@@ -8,7 +8,7 @@ import pandas as pd
 
 from idiom_spark.errors import InputError
 from idiom_spark.evaluation.gold import Gold
-from idiom_spark.languages import Language
+from idiom_spark.text.languages import Language
 
 
 def match_gold(candidates: pd.DataFrame, gold: Gold, language: Language) -> pd.DataFrame:

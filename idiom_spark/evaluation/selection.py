@@ -9,8 +9,8 @@ import pandas as pd
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.evaluation.gold import LABELS, Gold
 from idiom_spark.evaluation.matching import judgements, match_gold
-from idiom_spark.languages import load_language
 from idiom_spark.store.published import Release
+from idiom_spark.text.languages import load_language
 
 KEY = ["pattern", "lemmas"]
 

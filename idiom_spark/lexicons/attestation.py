@@ -10,16 +10,16 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.cells import Batches
-from idiom_spark.languages import load_language
+from idiom_spark.execution.cells import Batches
 from idiom_spark.lexicons.links import Links
 from idiom_spark.lexicons.spelling import spelt
 from idiom_spark.lexicons.translations import Pair
 from idiom_spark.lexicons.wikipedia import unqualified
 from idiom_spark.lexicons.word_lists import Entry
 from idiom_spark.measures.listing import with_rank
-from idiom_spark.table import Table
-from idiom_spark.tables import STRING
+from idiom_spark.schemas import STRING
+from idiom_spark.schemas.table import Table
+from idiom_spark.text.languages import load_language
 
 PAPER_THRESHOLDS = (0, 1, 2, 3, 4, 5, 10)
 _PAIRS = Table("title_pairs", 1, source=(STRING, "folded, in the list's language"), title=(STRING, "the page's"))

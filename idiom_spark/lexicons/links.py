@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array, Coded, rows_of, unpack
-from idiom_spark.packed import SEPARATOR
-from idiom_spark.table import Table
+from idiom_spark.execution.arrays import Array, Coded, rows_of, unpack
+from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.schemas.table import Table
 
 ROWS_AT_ONCE = 5_000
 

@@ -8,13 +8,13 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.cells import Batches
+from idiom_spark.execution.cells import Batches
 from idiom_spark.lexicons.attestation import all_synsets, listed
 from idiom_spark.lexicons.spelling import entry_key
 from idiom_spark.lexicons.tables import LEXICON, SOURCES
 from idiom_spark.measures.listing import with_rank
-from idiom_spark.table import Table
-from idiom_spark.tables import INT, STRING
+from idiom_spark.schemas import INT, STRING
+from idiom_spark.schemas.table import Table
 
 _ENTRIES = Table(
     "entries",

@@ -11,15 +11,15 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, marked, offsets_by, pack
-from idiom_spark.cells import Batches, concatenated
+from idiom_spark.corpus.parts import Part
 from idiom_spark.errors import InputError
+from idiom_spark.execution.arrays import Array, marked, offsets_by, pack
+from idiom_spark.execution.cells import Batches, concatenated
 from idiom_spark.lexicons import sql_dumps, title_table, wikidata
 from idiom_spark.lexicons.links import ROWS_AT_ONCE, Links
 from idiom_spark.lexicons.tables import PAGES
 from idiom_spark.lexicons.wikipedia import DISAMBIGUATION, NAMESPACE, language_of, matching, tidy
-from idiom_spark.packed import SEPARATOR
-from idiom_spark.sources.parts import Part
+from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.store.files import escape
 
 ROLE = "titles"

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from idiom_spark.languages import load_language
-from idiom_spark.sources.lemmatiser import lemma_of_form
+from idiom_spark.corpus.lemmatiser import lemma_of_form
+from idiom_spark.text.languages import load_language
 
 # Tokenisers disagree on hyphens, apostrophes and the full stops of abbreviations, so these only part words.
 _PARTING = re.compile(r"[\s\-‐‑'’.]+")

@@ -12,13 +12,13 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.cells import Batches
 from idiom_spark.errors import InputError
+from idiom_spark.execution.cells import Batches
 from idiom_spark.lexicons.links import batches_of, packed_links
 from idiom_spark.lexicons.wikipedia import language_of
-from idiom_spark.packed import SEPARATOR
-from idiom_spark.table import Table
-from idiom_spark.tables import LONG, STRING
+from idiom_spark.schemas import LONG, STRING
+from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.schemas.table import Table
 
 NEEDED = {
     "page": ("page_id", "page_namespace", "page_title", "page_is_redirect"),

@@ -1,9 +1,9 @@
 """The tables of `titles`, `attest` and `merge`."""
 
-from idiom_spark.measures.listing import Listing
-from idiom_spark.signals import Measure
-from idiom_spark.table import Table
-from idiom_spark.tables import BOOLEAN, DOUBLE, INT, LONG, STRING
+from idiom_spark.config.signals import Measure
+from idiom_spark.schemas import BOOLEAN, DOUBLE, INT, LONG, STRING
+from idiom_spark.schemas.listing import Listing
+from idiom_spark.schemas.table import Table
 
 PAGES = Table(
     "pages",

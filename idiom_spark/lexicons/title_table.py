@@ -8,15 +8,15 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
+from idiom_spark.corpus.blocks import Block, Layout, read_blocks
+from idiom_spark.corpus.parts import Part
+from idiom_spark.corpus.text import utf8
 from idiom_spark.errors import InputError
-from idiom_spark.evaluation.table_reader import SEPARATORS, column_name
 from idiom_spark.lexicons.links import batches_of, packed_links
 from idiom_spark.lexicons.tables import PAGES
 from idiom_spark.lexicons.wikipedia import language_of
 from idiom_spark.lexicons.word_lists import unquoted
-from idiom_spark.sources.blocks import Block, Layout, read_blocks
-from idiom_spark.sources.parts import Part
-from idiom_spark.sources.text import utf8
+from idiom_spark.store.sheet_reader import SEPARATORS, column_name
 
 LAYOUT = Layout(lines=20_000)
 

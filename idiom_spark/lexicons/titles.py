@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Coded, Groups, hashes, marked, offsets_by, pack, places
-from idiom_spark.languages import load_language
+from idiom_spark.execution.arrays import Array, Coded, Groups, hashes, marked, offsets_by, pack, places
 from idiom_spark.lexicons.links import Links
 from idiom_spark.lexicons.tables import TITLES
 from idiom_spark.lexicons.wikipedia import FACTS, UNSPACED, matching, unqualified
 from idiom_spark.lexicons.word_lists import Entry
 from idiom_spark.measures.listing import with_rank
+from idiom_spark.text.languages import load_language
 
 SHOWN = 3
 ASSUMED_LONGER = 2

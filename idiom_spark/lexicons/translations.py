@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from idiom_spark.errors import ConfigError, IdiomSparkError, InputError
-from idiom_spark.evaluation.table_reader import WORKBOOKS, clean, column_name, read_table
+from idiom_spark.lexicons.ding import SIDES, read_ding
 from idiom_spark.lexicons.word_lists import lines_of
-from idiom_spark.sources.ding import SIDES, read_ding
+from idiom_spark.store.sheet_reader import WORKBOOKS, clean, column_name, read_table
 
 MAX_ROWS = 2_000_000
 BATCH = 64

@@ -9,8 +9,8 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.cells import Batches
 from idiom_spark.errors import InputError
+from idiom_spark.execution.cells import Batches
 from idiom_spark.lexicons.links import batches_of, packed_links
 from idiom_spark.lexicons.tables import PAGES
 from idiom_spark.lexicons.wikipedia import FACTS

@@ -8,7 +8,7 @@ from importlib.resources import files
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Array
+from idiom_spark.execution.arrays import Array
 
 FACTS = tomllib.loads((files("idiom_spark.lexicons") / "wikipedia.toml").read_text(encoding="utf-8"))
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from idiom_spark.errors import InputError
-from idiom_spark.evaluation.table_reader import clean, decode
 from idiom_spark.lexicons.wikipedia import FACTS
+from idiom_spark.store.sheet_reader import clean, decode
 
 MAX_BYTES = 200 * 10**6
 PRINCETON = {"data.noun": "n", "data.verb": "v", "data.adj": "a", "data.adv": "r"}

@@ -9,7 +9,7 @@ from operator import add, mul
 import numpy as np
 from scipy.special import xlogy
 
-from idiom_spark.arrays import Array, ratio
+from idiom_spark.execution.arrays import Array, ratio
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from idiom_spark.arrays import hashes_of
-from idiom_spark.exchange import pieces
-from idiom_spark.signals import SIGNALS
+from idiom_spark.config.signals import SIGNALS
+from idiom_spark.corpus.exchange import pieces
+from idiom_spark.execution.arrays import hashes_of
 
 PATTERN_BUCKETS = 8
 

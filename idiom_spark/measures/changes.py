@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from idiom_spark.cells import summed
-from idiom_spark.exchange import gather, scatter
-from idiom_spark.keys import expression_ids
+from idiom_spark.candidates.keys import expression_ids
+from idiom_spark.corpus.exchange import gather, scatter
+from idiom_spark.execution.cells import summed
 from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, by_pattern
-from idiom_spark.table import Table
-from idiom_spark.tables import CHANGES, LONG, RANKINGS
+from idiom_spark.schemas import CHANGES, LONG, RANKINGS
+from idiom_spark.schemas.table import Table
 
 KINDS = ("entered", "left", "moved")
 _COMPARED = RANKINGS.only("pattern", "lemmas", "expression", "rank")

@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from idiom_spark.arrays import Coded, Groups, expand, flatten, hashes_of, places, rows_of, unpack
-from idiom_spark.cells import summed
-from idiom_spark.exchange import PIECES, gather, pieces, scatter, scatter_cells
-from idiom_spark.keys import Repairs, class_names_of, lemmas_of
-from idiom_spark.packed import SEPARATOR
-from idiom_spark.tables import ALIGNMENT_COLLECTIONS, LINK_LEXICON
-from idiom_spark.tallies import LINK, RENDERING
+from idiom_spark.candidates.keys import Repairs, class_names_of, lemmas_of
+from idiom_spark.corpus.exchange import PIECES, gather, pieces, scatter, scatter_cells
+from idiom_spark.corpus.tallies import LINK, RENDERING
+from idiom_spark.execution.arrays import Coded, Groups, expand, flatten, hashes_of, places, rows_of, unpack
+from idiom_spark.execution.cells import summed
+from idiom_spark.schemas import ALIGNMENT_COLLECTIONS, LINK_LEXICON
+from idiom_spark.schemas.packed import SEPARATOR
 
 
 def link_lexicon(tallies: DataFrame, repairs: str, buckets: int) -> DataFrame:

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.arrays import Coded, first_by, flatten, rows_of
-from idiom_spark.keys import lemmas_of
+from idiom_spark.candidates.keys import lemmas_of
+from idiom_spark.execution.arrays import Coded, first_by, flatten, rows_of
 
 MIN_STEM = 4
 MAX_VERB_ENDING, MAX_NOUN_ENDING = 2, 4

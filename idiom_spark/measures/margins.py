@@ -10,19 +10,19 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from scipy.special import entr
 
-from idiom_spark.arrays import Array, Coded, Groups, flatten, hashes_of, marked, mixed, places, rows_of
-from idiom_spark.cells import Batches
+from idiom_spark.candidates.keys import lemmas_of
 from idiom_spark.config import Candidates
-from idiom_spark.exchange import PIECES, gather, pieces, scatter
-from idiom_spark.keys import lemmas_of
-from idiom_spark.languages import load_language
+from idiom_spark.config.signals import SIGNALS
+from idiom_spark.corpus.exchange import PIECES, gather, pieces, scatter
+from idiom_spark.execution.arrays import Array, Coded, Groups, flatten, hashes_of, marked, mixed, places, rows_of
+from idiom_spark.execution.cells import Batches
 from idiom_spark.measures.association import FORMULAS, Counts
 from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, best_first, by_pattern
 from idiom_spark.measures.deverbal import deverbal_noun, frequent_verbs
 from idiom_spark.measures.sums import exact_sums
-from idiom_spark.packed import class_of
-from idiom_spark.signals import SIGNALS
-from idiom_spark.tables import CANDIDATES, TYPES, VARIANTS, VOCABULARY
+from idiom_spark.schemas import CANDIDATES, TYPES, VARIANTS, VOCABULARY
+from idiom_spark.schemas.packed import class_of
+from idiom_spark.text.languages import load_language
 
 # `Abscheu bringen` only occurs with `zum Ausdruck`, and `zum Ausdruck bringen` is this many times as frequent.
 BORROWED_FROM = 3

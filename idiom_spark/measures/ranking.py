@@ -9,12 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from idiom_spark.arrays import Coded, Groups, places
+from idiom_spark.candidates.keys import expression_ids
 from idiom_spark.config import Ranking
-from idiom_spark.exchange import gather, scatter
-from idiom_spark.keys import expression_ids
-from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, best_first, by_pattern
-from idiom_spark.signals import (
+from idiom_spark.config.signals import (
     HEAD_IDIOMATICITY,
     KIN,
     SCORE_IN_IDIOM_SCORE,
@@ -23,7 +20,10 @@ from idiom_spark.signals import (
     UNUSUAL_TRANSLATION,
     VECTORS,
 )
-from idiom_spark.tables import (
+from idiom_spark.corpus.exchange import gather, scatter
+from idiom_spark.execution.arrays import Coded, Groups, places
+from idiom_spark.measures.by_pattern import PATTERN_BUCKETS, best_first, by_pattern
+from idiom_spark.schemas import (
     ALIGNMENT_SCORES,
     CANDIDATES,
     MEASUREMENTS,

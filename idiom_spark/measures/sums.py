@@ -7,7 +7,7 @@ import numpy as np
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array, Groups
+from idiom_spark.execution.arrays import Array, Groups
 
 _UNIT = 2.0**40
 

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from idiom_spark.arrays import Array, Coded, Groups, hashes_of, matches, mixed
-from idiom_spark.cells import Batches, concatenated, summed
-from idiom_spark.exchange import PIECES, gather, pieces, scatter
+from idiom_spark.corpus.exchange import PIECES, gather, pieces, scatter
+from idiom_spark.execution.arrays import Array, Coded, Groups, hashes_of, matches, mixed
+from idiom_spark.execution.cells import Batches, concatenated, summed
 from idiom_spark.measures.translation_formulas import CONTENT_CLASSES, USUAL_TRANSLATIONS, score_collections
-from idiom_spark.tables import ALIGNMENT_COLLECTIONS, ALIGNMENT_SCORES, LINK_LEXICON
+from idiom_spark.schemas import ALIGNMENT_COLLECTIONS, ALIGNMENT_SCORES, LINK_LEXICON
 
 WORD = ("language", "lemma", "word_class")
 SCORED = ("pattern", "lemmas", "language")

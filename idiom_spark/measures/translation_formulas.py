@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from scipy.special import entr
 
-from idiom_spark.arrays import Array, Coded, Groups, matches, ratio
+from idiom_spark.execution.arrays import Array, Coded, Groups, matches, ratio
 
 CONTENT_CLASSES = ("noun", "name", "verb", "adjective", "adverb")
 # A word's usual translations: of its most frequent, those at least a tenth as frequent as the first.

@@ -8,7 +8,10 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
+from idiom_spark.candidates.ngrams.config import CorpusConfig
+from idiom_spark.candidates.ngrams.phrases import phrase_counts
 from idiom_spark.config import Count, Encoding, LanguageCode, Paths, Settings
+from idiom_spark.corpus.parts import Corpus, Part
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons import attestation
 from idiom_spark.lexicons.attestation import Row
@@ -18,14 +21,11 @@ from idiom_spark.lexicons.spelling import spelt
 from idiom_spark.lexicons.tables import ATTEST_LISTING, ATTESTED, THRESHOLDS
 from idiom_spark.lexicons.translations import Pair, read_translations, translate
 from idiom_spark.lexicons.word_lists import Entry
-from idiom_spark.ngrams.config import CorpusConfig
-from idiom_spark.ngrams.phrases import phrase_counts
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.pipelines.ngrams import corpus_parts, tokenise
 from idiom_spark.pipelines.titles import list_parts, read_entries, stored_pages
-from idiom_spark.sources.parts import Corpus, Part
+from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Announce, Cache, Stored, key_of
-from idiom_spark.table import Table
 
 JOB = "attest"
 

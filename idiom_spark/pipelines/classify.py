@@ -12,28 +12,28 @@ from pydantic import Field
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark import tables
+from idiom_spark import schemas as tables
 from idiom_spark.candidates.repairs import repairs
+from idiom_spark.classify.clustering import Order
+from idiom_spark.classify.contexts import COLUMNS as CONTEXT_COLUMNS
+from idiom_spark.classify.contexts import contexts, link_surprisals, parts_with_documents
+from idiom_spark.classify.lexis import lexis_of
+from idiom_spark.classify.occurrences import Clustering, clustered
+from idiom_spark.classify.page import write_readings
+from idiom_spark.classify.space import context_lemmas
+from idiom_spark.classify.tables import CLUSTERED, CONTEXTS, LINK_SURPRISALS, READINGS, TOKEN_CLUSTERS
+from idiom_spark.classify.uses import IDIOMATIC, WORD, Use
 from idiom_spark.config import Config, Count, Settings
 from idiom_spark.errors import InputError
+from idiom_spark.execution.frames import small_table
 from idiom_spark.measures.translation import language_links
-from idiom_spark.packed import SEPARATOR
 from idiom_spark.pipelines.ingest import Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.pipelines.rank import REPORT, build_tables
-from idiom_spark.report.lookup import Index
-from idiom_spark.session import small_table
+from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.published import Release
-from idiom_spark.tokens.clustering import Order
-from idiom_spark.tokens.contexts import COLUMNS as CONTEXT_COLUMNS
-from idiom_spark.tokens.contexts import contexts, link_surprisals, parts_with_documents
-from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.occurrences import Clustering, clustered
-from idiom_spark.tokens.page import write_readings
-from idiom_spark.tokens.space import context_lemmas
-from idiom_spark.tokens.tables import CLUSTERED, CONTEXTS, LINK_SURPRISALS, READINGS, TOKEN_CLUSTERS
-from idiom_spark.tokens.uses import IDIOMATIC, WORD, Use
+from idiom_spark.workbench.lookup import Index
 
 JOB = "classify"
 CHOSEN = ("id", "expression", "pattern", "lemmas", "rank", "frequency", "keys", "score")

@@ -1,75 +1,234 @@
-"""The dictionary's part of `rank`: translations and examples."""
+"""The job `dictionary`: expand, tag and classify a dictionary's entries, and compare it with a corpus."""
 
-from collections.abc import Callable, Collection
+import gzip
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cache as once
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 
-from idiom_spark.config import Config
-from idiom_spark.dictionary.coverage import best_ranked, covered, named
-from idiom_spark.dictionary.examples import examples
-from idiom_spark.dictionary.tables import CHOSEN_EXAMPLES, COVERED, EXAMPLES, SHORTLIST, TARGET_WORDS, TRANSLATIONS
-from idiom_spark.dictionary.translations import shortlist, source_shortlist
-from idiom_spark.dictionary.words import target_words
-from idiom_spark.exchange import few_tasks
-from idiom_spark.pipelines.ingest import Ingested
-from idiom_spark.store.cache import Cache, Stored, together
-from idiom_spark.table import Table
+from idiom_spark import schemas as tables
+from idiom_spark.config import Config, Reading
+from idiom_spark.corpus import conll
+from idiom_spark.corpus.blocks import read_blocks
+from idiom_spark.corpus.parts import Part
+from idiom_spark.dictionary import comparison
+from idiom_spark.dictionary.analysis import entry_counts, entry_rows
+from idiom_spark.dictionary.curve import curve_picture
+from idiom_spark.dictionary.expansion import expand
+from idiom_spark.dictionary.finder import EntryFinder
+from idiom_spark.dictionary.lexicon import load_lexicon
+from idiom_spark.dictionary.reader import Entry, Source, Tagged, read_entries, read_tagged
+from idiom_spark.dictionary.search import CUPT_HEADER, search_block
+from idiom_spark.dictionary.survey import attested_pairs, sampled_phrases, survey_block
+from idiom_spark.dictionary.tables import (
+    ENTRIES,
+    ENTRY_EXAMPLES,
+    FOUND,
+    OCCURRENCES,
+    SURVEY,
+    TAGGER_ACCURACY,
+    UNLISTED,
+    USAGE,
+)
+from idiom_spark.dictionary.tagger import Tagger, learning_curve
+from idiom_spark.errors import ConfigError
+from idiom_spark.pipelines.entry_finder import stored_queries, without_collection
+from idiom_spark.pipelines.ingest import Parts, find_parts, ingest, stored_by_parts
+from idiom_spark.pipelines.job import Outcome, Run, release_key, running
+from idiom_spark.pipelines.rank import add_report, build_tables
+from idiom_spark.pipelines.rank_config import measures_of
+from idiom_spark.schemas.table import Table
+from idiom_spark.store.cache import Announce, Cache, Stored, key_of, together
+from idiom_spark.store.files import local_path
+from idiom_spark.store.published import Release
+from idiom_spark.store.sheet_writer import write_table
+
+JOB = "dictionary"
+CUPT, CURVE = "occurrences.cupt.gz", "tagger_accuracy.svg"
+CUPT_BLOCKS_AT_ONCE = 8
+SHEETS = (ENTRIES, USAGE, UNLISTED)  # also written for spreadsheets, as none grows with the corpus
 
 
-def describe_targets(cache: Cache, lexicon: Stored, buckets: int) -> Stored:
-    """The one step that needs no ranking, so it can be built earlier."""
-    return cache.build(TARGET_WORDS, partial(target_words, buckets=buckets), lexicon)
+@dataclass(frozen=True)
+class Request:
+    """`file` and `tagged` start at the working folder, and the config's paths at `folder`."""
+
+    file: str
+    source: Source
+    tagged: str | None = None
+    config: Config | None = None
+    folder: Path = Path()
 
 
-def build_dictionary(
-    cache: Cache,
-    corpus: Ingested,
-    candidates: Stored,
-    lexicon: Stored,
-    rankings: Stored,
-    names: dict[int, str],
-    config: Config,
-) -> list[Stored]:
-    """The tables to publish. `names` has each part's file name.
+@dataclass(frozen=True)
+class _Analysed:
+    entries: Stored
+    accuracy: list[dict[str, Any]]
+    counts: dict[str, Any]
 
-    A new ranking costs only the entries of the expressions that no earlier one covered.
-    """
-    most = config.dictionary.examples
-    ids = cache.remember("best_ranked", best_ranked, rankings, most=config.dictionary.max_expressions)
-    wanted = cache.build(COVERED, covered, candidates, ids=ids)
-    about = COVERED.collect(wanted.frame)
-    expressions = about["expression"].to_pylist()
-    settings = [corpus.sentences.key, corpus.pairs.key, corpus.links.key, candidates.key, lexicon.key, most]
 
-    def by_expressions(table: Table, stage: Callable[[pa.RecordBatch], DataFrame], *more: Any) -> Stored:
-        def of_some(ids: Collection[int]) -> DataFrame:
-            return stage(about.filter(np.isin(expressions, list(ids))))
+def dictionary(spark: SparkSession, request: Request, out: str, announce: Announce = nullcontext) -> Outcome:
+    with running(spark, JOB, out, announce) as run:
+        with announce("dictionary"):
+            entries, own, inputs = _read(run, request)
+        config, cache = request.config, run.cache
+        parts = find_parts(run.corpus(request.folder), config) if config else None
+        settings, inputs = config or request.source, inputs + (parts.all if parts else [])
+        key = release_key(settings, inputs, request.source, digest := key_of(entries, own))
+        if outcome := run.unchanged(key):
+            return outcome
 
-        return cache.build_by_parts(table, of_some, expressions, [settings, more], surplus=True)
+        analysed = _analyse(cache, entries, own, digest, parts, request)
+        published, counts = [analysed.entries], analysed.counts
+        details: dict[str, Any] = {"source": request.source.model_dump()}
+        if analysed.accuracy:
+            rows = pa.RecordBatch.from_pylist(analysed.accuracy, TAGGER_ACCURACY.arrow)
+            published.append(cache.keep(TAGGER_ACCURACY, lambda: [rows], analysed.entries.key))
+        found = None
+        if config and parts:
+            found, compared, more = _compare(cache, analysed.entries, parts, config)
+            published, counts, details["measures"] = published + compared, counts | more, measures_of(config)
 
-    def published(table: Table, rows: Stored) -> Stored:
-        return cache.build(table, lambda frame, _: named(frame, about, table), rows, wanted)
+        def write_files(release: Release) -> None:
+            for stored in published:
+                if stored.table in SHEETS:
+                    sheet = release.table(stored.table.name).convert_dtypes()
+                    write_table(sheet, release.folder / f"{stored.table.name}.tsv")
+            if analysed.accuracy:
+                (release.folder / CURVE).write_text(curve_picture(analysed.accuracy), encoding="utf-8")
+            if found and parts:
+                _write_cupt(found.frame, parts.parses, release.folder / CUPT)
+            if config and config.dictionary.enabled:
+                add_report(release)
 
-    if config.alignments:
-        words = describe_targets(cache, lexicon, corpus.buckets)
-        listed = by_expressions(
-            SHORTLIST,
-            lambda some: shortlist(corpus.links.frame, corpus.pairs.frame, some, words.frame, most, corpus.buckets),
-        )
-    else:
-        sentences = corpus.sentences.rows("parse_id", "occurrences")
-        listed = by_expressions(SHORTLIST, lambda some: source_shortlist(sentences.frame, some, most))
+        return run.publish(key, settings, inputs, published, counts, write_files, **details)
 
-    def choose(some: pa.RecordBatch) -> DataFrame:
-        sentences, pairs = (few_tasks(each.frame, corpus.buckets) for each in (corpus.sentences, corpus.pairs))
-        return examples(listed.frame, sentences, pairs, some, most, config.language, names)
 
-    built = together(
-        lambda: published(TRANSLATIONS, listed),
-        lambda: published(EXAMPLES, by_expressions(CHOSEN_EXAMPLES, choose, config.language, names)),
+def _read(run: Run, request: Request) -> tuple[list[Entry], list[Tagged], list[Part]]:
+    source, inputs = request.source, []
+
+    @contextmanager
+    def on_disk(name: str) -> Iterator[Path]:
+        if Path(name).is_dir():
+            yield Path(name)
+            return
+        part, *others = run.corpus(Path.cwd()).parts({"file": [name]}, None)
+        if others:
+            raise ConfigError(f"{name} stands for {len(others) + 1} files. Name one.")
+        inputs.append(part)
+        file = part.inputs["file"].file
+        with run.cache.files.on_disk(file.uri) as path:
+            yield Path(part.name) if local_path(file.uri) else path
+
+    with on_disk(request.file) as path:
+        entries = read_entries(path, source, load_lexicon(source.language))
+    if not request.tagged:
+        return entries, [], inputs
+    with on_disk(request.tagged) as path:
+        return entries, read_tagged(path, source.encoding), inputs
+
+
+def _analyse(
+    cache: Cache, entries: list[Entry], own: list[Tagged], digest: str, parts: Parts | None, request: Request
+) -> _Analysed:
+    """On the driver, as its size is the dictionary's. Nothing is computed if the cache has the result."""
+    lexicon, config = load_lexicon(request.source.language), request.config
+    key = key_of(
+        digest, lexicon.language.code, config and _reading(config), parts and [part.id for part in parts.parses]
     )
-    return list(built)
+
+    @once
+    @without_collection()
+    def analysed() -> tuple[pa.RecordBatch, Tagger, list[Tagged]]:
+        expansions, phrases = [expand(entry.text, lexicon) for entry in entries], []
+        if parts and config:
+            pairs = sorted({pair for each in expansions for pair in each.questions})
+            survey = _from_parses(cache, SURVEY, partial(survey_block, pairs=pairs), pairs, parts, config).frame
+            phrases, attested = sampled_phrases(survey), attested_pairs(survey)
+            expansions = [
+                expand(entry.text, lexicon, attested) if each.questions else each
+                for entry, each in zip(entries, expansions, strict=True)
+            ]
+        tagger = Tagger(lexicon, own, phrases)
+        return entry_rows(entries, expansions, tagger), tagger, phrases
+
+    def summary(key: str) -> dict[str, Any]:
+        rows, tagger, phrases = analysed()
+        counts = entry_counts(rows) | {"tagger": tagger.name, "tagged_entries": len(own), "phrases": len(phrases)}
+        return {"counts": counts, "accuracy": learning_curve(lexicon, own, phrases)}
+
+    stored = cache.keep(ENTRIES, lambda: [analysed()[0]], key)
+    about = cache.remember("tagger", summary, key=key)
+    warning = f"there are no tagging rules for `{lexicon.language.code}`. Give --corpus or --tagged to train a tagger."
+    return _Analysed(
+        stored, about["accuracy"], about["counts"] | {"warnings": [] if about["counts"]["tagger"] else [warning]}
+    )
+
+
+def _reading(config: Config) -> Reading:
+    return Reading(encoding=config.reading.encoding, labels=config.reading.labels)
+
+
+def _from_parses(
+    cache: Cache, table: Table, handle: Callable[..., Any], key: Any, parts: Parts, config: Config
+) -> Stored:
+    """`handle` of every block of the parses. `key` stands for what it holds."""
+    settings = {"language": config.language, "reading": _reading(config)}
+    read = partial(read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, **settings), table=table)
+    return stored_by_parts(cache, table, parts.corpus, parts.parses, read, [key, settings])
+
+
+def _compare(
+    cache: Cache, entries: Stored, parts: Parts, config: Config
+) -> tuple[Stored, list[Stored], dict[str, Any]]:
+    """Find all entries, and then rank the frequent ones along with the patterns' candidates."""
+    with cache.announce("queries"):
+        queries = stored_queries(entries.frame, config.language)
+    found = _from_parses(cache, FOUND, partial(search_block, queries=queries), entries.key, parts, config)
+    frequent = cache.remember(
+        "frequent_entries", comparison.frequent_entries, found, least=config.candidates.min_frequency
+    )
+    parts = replace(parts, finder=EntryFinder(queries.of_entries(frequent), key_of(entries.key, frequent)))
+    corpus = ingest(cache, parts, config)
+    ranked, *details = build_tables(cache, corpus, parts, config)
+    kept, listed = cache.stored[tables.CANDIDATES.name].rows(), ranked.rows()
+    (used, lacking), (places, examples) = together(
+        lambda: (
+            cache.build(USAGE, comparison.usage, entries, found, kept, listed),
+            cache.build(
+                UNLISTED, comparison.unlisted, found, corpus.sentences.rows("part", "line", "occurrences"), kept, listed
+            ),
+        ),
+        lambda: (
+            cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names),
+            cache.build(
+                ENTRY_EXAMPLES,
+                comparison.entry_examples,
+                found,
+                corpus.sentences,
+                corpus.pairs,
+                most=config.dictionary.examples,
+                language=config.language,
+                names=parts.names,
+            ),
+        ),
+    )
+    counts = corpus.summary | cache.remember("usage_counts", comparison.usage_counts, used, lacking)
+    return found, [used, lacking, places, examples, ranked, *details, corpus.set_aside], counts
+
+
+def _write_cupt(found: DataFrame, parses: Sequence[Part], path: Path) -> None:
+    """One file in the corpus's order. The executors made its pieces, and gzip allows them to be joined as they are."""
+    order = F.array_position(F.lit([part.id for part in parses]), F.col("part")).alias("order")
+    pieces = found.where(F.col("entry").isNull()).select(order, "line", "cupt")
+    groups = pieces.repartitionByRange(pieces.count() // CUPT_BLOCKS_AT_ONCE + 1, "order", "line")
+    with path.open("wb") as file:
+        file.write(gzip.compress(CUPT_HEADER.encode(), mtime=0))
+        file.writelines(row.cupt for row in groups.sortWithinPartitions("order", "line").toLocalIterator())

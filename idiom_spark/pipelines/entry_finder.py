@@ -7,17 +7,17 @@ from contextlib import contextmanager
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
-from idiom_spark.cells import Batches, concatenated, from_cell, to_cell
 from idiom_spark.config import Config
-from idiom_spark.entries.finder import EntryFinder
-from idiom_spark.entries.lexicon import load_lexicon
-from idiom_spark.entries.queries import Queries, queries_of
-from idiom_spark.entries.tables import ENTRIES
-from idiom_spark.sources.parts import Corpus, Part
+from idiom_spark.corpus.parts import Corpus, Part
+from idiom_spark.dictionary.finder import EntryFinder
+from idiom_spark.dictionary.lexicon import load_lexicon
+from idiom_spark.dictionary.queries import Queries, queries_of
+from idiom_spark.dictionary.tables import ENTRIES
+from idiom_spark.execution.cells import Batches, concatenated, from_cell, to_cell
+from idiom_spark.schemas import BINARY
+from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import key_of
 from idiom_spark.store.files import escape
-from idiom_spark.table import Table
-from idiom_spark.tables import BINARY
 
 _READ = ("entry", "variant", "frame", "tags")
 _CELLS = Table("cells", 1, rows=(BINARY, "rows of ENTRIES"))

@@ -13,21 +13,21 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.occurrences import find_occurrences
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.config import Config, Pattern, Reading
-from idiom_spark.entries.finder import EntryFinder
-from idiom_spark.exchange import bucket_count, few_tasks
-from idiom_spark.languages import load_language
+from idiom_spark.corpus import checks, conll
+from idiom_spark.corpus.alignments import alignment_parts, read_pairs
+from idiom_spark.corpus.blocks import Block, read_blocks
+from idiom_spark.corpus.exchange import bucket_count, few_tasks
+from idiom_spark.corpus.pairs import brings_reverse_links
+from idiom_spark.corpus.parts import Corpus, Part
+from idiom_spark.corpus.sentences import owned_sentences, problem_rows, sentence_rows
+from idiom_spark.dictionary.finder import EntryFinder
+from idiom_spark.execution.frames import small_table
 from idiom_spark.pipelines.entry_finder import entry_parts, published_finder
 from idiom_spark.pipelines.linking import build_links
-from idiom_spark.session import small_table
-from idiom_spark.sources import checks, conll
-from idiom_spark.sources.alignments import alignment_parts, read_pairs
-from idiom_spark.sources.blocks import Block, read_blocks
-from idiom_spark.sources.pairs import brings_reverse_links
-from idiom_spark.sources.parts import Corpus, Part
-from idiom_spark.sources.sentences import owned_sentences, problem_rows, sentence_rows
+from idiom_spark.schemas import PAIR_BLOCKS, SENTENCE_BLOCKS, SET_ASIDE
+from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Cache, Stored, together
-from idiom_spark.table import Table
-from idiom_spark.tables import PAIR_BLOCKS, SENTENCE_BLOCKS, SET_ASIDE
+from idiom_spark.text.languages import load_language
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from pyspark.sql import SparkSession
 
 from idiom_spark import __version__
-from idiom_spark.sources.parts import Corpus, Part
+from idiom_spark.corpus.parts import Corpus, Part
 from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, unique_name
 from idiom_spark.store.files import local_path
 from idiom_spark.store.leases import lease

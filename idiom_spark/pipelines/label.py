@@ -10,19 +10,19 @@ from pathlib import Path
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.arrays import Array
+from idiom_spark.classify import labelling
+from idiom_spark.classify.lexis import lexis_of
+from idiom_spark.classify.model import Model, Spread, here
+from idiom_spark.classify.tables import TOKEN_LABELS
+from idiom_spark.classify.unlabelled import CLUSTER_PROBABILITY
+from idiom_spark.classify.uses import IDIOMATIC, LITERAL, Use
+from idiom_spark.execution.arrays import Array
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters
 from idiom_spark.pipelines.ingest import Parts, find_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.label_inputs import MODEL, Inputs
 from idiom_spark.store.cache import Announce
 from idiom_spark.store.published import Release
-from idiom_spark.tokens import labelling
-from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.model import Model, Spread, here
-from idiom_spark.tokens.tables import TOKEN_LABELS
-from idiom_spark.tokens.unlabelled import CLUSTER_PROBABILITY
-from idiom_spark.tokens.uses import IDIOMATIC, LITERAL, Use
 
 
 def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce: Announce = nullcontext) -> Outcome:

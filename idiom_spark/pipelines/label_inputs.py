@@ -9,20 +9,20 @@ from pathlib import Path
 
 import xxhash
 
-from idiom_spark.arrays import Array
+from idiom_spark.classify import encoder, labelling, reading
+from idiom_spark.classify.lexis import lexis_of
+from idiom_spark.classify.methods import WITH_ENCODER, Given, choose
+from idiom_spark.classify.model import Model
+from idiom_spark.classify.space import read_vectors
+from idiom_spark.classify.uses import Use
 from idiom_spark.config import LanguageCode, Settings
+from idiom_spark.corpus.parts import Input, Part
 from idiom_spark.errors import ConfigError, InputError
+from idiom_spark.execution.arrays import Array
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig
-from idiom_spark.sources.parts import Input, Part
 from idiom_spark.store.cache import key_of
 from idiom_spark.store.files import File, Files
 from idiom_spark.store.published import open_release
-from idiom_spark.tokens import encoder, labelling, reading
-from idiom_spark.tokens.lexis import lexis_of
-from idiom_spark.tokens.methods import WITH_ENCODER, Given, choose
-from idiom_spark.tokens.model import Model
-from idiom_spark.tokens.space import read_vectors
-from idiom_spark.tokens.uses import Use
 
 MODEL = "model.npz"
 MIN_LETTERS_TO_GUESS = 200  # below this, the training set says more about the language than the input does

@@ -8,13 +8,13 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.config import Config
-from idiom_spark.exchange import bucket_count
-from idiom_spark.sources import checks, join
-from idiom_spark.sources.links import PARSE_COLUMNS, link_rows
-from idiom_spark.sources.pairs import brings_reverse_links
-from idiom_spark.sources.parts import Part
+from idiom_spark.corpus import checks, join
+from idiom_spark.corpus.exchange import bucket_count
+from idiom_spark.corpus.links import PARSE_COLUMNS, link_rows
+from idiom_spark.corpus.pairs import brings_reverse_links
+from idiom_spark.corpus.parts import Part
+from idiom_spark.schemas import JOINED, LINKS, MATCHES
 from idiom_spark.store.cache import Cache, Stored, id_of
-from idiom_spark.tables import JOINED, LINKS, MATCHES
 
 SENTENCES_PER_BUCKET, IDS_PER_BUCKET = 50_000, 1_000_000
 MAX_LISTED_MATCHES = 1_000_000

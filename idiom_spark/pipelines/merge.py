@@ -8,14 +8,14 @@ from pyspark.sql import SparkSession
 
 from idiom_spark.config import Paths, Settings
 from idiom_spark.errors import InputError
-from idiom_spark.languages import load_language
 from idiom_spark.lexicons import merging
 from idiom_spark.lexicons.tables import LEXICON, MERGE_LISTING, SOURCES
 from idiom_spark.pipelines.job import Outcome, release_key, running
+from idiom_spark.schemas import RANKINGS
 from idiom_spark.store.cache import Announce, Stored
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.releases import Releases
-from idiom_spark.tables import RANKINGS
+from idiom_spark.text.languages import load_language
 
 JOB = "merge"
 NGRAM_SHARE = 0.05  # Attia et al. kept 15,000 of 256,899

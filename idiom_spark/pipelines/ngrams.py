@@ -8,19 +8,20 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
+from idiom_spark.candidates.ngrams import tokens
+from idiom_spark.candidates.ngrams.config import CorpusConfig
+from idiom_spark.candidates.ngrams.counting import bucket_count, counted_ngrams, ngram_pieces
 from idiom_spark.config import Reading
+from idiom_spark.corpus import checks, conll
+from idiom_spark.corpus.blocks import read_blocks
+from idiom_spark.corpus.parts import Corpus, Part
+from idiom_spark.measures import ngrams as scores
 from idiom_spark.measures.listing import counts_by
-from idiom_spark.ngrams import scores, tokens
-from idiom_spark.ngrams.config import CorpusConfig
-from idiom_spark.ngrams.counting import bucket_count, counted_ngrams, ngram_pieces
-from idiom_spark.ngrams.tables import LISTING, NGRAM_PIECES, NGRAMS, TOKENS
 from idiom_spark.pipelines.ingest import set_aside, stored_by_parts
 from idiom_spark.pipelines.job import Outcome, release_key, running
-from idiom_spark.sources import checks, conll
-from idiom_spark.sources.blocks import read_blocks
-from idiom_spark.sources.parts import Corpus, Part
+from idiom_spark.schemas import SET_ASIDE
+from idiom_spark.schemas.ngrams import LISTING, NGRAM_PIECES, NGRAMS, TOKENS
 from idiom_spark.store.cache import Announce, Cache, Stored, together
-from idiom_spark.tables import SET_ASIDE
 
 JOB = "ngrams"
 

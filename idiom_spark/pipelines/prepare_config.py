@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from idiom_spark.config import Config
+from idiom_spark.corpus.parts import is_relative, path_mistakes
 from idiom_spark.errors import ConfigError
 from idiom_spark.pipelines.rank_config import config_mistakes
 from idiom_spark.prepare.aligning import ENDINGS
 from idiom_spark.prepare.config import PrepareConfig
 from idiom_spark.prepare.models import find_model
 from idiom_spark.prepare.opus import archive_name
-from idiom_spark.sources.parts import is_relative, path_mistakes
 
 LIBRARIES = ("spacy", "sentencex", "thot", "defusedxml", "tomli_w")
 

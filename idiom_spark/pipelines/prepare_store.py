@@ -16,11 +16,11 @@ from typing import IO, Any, cast
 import xxhash
 from pyspark.sql import DataFrame, SparkSession
 
+from idiom_spark.corpus.parts import Input
 from idiom_spark.errors import InputError
-from idiom_spark.sources.parts import Input
+from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Announce, Cache, key_of
 from idiom_spark.store.files import Files, escape, local_path
-from idiom_spark.table import Table
 
 # Long work is stored in waves of a few minutes for each core, but no more than this many.
 MAX_WAVES = 20

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from pyspark.sql import DataFrame
 
+from idiom_spark.corpus.blocks import Block, read_blocks
+from idiom_spark.corpus.lines import MAX_LINE_BYTES
+from idiom_spark.corpus.parts import Corpus, Input, Part
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.pipelines.prepare_store import Store
 from idiom_spark.prepare import archives, documents, lines, opus, shapes
@@ -18,9 +21,6 @@ from idiom_spark.prepare.config import PrepareConfig, Text
 from idiom_spark.prepare.segments import filtered
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import SEGMENTS
-from idiom_spark.sources.blocks import Block, read_blocks
-from idiom_spark.sources.lines import MAX_LINE_BYTES
-from idiom_spark.sources.parts import Corpus, Input, Part
 from idiom_spark.store.cache import Stored
 from idiom_spark.store.files import escape, local_path
 

@@ -8,27 +8,27 @@ from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
-from idiom_spark import tables
+from idiom_spark import schemas as tables
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
 from idiom_spark.config import VERBAL_ENTRY, Config
-from idiom_spark.exchange import start_workers
+from idiom_spark.corpus.exchange import start_workers
+from idiom_spark.corpus.tallies import link_tallies, sentence_tallies
 from idiom_spark.measures.changes import changes, release_counts
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.margins import candidates, variants
 from idiom_spark.measures.ranking import measurements, rankings, standard_signals
 from idiom_spark.measures.translation import alignment_scores, language_links
-from idiom_spark.pipelines.dictionary import build_dictionary, describe_targets
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank_config import measures_of
+from idiom_spark.pipelines.translations import build_dictionary, describe_targets
 from idiom_spark.pipelines.vectors import build_vector_scores
-from idiom_spark.report.page import write_report
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
 from idiom_spark.store.published import Release
-from idiom_spark.tallies import link_tallies, sentence_tallies
+from idiom_spark.workbench.page import write_report
 
 JOB = "rank"
 REPORT = "report.html"

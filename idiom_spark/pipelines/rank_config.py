@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from idiom_spark.config import BUILT_IN_PATTERNS, ENTRY_PATTERNS, Config
+from idiom_spark.config.signals import KIN, SCORES, SIGNALS, TRANSLATION, VECTORS
+from idiom_spark.corpus.alignments import link_roles
+from idiom_spark.corpus.parts import path_mistakes
 from idiom_spark.pipelines.entry_finder import entry_files
-from idiom_spark.signals import KIN, SCORES, SIGNALS, TRANSLATION, VECTORS
-from idiom_spark.sources.alignments import link_roles
-from idiom_spark.sources.parts import path_mistakes
 
 PATH_SETTINGS = ("source", "target", "text", "links", "reverse_links", "giza", "reverse_giza")
 

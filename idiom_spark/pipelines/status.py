@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from idiom_spark.config import Config
+from idiom_spark.corpus.parts import Corpus
 from idiom_spark.pipelines.ingest import find_parts
 from idiom_spark.pipelines.job import inputs_of, release_key
 from idiom_spark.pipelines.rank import JOB
-from idiom_spark.sources.parts import Corpus
 from idiom_spark.store.cache import code_digest
 from idiom_spark.store.files import Files
 from idiom_spark.store.leases import leases

@@ -8,13 +8,13 @@ from pathlib import Path
 from pyspark.sql import SparkSession
 
 from idiom_spark.config import Encoding, LanguageCode, Paths, Settings
+from idiom_spark.corpus.parts import Corpus, Part
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons import titles as stages
 from idiom_spark.lexicons.pages import ROLE, few_lines_at_once, read_pages
 from idiom_spark.lexicons.tables import PAGES, TITLE_LISTING, TITLES
 from idiom_spark.lexicons.word_lists import PRINCETON, Entry, read_list
 from idiom_spark.pipelines.job import Outcome, release_key, running
-from idiom_spark.sources.parts import Corpus, Part
 from idiom_spark.store.cache import Announce, Cache, Stored
 from idiom_spark.store.files import Files
 

@@ -5,16 +5,16 @@ from pathlib import Path
 from pyspark.sql import functions as F
 
 from idiom_spark.config import Config
+from idiom_spark.corpus.parts import Corpus, Part
+from idiom_spark.corpus.word_vectors import WORD_VECTORS, word_vectors
 from idiom_spark.errors import ConfigError
 from idiom_spark.measures.vectors.cells import CONTEXT_COUNTS
 from idiom_spark.measures.vectors.composition import COMPOSITIONS, compositions
 from idiom_spark.measures.vectors.contexts import context_counts, context_words, is_expression
 from idiom_spark.measures.vectors.substitution import vector_scores
 from idiom_spark.pipelines.ingest import Ingested
-from idiom_spark.sources.parts import Corpus, Part
-from idiom_spark.sources.word_vectors import WORD_VECTORS, word_vectors
+from idiom_spark.schemas import VECTOR_SCORES
 from idiom_spark.store.cache import Cache, Stored
-from idiom_spark.tables import VECTOR_SCORES
 
 
 def build_vector_scores(

@@ -10,12 +10,12 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.cells import Batches
+from idiom_spark.execution.cells import Batches
+from idiom_spark.execution.frames import small_table
 from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.chunks import Chunk, in_chunks
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.tables import LINK_FILES, PRIORS
-from idiom_spark.session import small_table
 
 SHARD = 25_000
 # Each role in `rank`'s config, with the ending of its file.

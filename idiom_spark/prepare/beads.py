@@ -14,7 +14,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 from scipy.special import log_ndtr
 
-from idiom_spark.arrays import Array, offsets_of
+from idiom_spark.execution.arrays import Array, offsets_of
 
 VARIANCE = 6.8  # of the difference in length, per character
 # The paper's shares, and two rarer kinds. The last two kinds are gaps, whose length does not count.

@@ -8,9 +8,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.errors import InputError
+from idiom_spark.execution.frames import small_table
 from idiom_spark.prepare.chunks import Origin
 from idiom_spark.prepare.config import MAX_TOKENS
-from idiom_spark.session import small_table
 
 FEW_MALFORMED, FEW_UNPARSED, MANY_DROPPED = 3, 0.01, 0.2
 # The lengths of translations correlate strongly, unless they hardly vary, as in a file that is sorted by length.

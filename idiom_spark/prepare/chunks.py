@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from idiom_spark.execution.frames import small_table
 from idiom_spark.prepare.tables import DOCUMENT, PARAGRAPH
-from idiom_spark.session import small_table
 
 SENTENCES_PER_TASK = 50_000
 

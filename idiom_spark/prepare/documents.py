@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pyarrow as pa
 
+from idiom_spark.corpus.blocks import Block, Layout
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.beads import Bead, Sentence, align_sentences
 from idiom_spark.prepare.lines import lines_in
@@ -13,7 +14,6 @@ from idiom_spark.prepare.segments import Segment, batch_of, id_prefix
 from idiom_spark.prepare.sentences import base_language, cleaned, split_sentences
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import CHUNK, DOCUMENT, PARAGRAPH
-from idiom_spark.sources.blocks import Block, Layout
 
 # A document and its translation must meet in one block.
 LAYOUT = Layout(lines=200_000)

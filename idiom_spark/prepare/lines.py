@@ -5,13 +5,13 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+from idiom_spark.corpus.blocks import Block, Layout
+from idiom_spark.corpus.text import utf8
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.segments import Segment, batch_of, id_prefix
 from idiom_spark.prepare.sentences import cleaned
 from idiom_spark.prepare.shapes import Columns, Shape, cells_of
 from idiom_spark.prepare.tables import CHUNK, DOCUMENT, PARAGRAPH
-from idiom_spark.sources.blocks import Block, Layout
-from idiom_spark.sources.text import utf8
 
 ROW_LINES = 20
 # The margin shows whether a blank line came before the block, and holds the rows that cross its edges.

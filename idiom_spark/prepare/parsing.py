@@ -9,8 +9,8 @@ import pyarrow as pa
 from pyspark import SparkFiles
 from pyspark.sql import DataFrame
 
-from idiom_spark.cells import Batches
 from idiom_spark.errors import InputError
+from idiom_spark.execution.cells import Batches
 from idiom_spark.prepare.sentences import sentence_starts
 from idiom_spark.prepare.tables import PARSES
 

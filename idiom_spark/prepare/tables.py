@@ -1,7 +1,7 @@
 """The tables of `prepare`."""
 
-from idiom_spark.table import Table
-from idiom_spark.tables import BINARY, BOOLEAN, BYTE, INT, LONG, STRING
+from idiom_spark.schemas import BINARY, BOOLEAN, BYTE, INT, LONG, STRING
+from idiom_spark.schemas.table import Table
 
 PARAGRAPH, DOCUMENT = 1, 2
 # A part is cut into chunks of about this many sentences, and each chunk becomes files of its own.

@@ -18,11 +18,11 @@ from pydantic_core import to_jsonable_python
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.cells import Batches
+from idiom_spark.execution.cells import Batches
+from idiom_spark.schemas import BINARY
+from idiom_spark.schemas.table import Table
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.published import MANIFEST
-from idiom_spark.table import Table
-from idiom_spark.tables import BINARY
 
 First = TypeVar("First")
 Second = TypeVar("Second")

@@ -9,10 +9,10 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
+from idiom_spark.schemas.table import FILE
 from idiom_spark.store.cache import Stored
 from idiom_spark.store.files import Files, escape, local_path
 from idiom_spark.store.published import MANIFEST
-from idiom_spark.table import FILE
 
 
 class Releases:

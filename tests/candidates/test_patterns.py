@@ -1,7 +1,7 @@
 # ruff: noqa: E501  (one parsed sentence a line)
 import pytest
 
-from idiom_spark.languages import load_language
+from idiom_spark.text.languages import load_language
 from tests.support import conllu, found, read_parses
 
 TIGER = {

@@ -9,13 +9,13 @@ from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
 from idiom_spark.candidates.types import types, usual_variants
 from idiom_spark.config import Config
+from idiom_spark.corpus.blocks import read_blocks
+from idiom_spark.corpus.conll import LAYOUT
+from idiom_spark.corpus.parts import Corpus
+from idiom_spark.corpus.tallies import sentence_tallies
 from idiom_spark.pipelines.ingest import parse_handler
-from idiom_spark.sources.blocks import read_blocks
-from idiom_spark.sources.conll import LAYOUT
-from idiom_spark.sources.parts import Corpus
+from idiom_spark.schemas import SENTENCE_BLOCKS, TYPES
 from idiom_spark.store.files import Files
-from idiom_spark.tables import SENTENCE_BLOCKS, TYPES
-from idiom_spark.tallies import sentence_tallies
 from tests.support import conllu
 
 LIES = "{0}//PPER/2/sb liegt/liegen/VVFIN/0/root am/an/APPRART/2/mo Herzen/{1}/NN/3/nk"

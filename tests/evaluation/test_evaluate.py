@@ -7,8 +7,8 @@ from idiom_spark.cli import main
 from idiom_spark.evaluation.gold import read_gold
 from idiom_spark.evaluation.matching import match_gold
 from idiom_spark.evaluation.scoring import Settings, evaluate, precision_recall_curves
-from idiom_spark.languages import load_language
 from idiom_spark.store.published import open_release
+from idiom_spark.text.languages import load_language
 from tests.evaluation.releases import RANKINGS, publish
 
 GOLD = """expression,label

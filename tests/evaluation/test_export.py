@@ -4,9 +4,9 @@ import pytest
 
 from idiom_spark.cli import main
 from idiom_spark.evaluation.selection import Selection
-from idiom_spark.report import sheets
-from idiom_spark.report.sheets import labelling_sheet
 from idiom_spark.store.published import open_release
+from idiom_spark.workbench import sheets
+from idiom_spark.workbench.sheets import labelling_sheet
 from tests.evaluation.releases import RANKINGS, publish
 
 HERZ = {"pattern": "PP-V", "lemmas": "an Herz legen"}

@@ -7,8 +7,8 @@ import pytest
 
 from idiom_spark.cli import main
 from idiom_spark.config import Ranking
+from idiom_spark.config.signals import SIGNALS
 from idiom_spark.evaluation import fitting
-from idiom_spark.signals import SIGNALS
 from tests.evaluation.releases import publish
 
 SIZE = 150

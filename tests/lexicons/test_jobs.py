@@ -6,7 +6,7 @@ import json
 import pytest
 
 from idiom_spark.cli import main
-from idiom_spark.evaluation.table_reader import read_table
+from idiom_spark.store.sheet_reader import read_table
 from tests.lexicons.samples import entity, sql_dump
 from tests.support import table, write_corpus
 

@@ -8,11 +8,11 @@ import pytest
 from chispa import assert_df_equality
 
 from idiom_spark.config import Candidates
+from idiom_spark.execution.frames import small_table
 from idiom_spark.measures import association
 from idiom_spark.measures.association import Counts
 from idiom_spark.measures.margins import candidates
-from idiom_spark.session import small_table
-from idiom_spark.tables import CANDIDATES, TYPES, VOCABULARY
+from idiom_spark.schemas import CANDIDATES, TYPES, VOCABULARY
 from tests.support import frame_of
 
 # f, f1, f2, N; then G², χ², PMI, t and Dice, as Text::NSP and NLTK give them.

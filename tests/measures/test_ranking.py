@@ -1,9 +1,9 @@
 import pyarrow as pa
 import pytest
 
+from idiom_spark.config.signals import TRANSLATION
 from idiom_spark.measures.ranking import combine
-from idiom_spark.signals import TRANSLATION
-from idiom_spark.tables import ALIGNMENT_SCORES, MEASUREMENTS, STANDARD
+from idiom_spark.schemas import ALIGNMENT_SCORES, MEASUREMENTS, STANDARD
 
 UNIT = 12**0.5
 

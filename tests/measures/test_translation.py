@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiom_spark.cells import to_cell
-from idiom_spark.groups import whole_groups
-from idiom_spark.keys import Repairs
+from idiom_spark.candidates.keys import Repairs
+from idiom_spark.corpus.tallies import LINK, link_tallies
+from idiom_spark.execution.cells import to_cell
+from idiom_spark.execution.frames import small_table
+from idiom_spark.execution.groups import whole_groups
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
 from idiom_spark.measures.translation import alignment_scores, language_links
 from idiom_spark.measures.translation_formulas import score_collections
-from idiom_spark.session import small_table
-from idiom_spark.tables import ALIGNMENT_SCORES, LINK_LEXICON, LINKS
-from idiom_spark.tallies import LINK, link_tallies
+from idiom_spark.schemas import ALIGNMENT_SCORES, LINK_LEXICON, LINKS
 from tests.support import blocks_of
 
 # The link counts of `zu`, `Einigung` and `kommen` in figure 5 of Mündelein (2008).

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from idiom_spark.corpus.blocks import Layout
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.beads import Sentence, align_sentences
 from idiom_spark.prepare.sentences import cleaned, split_sentences
-from idiom_spark.sources.blocks import Layout
 from tests.prepare.texts import PAIRS, needs, pairs_of, read
 
 splits = needs("sentencex")

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from idiom_spark.corpus.blocks import Layout
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.config import Filter
 from idiom_spark.prepare.segments import why_dropped
 from idiom_spark.prepare.shapes import Shape, are_swapped
-from idiom_spark.sources.blocks import Layout
 from tests.prepare.texts import PAIRS, pairs_of, read
 
 

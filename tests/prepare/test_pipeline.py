@@ -13,8 +13,9 @@ import pytest
 from chispa import assert_df_equality
 
 from idiom_spark.cli import main
-from idiom_spark.config_file import load_config
+from idiom_spark.config.loading import load_config
 from idiom_spark.errors import InputError
+from idiom_spark.execution.frames import small_table
 from idiom_spark.pipelines import prepare_parses
 from idiom_spark.pipelines.prepare import prepare
 from idiom_spark.pipelines.prepare_links import saved_priors
@@ -24,7 +25,6 @@ from idiom_spark.prepare.chunks import Chunk, Origin, written_sentences
 from idiom_spark.prepare.config import Aligning, PrepareConfig
 from idiom_spark.prepare.parsing import load_model, parse
 from idiom_spark.prepare.tables import PARSES
-from idiom_spark.session import small_table
 from idiom_spark.store.files import Files, local_path
 from idiom_spark.store.prune import prune
 from tests.prepare.texts import PAIRS, needs

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from idiom_spark.config_file import load_config
+from idiom_spark.config.loading import load_config
 from idiom_spark.errors import ConfigError
 from idiom_spark.pipelines.prepare_config import prepare_mistakes, rank_settings
 from idiom_spark.prepare.config import PrepareConfig

@@ -4,10 +4,10 @@ from importlib.util import find_spec
 
 import pytest
 
+from idiom_spark.corpus.blocks import cut
+from idiom_spark.corpus.parts import Input, Part
 from idiom_spark.prepare import documents, lines
 from idiom_spark.prepare.shapes import Shape, find_columns
-from idiom_spark.sources.blocks import cut
-from idiom_spark.sources.parts import Input, Part
 from idiom_spark.store.files import File
 
 PAIRS = [

@@ -7,9 +7,9 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from scipy import sparse
 
-from idiom_spark.arrays import Array, Coded, pack_records, rows_of, unpack_records
-from idiom_spark.table import Table
-from idiom_spark.tables import BINARY, STRING
+from idiom_spark.execution.arrays import Array, Coded, pack_records, rows_of, unpack_records
+from idiom_spark.schemas import BINARY, STRING
+from idiom_spark.schemas.table import Table
 
 CELL_RECORD = np.dtype([("column", "<u2"), ("count", "<u4")])
 _MAX_WIDTH = 2**16

@@ -8,8 +8,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from scipy import sparse
 
-from idiom_spark.arrays import Array, flatten, lists, offsets_by, rows_of
 from idiom_spark.config import Vectors
+from idiom_spark.execution.arrays import Array, flatten, lists, offsets_by, rows_of
 from idiom_spark.measures.vectors.cells import incidence, matrix_of
 from idiom_spark.measures.vectors.contexts import (
     CONTEXTS,
@@ -20,8 +20,8 @@ from idiom_spark.measures.vectors.contexts import (
     is_expression,
 )
 from idiom_spark.measures.vectors.space import Space, collect_space, nearest, rounded, unit
-from idiom_spark.table import Table
-from idiom_spark.tables import INT, STRING, VECTOR_SCORES
+from idiom_spark.schemas import INT, STRING, VECTOR_SCORES
+from idiom_spark.schemas.table import Table
 
 SUBSTITUTES = 25  # for each content word
 ROWS_AT_ONCE = 256  # bounds the matrices of similarities

@@ -8,11 +8,11 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from scipy import sparse
 
-from idiom_spark.arrays import Array, Coded, expand, flatten, offsets_of, rows_of, unpack
 from idiom_spark.config import MAX_PATTERN_WORDS
-from idiom_spark.languages.schemes import ADJECTIVE, ADVERB, NAME, NOUN, VERB
+from idiom_spark.execution.arrays import Array, Coded, expand, flatten, offsets_of, rows_of, unpack
 from idiom_spark.measures.vectors.cells import CONTEXT_COUNTS, incidence, named_rows, summed
-from idiom_spark.packed import POSITION_BITS, SEPARATOR, class_of
+from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, class_of
+from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NAME, NOUN, VERB
 
 CONTENT_CLASSES = [letter.decode() for letter in (NOUN, NAME, VERB, ADJECTIVE, ADVERB)]
 # Mitchell and Lapata (2008) take this many contexts, and this many words on each side.

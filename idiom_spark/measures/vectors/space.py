@@ -10,8 +10,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from scipy import linalg, sparse
 
-from idiom_spark.arrays import Array, offsets_by, rows_of
 from idiom_spark.errors import InputError
+from idiom_spark.execution.arrays import Array, offsets_by, rows_of
 from idiom_spark.measures.vectors.cells import CELL_RECORD, matrix_of
 from idiom_spark.measures.vectors.contexts import CONTEXTS
 

@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.measures.sums import exact_sum
 from idiom_spark.measures.vectors.contexts import head_slot
-from idiom_spark.packed import SEPARATOR
+from idiom_spark.schemas.packed import SEPARATOR
 
 EXPRESSION = ["pattern", "lemmas"]
 MIN_VARIANTS = 3

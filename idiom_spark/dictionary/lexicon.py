@@ -1,0 +1,183 @@
+"""What is known about a word by itself: a language's shorthand and closed classes, and simplemma's word forms."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import simplemma
+
+from idiom_spark.text.languages import Language, load_language
+
+TAGS = ("Adj", "Adv", "Conj", "Det", "N", "NA", "Prep", "Pron", "Ptk", "V")
+# Kinds are finer than tags: an adjective before its noun, a finite verb, a participle. V alone is an infinitive.
+TAG_OF_KIND = {"Attr": "Adj", "Fin": "V", "Part": "V"} | {tag: tag for tag in TAGS}
+PLACEHOLDER = "NA"
+REMEMBERED_WORDS = 2**19
+
+Kinds = tuple[str, ...]
+
+
+def read_data(name: str) -> dict[str, Any]:
+    file = files(__package__) / "data" / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """The defaults suit a language that has no file."""
+
+    language: Language
+    placeholders: list[str] = field(default_factory=list)
+    possessive_placeholders: list[str] = field(default_factory=list)
+    spelled_placeholders: list[str] = field(default_factory=list)
+    clause_placeholders: list[str] = field(default_factory=list)
+    ellipses: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    subordinators: list[str] = field(default_factory=list)
+    postpositions: list[str] = field(default_factory=list)
+    infinitive_marker: str = ""
+    paired_conjunctions: dict[str, str] = field(default_factory=dict)
+    auxiliaries: list[str] = field(default_factory=list)
+    participle: str = ""
+    pronominal_adverb: str = "(?!)"
+    reflexives: list[str] = field(default_factory=list)
+    same: dict[str, str] = field(default_factory=dict)
+    ambiguous: dict[str, list[str]] = field(default_factory=dict)
+    closed: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def closed_words(self) -> dict[str, Kinds]:
+        words: dict[str, Kinds] = {word: (kind,) for kind, listed in self.closed.items() for word in listed.split()}
+        words |= dict.fromkeys(self.language.contractions, ("Prep",))
+        words |= dict.fromkeys(self.language.fused_phrases, ("Adv",))
+        return words | {word: tuple(kinds) for word, kinds in self.ambiguous.items()}
+
+    @cached_property
+    def has_word_forms(self) -> bool:
+        try:
+            simplemma.is_known("a", lang=self.language.code)
+        except ValueError:
+            return False
+        return True
+
+    def knows(self, word: str) -> bool:
+        return bool(word) and self.has_word_forms and simplemma.is_known(word, lang=self.language.code)
+
+    def lemma(self, word: str) -> str:
+        return simplemma.lemmatize(word, lang=self.language.code) if self.knows(word) else word
+
+
+@cache
+def load_lexicon(code: str) -> Lexicon:
+    language = load_language(code)
+    return Lexicon(language, **read_data(language.code))
+
+
+@lru_cache(REMEMBERED_WORDS)
+def folded(word: str, lexicon: Lexicon) -> str:
+    return lexicon.language.fold(word.replace("’", "'"))
+
+
+@lru_cache(REMEMBERED_WORDS)
+def base_of(word: str, lexicon: Lexicon) -> str:
+    """A key that all forms of a word share."""
+    language, spelled = lexicon.language, lexicon.language.modernise(word)
+    if language.capital_nouns and word[:1].isupper():
+        lemma = lexicon.lemma(spelled.capitalize())
+        return folded(lemma if lemma[:1].isupper() else spelled, lexicon)
+    return folded(spelled if is_infinitive(spelled, lexicon) else lexicon.lemma(spelled), lexicon)
+
+
+def is_infinitive(word: str, lexicon: Lexicon) -> bool:
+    """`gelangen` is a form of `gelingen`, but only a verb of its own has a present participle."""
+    check = lexicon.language.lemma_check
+    if not check or not word.endswith(check["infinitive_ending"]):
+        return False
+    ending = check["present_participle_ending"]
+    return lexicon.knows(word + ending) or (word.endswith(("tun", "sein")) and lexicon.knows(f"{word[:-1]}en{ending}"))
+
+
+@lru_cache(REMEMBERED_WORDS)
+def kinds_of(word: str, lexicon: Lexicon) -> Kinds:
+    """What the word can be, the likeliest first. Nothing, in a language that has no file."""
+    if word == PLACEHOLDER:
+        return (PLACEHOLDER,)
+    if not lexicon.closed:
+        return ()
+    lower = lexicon.language.modernise(word.replace("’", "'"))
+    if not any(map(str.isalpha, word)):
+        return lexicon.closed_words.get(lower, ("Attr", "N"))
+    closed = ("Adv",) if re.match(lexicon.pronominal_adverb, lower) else lexicon.closed_words.get(lower)
+    if not lexicon.language.capital_nouns:
+        return closed or _english_kinds(lower, lexicon)
+    if word.islower():
+        return closed or _german_kinds(lower, lexicon)
+    if closed and len(word) > 1 and not word.isupper():  # `Das`, but also `das Für und Wider`
+        return (*closed, "N") if closed[0] in ("Det", "Pron") else ("N", *closed)
+    if word.rpartition("-")[2].islower() and "-" in word:  # `EU-weit`
+        return _german_kinds(lower.rpartition("-")[2], lexicon)
+    lemma = lexicon.lemma(lower.capitalize())
+    if lemma[:1].isupper() and lexicon.lemma(lower) == lemma:
+        return ("N",)
+    return ("N", *_german_kinds(lower, lexicon)) if lexicon.knows(lower) else ("N",)
+
+
+def _german_kinds(word: str, lexicon: Lexicon) -> Kinds:
+    word = word.removesuffix("'s").rpartition("-")[2] or word
+    stem = re.sub(lexicon.language.lemma_check["adjective_ending"], "", word)
+    if not lexicon.knows(word):
+        if re.search("(e|l|r)n$", word):
+            return ("V", "Attr")
+        return ("Attr",) if stem != word else ("Part",) if re.search(lexicon.participle, word) else ("Adj",)
+    lemma = lexicon.lemma(word)
+    if is_infinitive(word, lexicon):
+        return ("V", "Attr") if lexicon.knows(stem + "em") else ("V",)
+    if lemma[:1].isupper():  # a noun in a lowercased list
+        return ("V", "N") if word.endswith(("en", "ln", "rn")) else ("Adj", "N")
+    if not is_infinitive(lemma, lexicon):
+        if word in (stem, lemma):
+            return _uninflected_kinds(word, lexicon)
+        return ("Attr", "Adj") if word.endswith("er") else ("Attr",)
+    if word.endswith("nd") and word.startswith(lemma):
+        return ("Adj",)
+    if stem != word and (stem == lemma + "d" or _is_participle(stem, lexicon)) and lexicon.knows(stem):
+        return ("Attr",) if "ge" in stem or word[-1] in "mrs" or stem[-1] != "t" else ("Attr", "Fin")
+    if stem != word and lexicon.knows(stem + "em"):
+        return ("Attr", "Fin")
+    if _is_participle(word, lexicon):
+        return ("Part",) if "ge" in word else ("Part", "Fin")
+    return ("V",) if word.endswith("en") and lexicon.infinitive_marker in word else ("Fin",)
+
+
+def _uninflected_kinds(word: str, lexicon: Lexicon) -> Kinds:
+    """An adjective can be inflected. What cannot is an adverb, or a verb whose forms the word list lacks."""
+    if word.endswith("weise"):
+        return ("Adv",)
+    if lexicon.knows(word + ("r" if word.endswith("e") else "e")) or re.search("(el|er|ig|lich|isch|bar|los|t)$", word):
+        return ("Adj", "Part") if re.fullmatch(".*(ge|ver|er|be).{3,}(t|en)", word) else ("Adj",)
+    return ("V",) if word.endswith(("en", "ln", "rn")) else ("Adv",)
+
+
+def _is_participle(word: str, lexicon: Lexicon) -> bool:
+    return bool(re.search(lexicon.participle, word))
+
+
+def _english_kinds(word: str, lexicon: Lexicon) -> Kinds:
+    if word.endswith(("'s", "s'")):
+        return ("Attr",)
+    lemma = lexicon.lemma(word).lower()
+    stems = {lemma, lemma.removesuffix("e"), lemma + lemma[-1:], re.sub("y$", "i", lemma)}
+    if word.endswith("ly") and any(map(lexicon.knows, (word[:-2], word[:-3] + "y", word[:-1] + "e"))):
+        return ("Adv",)
+    is_adjective = any(lexicon.knows(stem + "ness") for stem in stems) or bool(
+        re.search("(ous|ful|less|ible|..able|..ic|ical|..ive)$", word)
+    )
+    adjective: Kinds = ("Attr", "Adj") if is_adjective else ()
+    if not any(lexicon.knows(stem + "ing") for stem in stems):
+        return (*adjective, "N")
+    if word == lemma:
+        return (*adjective, "N", "V")
+    return ("N", "Fin") if word.endswith("s") else ("Part", "Attr", "Fin", "N")

@@ -1,1 +1,0 @@
-"""Printed dictionaries: expand, tag and classify their entries, and find them in text."""

@@ -1,0 +1,1 @@
+"""How work runs on Spark: the session, kernels on Arrow batches, and the idioms that the stages share."""

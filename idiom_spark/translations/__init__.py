@@ -1,0 +1,1 @@
+"""From links to dictionary entries: the translations of whole expressions, and examples."""

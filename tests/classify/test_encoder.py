@@ -1,0 +1,65 @@
+"""The encoder's plumbing on a tiny random model, and its worth on the smallest real one."""
+
+import numpy as np
+import pytest
+
+from idiom_spark.classify import encoder
+from idiom_spark.classify.labelling import train, without_labels
+from idiom_spark.classify.model import Model
+from idiom_spark.classify.reading import read_uses
+from idiom_spark.classify.scoring import figures
+from idiom_spark.classify.uses import WORD
+from idiom_spark.errors import IdiomSparkError
+from tests.classify.sample import planted, use
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not encoder.is_installed(), reason="needs the extra `encoder`")]
+SMALLEST = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    import tokenizers
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("encoder")
+    words = ["[PAD]", "[UNK]", *sorted({word for each in planted(30) for word in WORD.findall(each.text)})]
+    tokeniser = tokenizers.Tokenizer(tokenizers.models.WordLevel({word: n for n, word in enumerate(words)}, "[UNK]"))
+    tokeniser.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokeniser, pad_token="[PAD]").save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 4, "num_attention_heads": 2}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
+    return str(folder)
+
+
+def test_a_model_from_a_folder_is_trained_saved_and_reused(tiny, tmp_path):
+    model, uses = train("encoder", planted(30), "de", tiny), planted(9, seed=1)
+    probabilities = model.probabilities(uses, "de")
+    assert np.mean((probabilities >= 0.5) == [each.label == "idiomatic" for each in uses]) >= 0.9
+    model.save(tmp_path / "model.npz")
+    assert (Model.load(tmp_path / "model.npz").probabilities(uses, "de") == probabilities).all()
+    assert encoder.load(tiny) is encoder.load(tiny)
+
+
+def test_a_use_keeps_its_vector_beside_a_longer_one(tiny):
+    short, long = use("Ente <b>ins</b> <b>Wasser</b> <b>fallen</b>"), planted(1)[0]
+    alone, beside = (encoder.encode(tiny, uses) for uses in ([short], [long, short]))
+    assert beside[1] == pytest.approx(alone[0], abs=0.05)
+    assert beside[0] != pytest.approx(alone[0], abs=0.05)
+
+
+def test_marks_that_lie_far_apart_both_reach_the_encoder(tiny):
+    ((ids, marks),) = encoder.tokenise(encoder.load(tiny)[0], [use(f"<b>fallen</b> {'Ente ' * 900}<b>Wasser</b>")])
+    assert (len(ids), marks[0], marks[-1], marks.sum()) == (encoder.MAX_TOKENS, True, True, 2)
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(IdiomSparkError, match="cannot be loaded"):
+        encoder.load(str(tmp_path))
+
+
+def test_a_real_encoder_labels_german_without_labels(data):
+    uses = read_uses(data / "gold" / "konvens-train.tsv.gz")[::23]
+    called_literal = without_labels("examples", uses, "de", SMALLEST) < 0.5
+    assert figures(np.array([each.label == "literal" for each in uses]), called_literal)["balanced_accuracy"] > 0.62

@@ -1,0 +1,63 @@
+"""Links from the aligner's tokens to words and passages, against slow and obvious ways of finding them."""
+
+import numpy as np
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from idiom_spark.corpus.links import _occurrences, link_words
+from idiom_spark.schemas.packed import (
+    GAP,
+    LINK_RECORD,
+    MARK,
+    OCCURRENCE,
+    POSITION_BITS,
+    TOKEN_RECORD,
+    WIDTH_RECORD,
+    View,
+)
+from tests.support import aligned
+
+TARGET = [f"t{number}" for number in range(14)]
+LINKS = st.sets(st.tuples(st.integers(0, 3), st.integers(0, len(TARGET) - 1)), max_size=6)
+
+
+def linked(pairs, alike):
+    """Each pair is the widths of its four tokens and its links. The first and the third word are an expression."""
+    rows = [
+        {
+            "words": np.arange(4, dtype=np.int32).tobytes(),
+            "tokens": np.array([(width, width, 0) for width in widths], TOKEN_RECORD).tobytes(),
+            "widths": np.array(widths, WIDTH_RECORD).tobytes(),
+            "links": np.array(sorted(links), LINK_RECORD).tobytes(),
+            "target": " ".join(TARGET),
+        }
+        | {"view": View.SURFACE, "shift": 0, "parse_id": 1, "part": 1, "line": 1}
+        for widths, links in pairs
+    ]
+    found = pa.array(
+        [[{"key": "X\ta\tc", "positions": 2 << POSITION_BITS, "inner": 0}]] * len(rows), pa.list_(OCCURRENCE)
+    )
+    batch = pa.RecordBatch.from_pylist(rows).append_column("occurrences", found)
+    return link_words(batch, alike, pa.array(list("abcd")), aligned())
+
+
+@given(
+    st.lists(st.tuples(st.lists(st.integers(0, 3), min_size=4, max_size=4), LINKS), min_size=1, max_size=4), st.data()
+)
+def test_the_shortcut_for_equal_tokens_changes_nothing(pairs, data):
+    quick, slow = linked(pairs, data.draw(st.integers(1, len(pairs)))), linked(pairs, 0)
+    for name in ("link_word", "link_target", "seen"):
+        assert getattr(quick, name).tolist() == getattr(slow, name).tolist()
+
+
+@given(st.lists(LINKS, min_size=1, max_size=4))
+def test_a_passage_has_two_tokens_around_each_linked_one(pairs):
+    def passage(links):
+        own = {target for source, target in links if source in (0, 2)}
+        shown = [at for at in range(len(TARGET)) if any(abs(at - each) <= 2 for each in own)]
+        words = (f"{GAP} " * (at > shown[0] and at - 1 not in shown) + MARK * (at in own) + TARGET[at] for at in shown)
+        return " ".join(words)
+
+    found = _occurrences(linked([([1] * 4, links) for links in pairs], len(pairs)), passages=True)
+    assert found["passage"].to_pylist() == list(map(passage, pairs))

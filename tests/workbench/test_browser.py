@@ -1,0 +1,140 @@
+import os
+import shutil
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from idiom_spark.evaluation.gold import read_gold
+from idiom_spark.store.published import open_release
+from idiom_spark.workbench.page import write_report
+from tests.workbench.sample import MARKUP, RANKINGS, TABLES, publish
+
+pytestmark = pytest.mark.slow
+
+HERZ = "#pattern=PP-V&lemmas=an+Herz+liegen"
+VERBAL = ["am Herzen liegen", "die Weichen stellen", "zum Schluss kommen", "Platz einnehmen"]
+VERBAL += ["in Maßen trinken", "in Massen trinken", MARKUP]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium on PATH; install it")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a report. The test fails if the page logs an error or asks for anything but itself."""
+    page, problems, path = browser.new_page(), [], tmp_path / "report.html"
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("request", lambda request: request.url.startswith(path.as_uri()) or problems.append(request.url))
+
+    def open_report(address="", tables=TABLES, gold=None, **settings):
+        write_report(open_release(publish(tmp_path, tables, **settings)), path, gold)
+        page.goto(path.as_uri() + address)
+        return page
+
+    yield open_report
+    page.close()
+    assert problems == []
+
+
+def expect_list(page, expressions):
+    expect(page.locator("#list .headword")).to_have_text(expressions)
+
+
+def test_it_opens_on_the_verb_patterns_and_filters_and_sorts(visit):
+    page = visit()
+    expect_list(page, VERBAL)
+    page.select_option("#sort", "pda")
+    expect(page.locator("#list .value")).to_have_text(["0.10", "0.20", "0.40", "0.50", "0.80", "0.90", "–"])
+    page.select_option("#reverse", "1")
+    expect(page.locator("#list .value")).to_have_text(["0.90", "0.80", "0.50", "0.40", "0.20", "0.10", "–"])
+    page.select_option("#kind", "idiom")
+    page.click("#patterns [value=A-N]")
+    expect_list(page, ["der rote Faden", "am Herzen liegen", "die Weichen stellen"])
+    page.fill("#least", "13")
+    page.reload()
+    expect_list(page, ["am Herzen liegen"])
+
+
+def test_search_finds_translations_and_says_what_the_filters_hide(visit):
+    page = visit()
+    for typed, found in [("CARE about", "am Herzen liegen"), ("kommen schluß", "zum Schluss kommen")]:
+        page.fill("#search", typed)
+        expect_list(page, [found])
+    page.fill("#search", "faden")
+    page.click("text=2 more without the filters")
+    expect_list(page, ["der rote Faden", "Rotfaden"])
+
+
+def test_a_link_opens_an_entry_whose_corpus_text_stays_text(visit):
+    page = visit(HERZ)
+    expect(page.locator("mark")).to_have_text(["liegt", "am Herzen", "care"])
+    expect(page.locator(".target")).to_contain_text(MARKUP)
+    expect(page.locator("#injected")).to_have_count(0)
+    expect(page.locator(".place span")).to_have_text(["de.conllu, line 41", "text.en, line 7"])
+    expect(page.locator(".words td")).to_have_text(["Herz", "dear60%no link30%heart10%", "heart90%core10%"])
+    expect(page.locator(".canonical")).to_have_text("am Herzen liegen")
+    expect(page.locator(".reasons td:last-child")).to_have_text(["+1.50", "−0.25", "+0.50"])
+    page.click("#examples-ar")
+    expect(page.locator(".target")).to_have_css("direction", "rtl")
+
+
+def test_the_keyboard_and_the_back_button(visit):
+    page = visit()
+    expect_list(page, VERBAL)
+    for key in ["/", "ArrowDown", "ArrowDown", "Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator("h2")).to_have_text("die Weichen stellen")
+    page.keyboard.press("Escape")
+    expect(page.locator("#list a").nth(1)).to_be_focused()
+    page.go_back()
+    expect(page.locator("h2")).to_have_text("die Weichen stellen")
+
+
+def test_a_narrow_screen_shows_one_pane_at_a_time(visit):
+    page = visit()
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.click("#list a")
+    expect(page.locator("h2")).to_have_text("am Herzen liegen")
+    expect(page.locator("#list")).to_be_hidden()
+    assert page.evaluate("[document.body, document.querySelector('#page')].every(e => e.scrollWidth <= 320)")
+    page.click(".back")
+    expect(page.locator("#list")).to_be_visible()
+
+
+def test_plots(visit, tmp_path):
+    (tmp_path / "gold.tsv").write_text("expression\tlabel\nam Herzen liegen\tidiom\nin Maßen trinken\tother\n")
+    page = visit("#kind=svc&least=50", gold=read_gold(tmp_path / "gold.tsv"))
+    expect(page.locator("figure").first.locator(".legend")).to_have_text(["score", "idiom score", "log likelihood"])
+    dot = page.locator(".dots.svc").bounding_box()
+    page.mouse.click(dot["x"], dot["y"])
+    expect(page.locator("h2")).to_have_text("zum Schluss kommen")
+
+
+def test_a_long_ranking_says_what_it_leaves_out(visit):
+    names = [f"Wort{number} sagen" for number in range(1, 21_001)]
+    many = pd.DataFrame({"lemmas": names, "expression": names, "rank": range(1, 21_001)})
+    rankings = many.join(RANKINGS.head(1).drop(columns=many.columns), how="cross")
+    translations = TABLES["translations"].assign(lemmas="Wort20000 sagen")
+    page = visit(tables={"rankings": rankings, "translations": translations})
+    expect(page.locator("#left-out")).to_contain_text("20,000 of 21,000 expressions. It leaves out the last 1,000 PP-V")
+    page.click("#more")
+    expect(page.locator("#list li")).to_have_count(200)
+    page.fill("#search", "wort20000")
+    page.keyboard.press("Enter")
+    expect(page.locator(".translations")).to_contain_text("care about 4")
+
+
+def test_examples_without_alignments(visit):
+    no_target = dict.fromkeys(["language", "translation", "target", "target_marks", "target_file", "target_line"])
+    tables = {"rankings": RANKINGS, "examples": TABLES["examples"].head(1).assign(**no_target)}
+    page = visit(HERZ, tables, alignments=[])
+    expect(page.locator(".examples p")).to_have_text(["😀 Es liegt mir am Herzen.", "de.conllu, line 41"])
+    expect(page.locator("h3")).to_have_text(["Examples", "Why this score"])
