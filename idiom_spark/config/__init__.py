@@ -1,12 +1,12 @@
 """The settings of a run. `docs/configuration.md` describes each."""
 
 import codecs
-import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
 
 from idiom_spark.config.signals import ASSOCIATION, FIGURATIVE_WEIGHTS, SCORE_WEIGHTS, SCORES, SIGNALS
+from idiom_spark.text.codes import language_code
 from idiom_spark.text.languages.schemes import WORD_CLASSES, load_schemes
 
 BUILT_IN_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt")
@@ -28,12 +28,6 @@ def _line_based(encoding: str) -> str:
     return name
 
 
-def _language_code(code: str) -> str:
-    if not re.fullmatch(r"[a-zA-Z]{2,3}([-_]\w+)*", code.strip()):
-        raise ValueError(f"{code!r} is not a language code such as `de` or `pt-BR`")
-    return code.strip().lower()
-
-
 def _one_of(choices: list[str]) -> AfterValidator:
     def check(value: str) -> str:
         if value.lower() not in choices:
@@ -47,7 +41,7 @@ _listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else v
 Paths = Annotated[tuple[Annotated[str, Field(min_length=1)], ...], _listed]
 Words = Annotated[tuple[str, ...], _listed]
 Encoding = Annotated[str, AfterValidator(_line_based)]
-LanguageCode = Annotated[str, AfterValidator(_language_code)]
+LanguageCode = Annotated[str, AfterValidator(language_code)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1, lt=2**31)]
 Weights = Annotated[dict[Annotated[str, _one_of(list(SIGNALS))], FiniteFloat], Field(min_length=1)]

@@ -8,6 +8,8 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
+from idiom_spark.text.codes import base_language
+
 
 @dataclass(frozen=True)
 class Language:
@@ -68,7 +70,7 @@ def read_data(name: str) -> dict[str, Any]:
 
 @cache
 def load_language(code: str) -> Language:
-    """The language of a code such as `de` or `de-CH`."""
-    base = re.split("[-_]", code.lower())[0]
+    """The language of a code such as `de`, `deu` or `de-CH`."""
+    base = base_language(code)
     order: dict[str, Any] = {name: base in codes for name, codes in read_data("order").items()}
     return Language(base, **(order | read_data(base)))
