@@ -1,6 +1,7 @@
 """Word vectors for the methods that need them: learned from the texts at hand, or from a file."""
 
 import gzip
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,18 +14,15 @@ from scipy import linalg, sparse
 
 from idiom_spark.classify.lexis import Lexis
 from idiom_spark.classify.uses import Use
-from idiom_spark.corpus.blocks import Block
-from idiom_spark.corpus.parts import Input, Part
-from idiom_spark.corpus.word_vectors import LAYOUT, ROLE, dimensions_of, parse_block
+from idiom_spark.corpus import word_vectors
 from idiom_spark.errors import InputError
-from idiom_spark.execution.arrays import Array, offsets_of
+from idiom_spark.execution.arrays import Array
 from idiom_spark.measures.vectors.contexts import CONTEXTS
 from idiom_spark.measures.vectors.space import MAX_WORDS, learn_space, unit
-from idiom_spark.store.files import File
 
 DIMENSIONS = 100
 MIN_TEXTS = 2  # of a word that gets a learned vector
-MAX_FILE_WORDS = 100_000  # such files list the most frequent first
+MAX_FILE_LINES = 102_400  # such files list the most frequent words first
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Vocabulary:
     def counts(self, texts: Iterable[Iterable[str]]) -> sparse.csr_array:
         rows = [[number for number in map(self.index.get, text) if number is not None] for text in texts]
         columns = np.array([number for row in rows for number in row], np.int64)
-        offsets = offsets_of(np.array(list(map(len, rows)), np.int64))
+        offsets = np.cumsum([0, *map(len, rows)])
         counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, offsets), (len(rows), len(self.words)))
         counts.sum_duplicates()
         return counts
@@ -92,16 +90,13 @@ def _latent(vocabulary: Vocabulary, has_word: sparse.csr_array) -> Array:
 def read_vectors(path: Path, lexis: Lexis) -> dict[str, Array]:
     """The first words of a file in word2vec's text format."""
     vectors: dict[str, Array] = {}
-    part = Part({ROLE: Input(str(path), File(str(path), 0, 0), "")}, None)
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            dimensions = dimensions_of(str(path), file.readline(2**20))
+            dimensions = word_vectors.dimensions_of(str(path), file.readline(2**20))
             file.seek(0)
-            for first in range(1, MAX_FILE_WORDS, LAYOUT.lines):
-                block = Block(part, first, range(0), {ROLE: b"".join(islice(file, LAYOUT.lines))})
-                for row in next(parse_block(block, dimensions)).to_pylist():
-                    vectors.setdefault(lexis.fold(row["spelling"]), np.frombuffer(row["vector"], "<f4"))
-    except (OSError, EOFError) as error:
+            for _, word, vector in word_vectors.read_vectors(str(path), islice(file, MAX_FILE_LINES), 1, dimensions):
+                vectors.setdefault(lexis.fold(word), vector)
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(vectors) < 2:
         raise InputError(f"{path} has vectors for fewer than two words.")

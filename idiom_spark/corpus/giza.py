@@ -7,18 +7,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.corpus.blocks import Block
+from idiom_spark.corpus.lookalikes import refuse_lookalike
 from idiom_spark.corpus.pairs import Aligned, Line, Links, Tokens, pair_rows, range_problems, selected
-from idiom_spark.corpus.text import lines_of
+from idiom_spark.corpus.text import lines_of, tokens_without_controls
 from idiom_spark.execution.arrays import Array, marked, rows_of
 
-_HEADER = r"^#?\s*Sentence pair \((?P<number>\d+)\)(?: source length (?P<size>\d{1,9}))?"
+_HEADER = r"^#?\s*Sentence pair \((?P<number>\d+)\)(?P<scored> source length)?"
 _BRACED = r"^NULL \(\{( +\d+)* +\}\)( +[^ ]+ +\(\{( +\d+)* +\}\))*$"
 
 
 def read_giza(block: Block) -> Iterator[pa.RecordBatch]:
     settings: Aligned = block.part.settings
     (role,) = block.data
-    lines = lines_of(block, role, settings.encoding)
+    lines = tokens_without_controls(lines_of(block, role, settings.encoding))
+    refuse_lookalike(block, role)
     headers = pc.extract_regex(lines, _HEADER)
     is_header = headers.is_valid().to_numpy(zero_copy_only=False)
     padded = pa.concat_arrays([lines, pa.array(["", ""])])
@@ -27,6 +29,7 @@ def read_giza(block: Block) -> Iterator[pa.RecordBatch]:
     covered = is_header | _shifted(is_header, 1) | _shifted(is_header, 2)
     stray = ~covered & pc.not_equal(lines, "").to_numpy(zero_copy_only=False)
     starts = np.flatnonzero(is_header | (stray & ~_shifted(stray, 1)))
+    starts = starts[~_is_runner_up(starts, headers, padded)]
     well_formed = is_header[starts] & pc.match_substring_regex(padded.take(starts + 2), _BRACED).to_numpy(False)
     problems = {
         index: (
@@ -51,6 +54,16 @@ def read_giza(block: Block) -> Iterator[pa.RecordBatch]:
         )
     names = pc.struct_field(headers, "number").take(starts)
     yield from pair_rows(block, block.first + starts, names, source, target, [links], problems, cut_by_giza=True)
+
+
+def _is_runner_up(starts: Array, headers: pa.Array, lines: pa.Array) -> Array:
+    """With `-nbestalignments`, GIZA++ repeats a pair for each of its alignments, the best first."""
+    before = np.maximum(starts - 3, 0)
+    numbers, scored = (pc.struct_field(headers, name) for name in ("number", "scored"))
+    is_again = pc.and_(pc.equal(numbers.take(starts), numbers.take(before)), pc.not_equal(scored.take(starts), ""))
+    again = np.flatnonzero(is_again.fill_null(False).to_numpy(zero_copy_only=False) & (starts >= 3))
+    is_same = pc.equal(lines.take(starts[again] + 1), lines.take(starts[again] - 2)).to_numpy(zero_copy_only=False)
+    return marked(again[is_same], len(starts))
 
 
 def _shifted(flags: Array, by: int) -> Array:

@@ -13,16 +13,20 @@ import pyarrow.compute as pc
 from idiom_spark.corpus.blocks import Block
 from idiom_spark.corpus.lines import line_ends
 from idiom_spark.errors import InputError
-from idiom_spark.execution.arrays import Array, Coded, hashes
+from idiom_spark.execution.arrays import Array, Coded, hashes, unpack_records
 
 # GIZA++ cuts sentences after about 100 tokens, so a long sentence also goes by its first letters.
 CUT_TOKENS = (100, 101)
 PREFIX_LETTERS = 200
 
+OPENING_BYTES = 2**16
+
+# Control characters, line separators and non-characters, as part of a character class for both `re` and Arrow.
+CONTROLS = "\\x00-\\x08\\x0b-\\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufffe\uffff"
 _ESCAPE = re.compile(r"&#?\w+;|^@([-,.])@$|^-[LR][RSC]B-$", re.IGNORECASE)
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 # Tokenisers rewrite quotes and dashes, and subword splitters add marks.
-_NO_LETTER = re.compile(r"""@@$|[\s\x00-\x1f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff▁"'`´«»‹›‘-‟]""")
+_NO_LETTER = re.compile(rf"""@@$|[\s{CONTROLS}\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff▁"'`´«»‹›‘-‟]""")
 _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 
 
@@ -43,6 +47,12 @@ def utf8(block: Block, role: str, encoding: str) -> bytes:
     return data
 
 
+def opening(block: Block, role: str, encoding: str) -> str:
+    """The first whole lines of the block's file, which show its format. Bad bytes are for `utf8` to refuse."""
+    data = block.data[role][:OPENING_BYTES] if block.first == 1 else b""
+    return data[: data.rfind(b"\n") + 1].decode(encoding, "replace").replace("\ufeff", "")
+
+
 def _why_undecodable(data: bytes, error: UnicodeDecodeError) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "the file is UTF-16. Convert it to UTF-8."
@@ -54,7 +64,7 @@ def _why_undecodable(data: bytes, error: UnicodeDecodeError) -> str:
     )
 
 
-def strings_between(data: bytes, bounds: Array) -> pa.Array:
+def strings_between(data: bytes | memoryview, bounds: Array) -> pa.Array:
     """A view of `data`, which is valid UTF-8, without a copy."""
     return pa.Array.from_buffers(pa.large_string(), len(bounds) - 1, [None, pa.py_buffer(bounds), pa.py_buffer(data)])
 
@@ -64,6 +74,30 @@ def lines_of(block: Block, role: str, encoding: str) -> pa.Array:
     data = utf8(block, role, encoding)
     bounds = np.concatenate([[0], line_ends(data)])
     return pc.ascii_trim_whitespace(strings_between(data, bounds)).cast(pa.string())
+
+
+def holds(strings: pa.Array, characters: str) -> bool:
+    """Whether any string has a character of a class. Printable ASCII, which is most of a text, is not searched."""
+    octets, _ = unpack_records(strings, np.uint8)
+    octets = octets[octets - np.uint8(ord(" ")) > ord("~") - ord(" ")]  # lower bytes wrap around
+    whole = strings_between(octets.data, np.array([0, len(octets)], np.int64))
+    return bool(pc.match_substring_regex(whole, f"[{characters}]")[0].as_py())
+
+
+def without_controls(words: pa.Array) -> pa.Array:
+    """Words without the characters that would break a line of output, a workbook or our own separators."""
+    if not holds(words, CONTROLS):
+        return words
+    return pc.ascii_trim_whitespace(pc.replace_substring_regex(words, f"[{CONTROLS}]", ""))
+
+
+def tokens_without_controls(lines: pa.Array) -> pa.Array:
+    """Lines of tokens without control characters. A token of nothing else becomes U+FFFD, as links count it."""
+    if not holds(lines, CONTROLS):
+        return lines
+    for _ in range(2):  # two neighbours share the space between them, so one pass finds every other
+        lines = pc.replace_substring_regex(lines, rf"(^|[ \t])[{CONTROLS}]+([ \t]|$)", "\\1\ufffd\\2")
+    return without_controls(lines)
 
 
 def unescape(token: str) -> str:

@@ -2,7 +2,7 @@
 
 import codecs
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -70,21 +70,27 @@ def dimensions_of(name: str, first_line: bytes) -> int:
 
 
 def parse_block(block: Block, dimensions: int) -> Iterator[pa.RecordBatch]:
-    numbers, spellings, vectors = [], [], []
-    for number, line in enumerate(block.data[ROLE].split(b"\n"), block.first):
+    rows = list(read_vectors(block.part.name, block.data[ROLE].split(b"\n"), block.first, dimensions))
+    numbers, spellings, vectors = zip(*rows, strict=True) if rows else ((), (), ())
+    packed = [vector.tobytes() for vector in vectors]
+    yield _LINES.batch(len(rows), line=list(numbers), spelling=list(spellings), vector=packed)
+
+
+def read_vectors(
+    name: str, lines: Iterable[bytes], first: int, dimensions: int
+) -> Iterator[tuple[int, str, np.ndarray]]:
+    """The number, word and vector of each line that has a usable vector. `first` is the first line's number."""
+    for number, line in enumerate(lines, first):
         fields = _fields(line)
         if not fields or (number == 1 and _is_header(fields)):
             continue
         try:
             spelling, vector = _parse(fields, dimensions)
         except ValueError as error:
-            raise InputError(f"{block.part.name}, line {number}: {error}. {_FORMAT}") from None
+            raise InputError(f"{name}, line {number}: {error}. {_FORMAT}") from None
         # Some files pad with a vector of zeros, which points nowhere.
-        if vector.any():
-            numbers.append(number)
-            spellings.append(spelling)
-            vectors.append(vector.tobytes())
-    yield _LINES.batch(len(numbers), line=numbers, spelling=spellings, vector=vectors)
+        if spelling and vector.any():
+            yield number, spelling, vector
 
 
 def _parse(fields: list[bytes], dimensions: int) -> tuple[str, np.ndarray]:
@@ -102,7 +108,10 @@ def _parse(fields: list[bytes], dimensions: int) -> tuple[str, np.ndarray]:
         raise ValueError(f"{culprit[:30].decode(errors='replace')!r} is not a finite number")
     try:
         return unicodedata.normalize("NFC", b" ".join(word).decode()), vector
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        # word2vec cuts a long word after so many bytes, even inside a character. No text has what is left.
+        if error.reason == "unexpected end of data":
+            return "", vector
         raise ValueError("the word is not UTF-8") from None
 
 

@@ -105,7 +105,7 @@ def test_an_overlong_sentence_is_set_aside():
         (CLEAN.encode("utf-16"), "UTF-16"),
         (gzip.compress(CLEAN.encode()), "compressed"),
         (CLEAN.replace("\n", "\r"), "CR alone"),
-        ("# global.columns = ID LEMMA FORM\n" + CLEAN, "line 1: the columns must start with"),
+        ("# global.columns = ID LEMMA FORM\n" + CLEAN, "line 1: `global.columns` lacks HEAD, DEPREL, UPOS or XPOS"),
         (conllu("Er//PPER/2/subj liest//VVFIN/0/s Bücher//NN/2/obja"), "not those of TIGER"),
         ("x" * 2**21, "line 1: the line is longer than 1 MB"),
     ],

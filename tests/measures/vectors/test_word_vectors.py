@@ -43,3 +43,8 @@ def test_a_bad_line_is_named(line, problem):
 def test_a_file_that_holds_no_vectors(content):
     with pytest.raises(InputError, match=r"my\.vec, line 1: found .* dimensions"):
         read(content)
+
+
+@pytest.mark.parametrize("word", ["Gemüsebrü", "公公", "a😀"])
+def test_a_word_that_word2vec_cut_inside_a_character_is_skipped(word):
+    assert read(b"2 2\n" + word.encode()[:-1] + b" 3 4\ndog 1 2\n") == {"dog": [1, 2]}
