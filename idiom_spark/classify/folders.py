@@ -1,11 +1,14 @@
 """Uses as in Aharodnik, Feldman and Peng (2018): a file for each, as `<idiom>/<I or L>/n.txt`, with XML beside it."""
 
 import re
+import shutil
 import unicodedata
+import uuid
 import zipfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
@@ -15,18 +18,19 @@ from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
 from idiom_spark.classify.uses import IDIOMATIC, LITERAL, WORD, Use
-from idiom_spark.errors import ConfigError, InputError
+from idiom_spark.errors import ConfigError, IdiomSparkError, InputError
 from idiom_spark.store.sheet_reader import MAX_MEGABYTES, MAX_ROWS, decode
+from idiom_spark.text.markup import without_markup
 
 FOLDERS = {IDIOMATIC: "I", LITERAL: "L"}
 LABEL_OF = {name: label for label, name in FOLDERS.items()}
 NAMING_TEXTS = 20
 MIN_LIKENESS = 70  # percent, between a folder's name and a wording
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def read_folders(path: Path, encoding: str = "utf-8") -> list[Use]:
-    """From a folder or a zip file. Where an entry has both forms the XML counts, and the folder gives the label."""
+    """The uses in a folder or zip file. Of a text and its XML, the XML counts. `I` or `L` gives the label."""
     files = dict(_entries(path))
     uses, names = [], defaultdict(list)
     for name, data in sorted(files.items(), key=lambda entry: re.sub(r"\d+", lambda n: n[0].zfill(12), str(entry[0]))):
@@ -34,7 +38,7 @@ def read_folders(path: Path, encoding: str = "utf-8") -> list[Use]:
         if name.suffix.lower() == ".xml":
             uses.append(replace(_from_xml(data, place, str(name)), label=label))
         elif name.with_suffix(".xml") not in files:
-            text = unicodedata.normalize("NFC", decode(data, place, encoding)).strip()
+            text = unicodedata.normalize("NFC", without_markup(decode(data, place, encoding))).strip()
             uses.append(Use(str(name), name.parent.parent.name or path.resolve().stem, text, (), label))
             names[uses[-1].expression].append(len(uses) - 1)
     if not uses:
@@ -114,7 +118,7 @@ def xml_attribute(text: str) -> str:
 
 
 def file_names(expressions: Sequence[str]) -> dict[str, str]:
-    """A name for each that is safe in a path, and distinct where the disk ignores case."""
+    """A name for each expression that is safe in a path, and distinct where the disk ignores case."""
     names, taken = {}, Counter[str]()
     for expression in sorted(set(expressions)):
         name = "_".join(WORD.findall(expression))[:60] or "expression"
@@ -128,17 +132,37 @@ def check_empty(folder: Path) -> None:
         raise ConfigError(f"{folder} exists and may hold someone's labels. Choose a new or empty folder.")
 
 
+@contextmanager
+def whole_folder(folder: Path) -> Iterator[Path]:
+    """A folder to fill. Its content appears in `folder`, which must be new or empty, once the block has succeeded."""
+    check_empty(folder)
+    # An existing folder may be a mount point or the shell's, so it is filled and not replaced.
+    draft = (folder if folder.exists() else folder.parent) / f".draft-{uuid.uuid4().hex[:12]}"
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        if draft.parent == folder:
+            for entry in list(draft.iterdir()):
+                entry.rename(folder / entry.name)
+        else:
+            draft.rename(folder)
+    except OSError as error:
+        raise IdiomSparkError(f"{folder} cannot be written: {error.strerror}. Choose another place.") from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
 def write_folders(uses: Sequence[Use], folder: Path) -> int:
     """Write the uses that are labelled idiomatic or literal, and say how many those are."""
-    check_empty(folder)
     names, numbers = file_names([use.expression for use in uses]), Counter[Path]()
-    for use in (use for use in uses if use.label in FOLDERS):
-        place = folder / names[use.expression] / FOLDERS[use.label]
-        place.mkdir(parents=True, exist_ok=True)
-        numbers[place] += 1
-        paragraphs = "".join(f"<p>{each}</p>\n" for each in use.tagged("idiom", xml_text).split("\n"))
-        attributes = f'id={xml_attribute(use.id)} expression={xml_attribute(use.expression)} label="{place.name}"'
-        xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<entry {attributes}>\n{paragraphs}</entry>\n'
-        (place / f"{numbers[place]}.txt").write_text(use.text + "\n", encoding="utf-8")
-        (place / f"{numbers[place]}.xml").write_text(xml, encoding="utf-8")
+    with whole_folder(folder) as draft:
+        for use in (use for use in uses if use.label in FOLDERS):
+            place = draft / names[use.expression] / FOLDERS[use.label]
+            place.mkdir(parents=True, exist_ok=True)
+            numbers[place] += 1
+            paragraphs = "".join(f"<p>{each}</p>\n" for each in use.tagged("idiom", xml_text).split("\n"))
+            attributes = f'id={xml_attribute(use.id)} expression={xml_attribute(use.expression)} label="{place.name}"'
+            xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<entry {attributes}>\n{paragraphs}</entry>\n'
+            (place / f"{numbers[place]}.txt").write_text(use.text + "\n", encoding="utf-8")
+            (place / f"{numbers[place]}.xml").write_text(xml, encoding="utf-8")
     return numbers.total()

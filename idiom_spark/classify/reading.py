@@ -9,10 +9,12 @@ from pathlib import Path
 from idiom_spark.classify.finding import Finder, locate
 from idiom_spark.classify.folders import read_folders
 from idiom_spark.classify.lexis import Lexis, guess_language, lexis_of
-from idiom_spark.classify.sheets import EXPRESSION, read_sheet, read_text
+from idiom_spark.classify.sheets import EXPRESSION, read_sheet
 from idiom_spark.classify.uses import WORD, Span, Use
 from idiom_spark.errors import InputError
 from idiom_spark.store import sheet_reader as reader
+from idiom_spark.store.sheet_rows import find_dialect
+from idiom_spark.text.markup import without_markup
 
 MAX_TEXT_MEGABYTES = 500
 MAX_EXPRESSIONS, MAX_EXPRESSION_WORDS = 20_000, 20
@@ -28,7 +30,7 @@ def read_uses(path: Path, encoding: str = "utf-8", labels: bool = True) -> list[
 
 
 def language_of(uses: Sequence[Use]) -> str:
-    """A guess from uses all over the list."""
+    """Guess the language of the uses, from some all over the list."""
     return guess_language(use.text for use in uses[:: len(uses) // 200 + 1])
 
 
@@ -47,10 +49,9 @@ def with_marks(uses: Sequence[Use], lexis: Lexis) -> list[Use]:
 
 
 def read_expressions(path: Path, encoding: str = "utf-8") -> list[str]:
-    """One a line, or a table with a column `expression`."""
-    lines = [] if path.suffix.lower() in reader.WORKBOOKS else read_text(path, encoding).split("\n")
-    top = (line.replace('"', "").split(mark) for line in lines[: reader.HEADER_WITHIN] for mark in reader.SEPARATORS)
-    if not lines or any(reader.is_header(cells, [LIST_COLUMNS]) for cells in top):
+    """The expressions of a file that has one a line, or of a table with a column `expression`."""
+    lines = [] if reader.is_workbook(path) else reader.read_lines(path, encoding)
+    if not lines or find_dialect(lines, lambda cells, _: reader.is_header(cells, [LIST_COLUMNS])):
         rows = reader.read_table(path, [LIST_COLUMNS], encoding=encoding)
         found = {row.line: next(filter(None, map(row.cells.get, LIST_COLUMNS))) for row in rows}
     else:
@@ -67,8 +68,9 @@ def read_expressions(path: Path, encoding: str = "utf-8") -> list[str]:
 
 
 def read_paragraphs(path: Path, encoding: str = "utf-8") -> list[tuple[int, str]]:
-    """Each with its first line. A line is a paragraph, unless all are short and empty lines part them."""
-    lines = unicodedata.normalize("NFC", read_text(path, encoding, MAX_TEXT_MEGABYTES)).rstrip().split("\n")
+    """The paragraphs, each with its first line. A line is one, unless all are short and empty ones part them."""
+    text = without_markup("\n".join(reader.read_lines(path, encoding, MAX_TEXT_MEGABYTES)))
+    lines = unicodedata.normalize("NFC", text).split("\n")
     filled = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     has_breaks = bool(filled) and filled[-1][0] - filled[0][0] >= len(filled)
     if not has_breaks or any(len(line) > WRAPPED_WIDTH for _, line in filled):

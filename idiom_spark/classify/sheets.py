@@ -1,11 +1,6 @@
 """Uses as a table: the layout of the KONVENS shared task, which has no header, or any sheet that has one."""
 
-import gzip
-import io
-import re
-import zlib
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -13,13 +8,15 @@ import pandas as pd
 from idiom_spark.classify.uses import IDIOMATIC, LABELS, LITERAL, Use, without_tags
 from idiom_spark.errors import InputError
 from idiom_spark.store import sheet_reader as reader
-from idiom_spark.store.sheet_reader import NumberedRows, Row
+from idiom_spark.store.sheet_reader import Row
+from idiom_spark.store.sheet_rows import Cells, cells_of, find_dialect, split_rows
 from idiom_spark.store.sheet_writer import write_table
+from idiom_spark.text.markup import without_markup
 
 LAYOUT = ["id", "expression", "label", "text"]
 TEXT, EXPRESSION = ("text", "sentence", "context"), ("expression", "idiom")
 COLUMNS = {*LAYOUT, *TEXT, *EXPRESSION, "before", "after"}
-MAX_MARKS = 40
+MAX_MARKS, MAX_TITLE_CELLS = 40, 2
 MAX_CELL_LETTERS = 30_000  # a spreadsheet's cell holds 32,767
 _SPELLINGS = {
     **dict.fromkeys(["idiomatic", "idiomatically", "idiom", "i", "figurative", "figuratively"], IDIOMATIC),
@@ -28,13 +25,11 @@ _SPELLINGS = {
     **dict.fromkeys(["undecidable", "u"], "undecidable"),
     **dict.fromkeys(["", "na", "n/a", "nan"], ""),
 }
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_sheet(path: Path, encoding: str = "utf-8", labels: bool = True) -> list[Use]:
-    """Without `labels`, that column is ignored. A use whose text has no `<b>` has no marks yet."""
-    is_workbook = path.suffix.lower() in reader.WORKBOOKS | reader.OTHER_FORMATS - {".gz"}
-    rows = reader.read_table(path, [TEXT], COLUMNS) if is_workbook else _text_rows(path, encoding)
+    """A table's uses, and with `labels` their labels. A use whose text has no `<b>` has no marks yet."""
+    rows = reader.read_table(path, [TEXT], COLUMNS) if reader.is_workbook(path) else _text_rows(path, encoding)
     uses, lines = [], dict[tuple[str, str], int]()
     for row in rows:
         uses.append(use := _use(row, labels))
@@ -49,8 +44,10 @@ def _use(row: Row, labels: bool) -> Use:
     tagged, expression = (next(filter(None, map(row.cells.get, names)), "") for names in (TEXT, EXPRESSION))
     if not tagged:
         raise InputError(f"{row.place}: found no text. Without a header, the columns are {', '.join(LAYOUT)}.")
+    paragraphs = row.cells.get("before", ""), tagged, row.cells.get("after", "")
+    plain = (reader.visible(without_markup(paragraph, keep_bold=True)) for paragraph in paragraphs)
     try:
-        text, marks = without_tags("\n".join(filter(None, [row.cells.get("before"), tagged, row.cells.get("after")])))
+        text, marks = without_tags("\n".join(filter(None, plain)))
     except ValueError as error:
         raise InputError(f"{row.place}: {error}. Put each of the expression's words between the two.") from None
     if len(marks) > MAX_MARKS:
@@ -67,79 +64,43 @@ def _use(row: Row, labels: bool) -> Use:
     return Use(row.cells.get("id") or str(row.line), expression, text, marks, _SPELLINGS[label])
 
 
-def read_text(path: Path, encoding: str, megabytes: int = reader.MAX_MEGABYTES) -> str:
-    """A plain or gzipped file."""
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            data = file.read(megabytes * 10**6 + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-    if len(data) > megabytes * 10**6:
-        raise InputError(f"{path} is over the limit of {megabytes:,} MB. Split it.")
-    return reader.decode(data, path, encoding)
-
-
 def _text_rows(path: Path, encoding: str) -> list[Row]:
-    lines = list(io.StringIO(read_text(path, encoding)))
-    top = [(above, mark) for above in range(min(len(lines), reader.HEADER_WITHIN)) for mark in reader.SEPARATORS]
-    for above, separator in top:
-        # A header's cells are names. Running text has the word `text` between two commas now and then.
-        cells = _cells(lines[above], separator)
-        if (
-            reader.is_header(cells, [TEXT])
-            and "<b>" not in lines[above]
-            and (separator == "\t" or not _is_row(lines[above]))
-        ):
-            return reader.name_cells(_split(lines, above, separator, path), COLUMNS, f"{path}, line", prose=True)
-    for separator in reader.SEPARATORS:
-        for above, line in enumerate(lines[: reader.HEADER_WITHIN]):
-            if _is_row(line, separator):
-                rows = chain([(0, LAYOUT)], _in_layout(_split(lines, above, separator, path), path))
-                return reader.name_cells(rows, COLUMNS, f"{path}, line", prose=True)
-            if sum(map(bool, _cells(line, separator))) > 2:  # too much for a title
-                break
-    raise InputError(
-        f"{path}, line 1: expected a table of uses, found {repr(lines[0][:80]) if lines else 'nothing'}.\n"
-        f"Give it a header with `expression` and `text`, or the four columns {', '.join(LAYOUT)}, separated by tabs. "
-        "For running text, name what to look for with --expression."
-    )
+    lines = reader.read_lines(path, encoding)
+    if dialect := find_dialect(lines, _is_header):
+        rows = split_rows(lines, dialect)
+        return reader.name_cells(next(rows), rows, COLUMNS, f"{path}, line", dialect, prose=True)
+    dialect = find_dialect(lines, _fits_layout)
+    above = (cells_of(line, dialect.separator) for line in lines[: dialect.line - 1]) if dialect else ()
+    if not dialect or any(sum(map(bool, cells)) > MAX_TITLE_CELLS for cells in above):
+        raise InputError(
+            f"{path}, line 1: expected a table of uses, found {repr(lines[0][:80]) if lines[0] else 'nothing'}.\n"
+            f"Give it a header with `expression` and `text`, or the four columns {', '.join(LAYOUT)}, separated by "
+            "tabs. For running text, name what to look for with --expression."
+        )
+    body = list(split_rows(lines, dialect))
+    if wide := next((row for row in body if any(map(str.strip, row.cells[len(LAYOUT) :]))), None):
+        raise InputError(
+            f"{path}, line {wide.line}: found {len(wide.cells)} cells. Without a header, the columns are "
+            f"{', '.join(LAYOUT)}. Add a header that names them, or remove the others."
+        )
+    return reader.name_cells(Cells(0, LAYOUT), body, COLUMNS, f"{path}, line")
 
 
-def _is_row(line: str, separator: str = "\t") -> bool:
-    """Whether the line has the layout's cells. Sentences have commas too, so there the third must be a label."""
-    cells = _cells(line, separator)
-    if len(cells) < len(LAYOUT) or not cells[3]:
-        return False
-    return separator == "\t" or cells[2].lower() in _SPELLINGS
+def _is_header(cells: list[str], separator: str) -> bool:
+    """Whether the cells are column names. A row's sentence has the word `text` between two commas now and then."""
+    line = separator.join(cells)
+    is_row = "<b>" in line or (separator != "\t" and _fits_layout(line.split("\t"), "\t"))
+    return reader.is_header(cells, [TEXT]) and not is_row
 
 
-def _in_layout(rows: NumberedRows, path: Path) -> NumberedRows:
-    for number, cells in rows:
-        if any(cell.strip() for cell in cells[len(LAYOUT) :]):
-            raise InputError(
-                f"{path}, line {number}: found {len(cells)} cells. Without a header, the columns are "
-                f"{', '.join(LAYOUT)}. Add a header that names them, or remove the others."
-            )
-        yield number, cells
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    stripped = (cell.strip() for cell in line.split(separator))
-    return [found[1].replace('""', '"') if (found := _QUOTED.fullmatch(cell)) else cell for cell in stripped]
-
-
-def _split(lines: list[str], above: int, separator: str, path: Path) -> NumberedRows:
-    """Most TSV knows no quoting, and a sentence may begin with a quotation mark. It shows by a row to each line."""
-    rest, tabs = lines[above:], lines[above].rstrip().count("\t")
-    if separator == "\t" and all(
-        line.rstrip().count("\t") <= tabs <= line.count("\t") for line in rest if line.strip()
-    ):
-        return enumerate((_cells(line, "\t") for line in rest), above + 1)
-    return reader.split_lines(rest, separator, above + 1, path)
+def _fits_layout(cells: list[str], separator: str) -> bool:
+    """Whether the cells are a row without a header. Sentences have commas too, so there the third must be a label."""
+    has_text = len(cells) >= len(LAYOUT) and bool(cells[3].strip())
+    return has_text and (separator == "\t" or cells[2].strip().lower() in _SPELLINGS)
 
 
 def write_sheet(uses: Sequence[Use], path: Path, overwrite: bool = False) -> None:
-    """A row per use, with the paragraphs around its own in `before` and `after`."""
+    """Write a row per use, with the paragraphs around its own in `before` and `after`."""
     rows = []
     for use in uses:
         start, end = (use.marks[0][0], use.marks[-1][1]) if use.marks else (0, len(use.text))

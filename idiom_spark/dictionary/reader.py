@@ -10,11 +10,11 @@ from idiom_spark.dictionary.lexicon import TAGS, Lexicon, is_infinitive, load_le
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.lexicons.ding import SIDES, Subentry, read_ding
 from idiom_spark.store.published import open_release
-from idiom_spark.store.sheet_reader import WORKBOOKS, check_file, clean, column_name, decode, read_table
+from idiom_spark.store.sheet_reader import WORKBOOKS, clean, column_name, read_lines, read_table
 
 MAX_ENTRIES = 1_000_000
 COLUMNS = ("entry", "expression", "idiom", "lemmas")
-TABLES = {*WORKBOOKS, ".csv", ".tsv"}
+TABLES = (*WORKBOOKS, ".csv", ".tsv")
 FORMATS = ("lines", "table", "ding")
 
 _SEVERAL_WORDS = re.compile(r"[^;]\s[^{\[<]")
@@ -38,7 +38,7 @@ Tagged = tuple[tuple[str, ...], tuple[str, ...]]  # words and tags
 
 
 def read_entries(path: Path, source: Source, lexicon: Lexicon) -> list[Entry]:
-    """Each different entry once."""
+    """The entries of a file or a release, each different one once."""
     entries: dict[str, Entry] = {}
     for entry in _entries(path, source, lexicon):
         first = entries.setdefault(entry.text, entry)
@@ -57,13 +57,13 @@ def _entries(path: Path, source: Source, lexicon: Lexicon) -> Iterable[Entry]:
     if path.is_dir():
         ranking = open_release(path).table("rankings", ["pattern", "rank", "expression"])
         return map(Entry, ranking.sort_values(["rank", "pattern"])["expression"], range(1, len(ranking) + 1))
-    if source.format == "table" or (not source.format and (source.column or path.suffix.lower() in TABLES)):
+    is_table = source.column or path.name.lower().removesuffix(".gz").removesuffix(".bz2").endswith(TABLES)
+    if source.format == "table" or (not source.format and is_table):
         names = (column_name(source.column),) if source.column else COLUMNS
         rows = read_table(path, [names], encoding=source.encoding)
         name = next((name for name in names if rows and name in rows[0].cells), "")
         return (Entry(row.cells[name], row.line) for row in rows if row.cells[name])
-    check_file(path)
-    lines = decode(path.read_bytes(), path, source.encoding).split("\n")
+    lines = read_lines(path, source.encoding)
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and line.lstrip()[0] != "#")
     if source.format == "ding" or (not source.format and SIDES in next(filled, (0, ""))[1]):
         return _ding_entries(read_ding(lines, str(path)), lexicon)
@@ -99,7 +99,7 @@ def _ding_entries(subentries: Iterable[Subentry], lexicon: Lexicon) -> Iterator[
 
 
 def _inflects(subentry: Subentry, previous: Subentry, headwords: Subentry, german: Lexicon) -> bool:
-    """Plurals follow their nouns, and a verb's participles and finite forms follow its infinitive."""
+    """Whether a subentry only inflects an earlier one: Ding lists plurals and a verb's forms after their headword."""
     terms = subentry.left
     if any(term.marks for term in terms):
         is_plural = all(term.marks == ("pl",) for term in terms)
@@ -113,7 +113,7 @@ def _inflects(subentry: Subentry, previous: Subentry, headwords: Subentry, germa
 
 
 def read_tagged(path: Path, encoding: str) -> list[Tagged]:
-    """A table with the columns `variant` and `tags`, as the job writes them."""
+    """The words and tags of a table with the columns `variant` and `tags`, as the job writes them."""
     known, tagged = {tag.lower(): tag for tag in TAGS}, []
     for row in read_table(path, [("variant", "entry"), ("tags",)], encoding=encoding):
         words, tags = split_variant(row.cells.get("variant", row.cells.get("entry", ""))), row.cells["tags"].split()

@@ -11,7 +11,7 @@ CLASSES = {"apart": {}, "merged": {"svc": "idiom"}}
 
 
 def cohen_kappa(first: pd.Series, second: pd.Series) -> float | None:
-    """Cohen (1960), on the rows that both labelled. None without such rows, or if both gave only one same label."""
+    """Cohen's kappa (1960) on the rows that both labelled. None without such rows, or if all have one label."""
     both = first.notna() & second.notna()
     if not both.any():
         return None
@@ -21,7 +21,7 @@ def cohen_kappa(first: pd.Series, second: pd.Series) -> float | None:
 
 
 def fleiss_kappa(counts: np.ndarray) -> float | None:
-    """Fleiss (1971), from votes per item and class. Every item with two votes or more has the same weight."""
+    """Fleiss's kappa (1971), from votes per item and class. Every item with two votes or more has the same weight."""
     counts = counts[counts.sum(axis=1) >= 2]
     if not len(counts):
         return None
@@ -38,7 +38,7 @@ def count_votes(votes: pd.DataFrame) -> pd.DataFrame:
 
 
 def agreement(votes: pd.DataFrame) -> list[dict[str, Any]]:
-    """A record for all expressions and for each pattern, with idiom and svc apart and merged."""
+    """The agreement on all expressions and on each pattern, with idiom and svc apart and merged."""
     parts = {ALL_PATTERNS: votes}
     if votes.index.get_level_values("pattern").nunique() > 1:
         parts |= {str(pattern): part for pattern, part in votes.groupby(level="pattern") if pattern}

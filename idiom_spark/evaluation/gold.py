@@ -10,8 +10,9 @@ import pandas as pd
 
 from idiom_spark.errors import InputError
 from idiom_spark.store.sheet_reader import Row, column_name, read_table
+from idiom_spark.store.sheet_writer import GOLD_LABELS
 
-LABELS = ("idiom", "svc", "other")
+LABELS = GOLD_LABELS
 # Single letters are quick to type; i, s and a are those of Mündelein (2008).
 _SPELLINGS = {
     **dict.fromkeys(["idiom", "i", "idiomatic"], "idiom"),

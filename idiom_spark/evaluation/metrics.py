@@ -24,12 +24,12 @@ class Ties(NamedTuple):
 
 
 def places(values: ArrayLike) -> Integers:
-    """0 for the highest value, 1 for the next; missing values share the last place."""
+    """Each value's place: 0 for the highest, 1 for the next; missing values share the last place."""
     return np.unique(-np.asarray(values, dtype=float), return_inverse=True)[1]
 
 
 def count_ties(place: Integers, is_right: ArrayLike) -> Ties:
-    """The ties of one list that is not empty."""
+    """Count the right and wrong items in each run of equal values. The list must not be empty."""
     sizes = np.bincount(place)
     right = np.bincount(place[np.asarray(is_right, dtype=bool)], minlength=len(sizes))
     # No metric sees the order within a stretch of wrong items. Merged, a long list costs what its right items cost.

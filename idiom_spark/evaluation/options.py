@@ -16,7 +16,7 @@ def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
 
 
 def listed(parse: Callable[[str], object]) -> Callable[[str], list[object]]:
-    """For `action="extend"`, so that `--k 10,50` and `--k 10 --k 50` are the same."""
+    """Parse a list with commas, so that `--k 10,50` and `--k 10 --k 50` are the same."""
     return lambda text: [parse(part.strip()) for part in text.split(",")]
 
 

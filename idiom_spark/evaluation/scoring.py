@@ -28,7 +28,7 @@ MIN_GRADED = 3  # two points always correlate perfectly
 
 @dataclass(frozen=True)
 class Settings:
-    """No `measures` means all that the release's manifest lists."""
+    """What to evaluate. Without `measures`, all are taken that the release's manifest lists."""
 
     selection: Selection = field(default_factory=Selection)
     measures: Sequence[str] = ()
@@ -39,7 +39,7 @@ class Settings:
 
 
 class Figure(NamedTuple):
-    """What a number is a number of."""
+    """Which list, measure and metric a figure belongs to."""
 
     pattern: str
     language: str
@@ -131,7 +131,7 @@ def _lists(judged: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 def _score(
     values: pd.Series, rows: pd.DataFrame, pattern: str, settings: Settings
 ) -> Iterator[tuple[tuple[str, str, int | None], Floats]]:
-    """One measure on one list: (target, metric, k) with its samples."""
+    """One measure's figures on one list: each target, metric and k, with its bootstrap samples."""
     # A stream per pattern: options that leave out other patterns or measures do not move an interval.
     random = np.random.default_rng([settings.seed, zlib.crc32(pattern.encode())])
     place = metrics.places(values)

@@ -6,17 +6,16 @@ from pathlib import Path
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons.ding import SIDES, read_ding
 from idiom_spark.lexicons.machine_translation import prompt_for, translate  # noqa: F401
-from idiom_spark.lexicons.word_lists import lines_of
-from idiom_spark.store.sheet_reader import WORKBOOKS, column_name, read_table
+from idiom_spark.store.sheet_reader import column_name, is_workbook, read_lines, read_table
 
-MAX_ROWS = 2_000_000
+MAX_ROWS, MAX_MEGABYTES = 2_000_000, 200
 
 Pair = tuple[str, str]  # an entry and a translation, which may be empty
 
 
 def read_translations(path: Path, source: str, target: str, encoding: str = "utf-8") -> list[Pair]:
-    """`source` and `target` are the two languages."""
-    lines = [] if path.suffix.lower() in WORKBOOKS else lines_of(path, encoding)
+    """The pairs of a table or of the Ding dictionary, from the language `source` into `target`."""
+    lines = [] if is_workbook(path) else read_lines(path, encoding, MAX_MEGABYTES)
     if SIDES in next((line for line in lines if line.strip() and not line.startswith("#")), ""):
         return list(_ding_pairs(lines, path, source, target))
     groups = [("source", column_name(source)), ("translation", "target", column_name(target))]
@@ -26,7 +25,7 @@ def read_translations(path: Path, source: str, target: str, encoding: str = "utf
 
 
 def _ding_pairs(lines: list[str], path: Path, source: str, target: str) -> Iterator[Pair]:
-    """Every synonym of a noun with every other. German stands on the left, and a noun has its gender there."""
+    """Each German noun, which Ding has on the left with its gender, paired with each of its translations."""
     if "de" not in (source, target):
         raise InputError(f"{path} is in Ding's format, which has German on one side, not `{source}` and `{target}`.")
     for subentry in read_ding(lines, str(path)):

@@ -33,7 +33,7 @@ class Aligner(Protocol):
 
 
 def _sweeps(pairs: int, effort: int, least: int) -> tuple[int, int, int]:
-    """For IBM model 1, the HMM and the full model. A larger text needs fewer."""
+    """The sampler's rounds for IBM model 1, the HMM and the full model. A larger text needs fewer."""
     full = min(max(round(effort / math.sqrt(pairs)), least), 100)
     return max(full // 4, 1), max(full // 4, 1), full
 
@@ -117,7 +117,7 @@ def choose_aligner(name: str) -> str:
 
 
 def stems(lines: Sequence[str], letters: int) -> list[list[str]]:
-    """Inflected forms and compounds share their counts if they start alike."""
+    """Cut words to their first letters, so that inflected forms and compounds share their counts."""
     return [[sys.intern(token[: letters or None]) for token in line.lower().split()] for line in lines]
 
 

@@ -124,7 +124,7 @@ def _structure(source: _Side, target: _Side, i0: Array, j0: Array, i1: Array, j1
 
 
 def _cheapest_chain(source: _Side, target: _Side, reach: int) -> tuple[Array, bool]:
-    """The kinds of its beads, and whether it touches the edge of the band."""
+    """The kinds of beads on the cheapest path, and whether it touches the edge of the band that was searched."""
     rows, columns = len(source.length), len(target.length)
     width = min(2 * reach + 1, columns)
     lefts = np.clip(np.arange(rows) * (columns - 1) // (rows - 1) - reach, 0, columns - width)

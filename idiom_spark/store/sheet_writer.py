@@ -9,17 +9,17 @@ from typing import Any
 import openpyxl
 import pandas as pd
 from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from idiom_spark.errors import ConfigError, IdiomSparkError
-from idiom_spark.evaluation.gold import LABELS
-from idiom_spark.store.sheet_reader import FORMULA_START
+from idiom_spark.store.sheet_reader import FORMULA_START, visible
+from idiom_spark.store.writing import whole_file
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 MAX_COLUMN_WIDTH = 60
+GOLD_LABELS = ("idiom", "svc", "other")
 
 
 def check_destination(path: Path, overwrite: bool) -> None:
@@ -30,16 +30,14 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise ConfigError(f"{path} exists and may hold someone's labels. Choose another name, or add --force.")
 
 
-def write_table(table: pd.DataFrame, path: Path, overwrite: bool = False, labels: Sequence[str] = LABELS) -> None:
+def write_table(table: pd.DataFrame, path: Path, overwrite: bool = False, labels: Sequence[str] = GOLD_LABELS) -> None:
     """Write `table` in the format that the file's name says. A workbook offers `labels` in its `label` column."""
     check_destination(path, overwrite)
     rows = [[_plain(cell) for cell in row] for row in [tuple(table.columns), *table.itertuples(index=False)]]
     suffix = path.suffix.lower()
-    content = _workbook(rows, labels) if suffix == ".xlsx" else _text(rows, SEPARATORS[suffix])
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb" if overwrite else "xb") as file:
-            file.write(content)
+        with whole_file(path) as draft:
+            draft.write_bytes(_workbook(rows, labels) if suffix == ".xlsx" else _text(rows, SEPARATORS[suffix]))
     except OSError as error:
         raise IdiomSparkError(
             f"{path} cannot be written: {error.strerror}. Close it if it is open, or choose another place."
@@ -48,7 +46,7 @@ def write_table(table: pd.DataFrame, path: Path, overwrite: bool = False, labels
 
 def _plain(cell: Any) -> object:
     if isinstance(cell, str):
-        return " ".join(ILLEGAL_CHARACTERS_RE.sub(" ", cell).split()) or None
+        return visible(cell) or None
     return None if pd.isna(cell) else cell
 
 

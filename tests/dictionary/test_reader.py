@@ -55,7 +55,7 @@ def test_dings_expressions_without_their_inflected_forms(tmp_path):
         ("a.txt", "Fuß fassen\tto gain a foothold\n", "line 1: found a tab"),
         ("a.txt", "Mut\nFuß fassen".encode("cp1252"), "line 2: this is not utf-8"),
         ("a.csv", "Fuß fassen\n", "must have a column named `entry`"),
-        ("a.txt.gz", "", ".gz files are not read"),
+        ("a.txt.zip", "", ".zip files are not read"),
         ("de-en", "Kahn :: barge\nBoot\n", "line 2: found 'Boot'"),
     ],
 )
