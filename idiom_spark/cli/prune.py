@@ -4,7 +4,7 @@ import argparse
 import json
 from dataclasses import asdict
 
-from idiom_spark.cli.options import add_spark_arguments, spark_job
+from idiom_spark.cli.options import add_spark_arguments, place_of, spark_job
 from idiom_spark.errors import ConfigError
 from idiom_spark.store.files import Files
 from idiom_spark.store.prune import prune
@@ -25,6 +25,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(asdict(pruned)))
         return
+    for uri in [*pruned.releases, *pruned.cached, *pruned.leases] if arguments.dry_run else ():
+        print(f"Would delete {place_of(uri)}")
     print(
         f"{'Would free' if arguments.dry_run else 'Freed'} {pruned.bytes / 1e6:,.1f} MB: "
         f"{len(pruned.releases)} releases and {len(pruned.cached)} cached tables."

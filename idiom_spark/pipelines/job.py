@@ -1,11 +1,13 @@
 """What all jobs do around their stages: hold a lease, skip work that is published, and publish a release."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +15,40 @@ from pydantic import BaseModel
 from pyspark.sql import SparkSession
 
 from idiom_spark import __version__
-from idiom_spark.corpus.parts import Corpus, Part
+from idiom_spark.corpus.parts import Corpus, Part, is_relative
 from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, unique_name
 from idiom_spark.store.files import local_path
 from idiom_spark.store.leases import lease
+from idiom_spark.store.manifests import MANIFEST, RUN_NAME, Manifest, same_corpus
 from idiom_spark.store.published import Release
 from idiom_spark.store.releases import Releases
 
-RELEASE_FORMAT = 1
+RELEASE_FORMAT = 2
+TEXT_ROLES = ("text", "source")
+NO_RELEASE: tuple[str | None, Manifest] = None, {"key": None, "inputs": []}
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """The release that a run published, or the one that it found up to date."""
+
     release: str
     manifest: dict[str, Any]
     is_new: bool
 
 
-def release_key(settings: BaseModel, parts: Sequence[Part], *more: Any) -> str:
-    return key_of(code_digest(), settings, [part.id for part in parts], more)
+class ReleaseKey(str):
+    """A hash of all that a release is made from. It carries the settings and the parts, which tell the corpus."""
+
+    settings: BaseModel
+    parts: Sequence[Part]
+
+
+def release_key(settings: BaseModel, parts: Sequence[Part], *more: Any) -> ReleaseKey:
+    """`more` is whatever else the result depends on."""
+    key = ReleaseKey(key_of(code_digest(), settings, [part.id for part in parts], more))
+    key.settings, key.parts = settings, parts
+    return key
 
 
 def inputs_of(parts: Sequence[Part]) -> list[dict[str, Any]]:
@@ -42,25 +59,57 @@ def inputs_of(parts: Sequence[Part]) -> list[dict[str, Any]]:
     ]
 
 
+def _main_inputs(settings: BaseModel, parts: Sequence[Part]) -> dict[str, list[str]]:
+    """The URIs that tell one corpus from another, by kind. Corpora may share the rest, such as word vectors."""
+    inputs = [(role, each.file.uri) for part in parts for role, each in part.inputs.items()]
+    parses = [uri for role, uri in inputs if role == "parses"]
+    corpus = parses or [uri for role, uri in inputs if role in TEXT_ROLES]
+    first = [uri for _, uri in inputs[:1] if uri not in corpus[:1]]  # a dictionary, a dump of titles, or uses to label
+    return {"corpus": corpus, "first": first, "merged": list(getattr(settings, "folders", ()))}
+
+
 class Run:
-    """One run of a job."""
+    """One run of a job.
+
+    `latest` is the newest sound release and `previous` its manifest. Once `unchanged` has seen the inputs, they are
+    those of the same corpus.
+    """
 
     def __init__(self, cache: Cache, job: str) -> None:
         self.cache, self.job, self.name = cache, job, unique_name()
         self.releases = Releases(cache.files, cache.out, job)
-        self.latest = self.releases.latest()
-        self.previous = self.releases.manifest(self.latest) if self.latest else {"key": None, "inputs": []}
+        self.latest, self.previous = next(self.releases.sound(), NO_RELEASE)
 
     def corpus(self, folder: Path) -> Corpus:
         """The input files under `folder`. Those that the latest release lists unchanged are not hashed again."""
         return Corpus(self.cache.files, folder, self.previous["inputs"])
 
-    def unchanged(self, key: str) -> Outcome | None:
-        """The latest release, if it has this `release_key`."""
-        if not self.latest or self.previous["key"] != key:
-            return None
-        self.releases.point_to_latest()
-        return Outcome(self.latest, self.previous, is_new=False)
+    def unchanged(self, key: ReleaseKey) -> Outcome | None:
+        """The newest release, if it is sound and has this key."""
+        if self.latest and self.previous["key"] == key and self.latest == self.releases.all()[-1]:
+            self.releases.point_to_latest()
+            return Outcome(self.latest, self.previous, is_new=False)
+        own = self._describe(key.settings, key.parts)
+        here, moved = (self.releases.sound(partial(same_corpus, own, wherever=each)) for each in (False, True))
+        self.latest, self.previous = next(chain(here, moved), NO_RELEASE)
+        return None
+
+    def _describe(self, settings: BaseModel, parts: Sequence[Part]) -> Manifest:
+        """The part of the manifest that says what the release is made from."""
+        return {
+            "job": self.job,
+            "corpus": {kind: self._origins(uris) for kind, uris in _main_inputs(settings, parts).items() if uris},
+            "inputs": inputs_of(parts),
+            "settings": settings.model_dump(mode="json", by_alias=True),
+        }
+
+    def _origins(self, uris: Sequence[str]) -> list[str]:
+        """Every release of `prepare` has its parses in a new place, so the raw text stands for them."""
+        qualified = (self.cache.files.qualify(uri) if is_relative(uri) else uri for uri in uris)
+        places = {re.sub(rf"(/prepare/releases/{RUN_NAME})/.*", r"\1/", uri) for uri in qualified}
+        for place in [place for place in places if place.endswith("/") and self.cache.files.exists(place + MANIFEST)]:
+            places.update((self.releases.readable_manifest(place[:-1]) or {}).get("corpus", {}).get("corpus", ()))
+        return sorted(places)
 
     def publish(
         self,
@@ -74,9 +123,9 @@ class Run:
     ) -> Outcome:
         """`write_files` may add files to the unfinished release, in a local folder. `details` join the manifest."""
         manifest = {
-            "job": self.job,
             "format": RELEASE_FORMAT,
-            "key": key,
+            "key": str(key),
+            **self._describe(settings, parts),
             "created": datetime.now(UTC).isoformat(timespec="seconds"),
             "previous": self.latest and self.latest.rpartition("/")[2],
             "versions": {
@@ -85,8 +134,6 @@ class Run:
                 "spark": self.cache.spark.version,
                 "simplemma": version("simplemma"),
             },
-            "inputs": inputs_of(parts),
-            "settings": settings.model_dump(mode="json", by_alias=True),
             **details,
             "tables": {stored.table.name: stored.table.version for stored in tables},
             "counts": counts,
@@ -107,6 +154,7 @@ class Run:
 
 @contextmanager
 def running(spark: SparkSession, job: str, out: str, announce: Announce = nullcontext) -> Iterator[Run]:
+    """A run that holds its lease for the block."""
     cache = Cache(spark, out, announce)
     with lease(cache.files, out):
         yield Run(cache, job)

@@ -11,7 +11,7 @@ from idiom_spark.pipelines.ingest import find_parts
 from idiom_spark.pipelines.job import inputs_of, release_key
 from idiom_spark.pipelines.rank import JOB
 from idiom_spark.store.cache import code_digest
-from idiom_spark.store.files import Files
+from idiom_spark.store.files import Files, is_link
 from idiom_spark.store.leases import leases
 from idiom_spark.store.releases import Releases
 
@@ -42,7 +42,11 @@ class Status:
 
 def status(files: Files, config: Config, folder: Path, out: str) -> Status:
     releases, running = Releases(files, out, JOB), sum(leases(files, out).values())
-    latest = releases.latest()
+    latest, link = max(releases.all(), default=None), f"{releases.folder}/latest"
+    # In a copy of the folder, `latest` may be a copy of the release too.
+    for release in filter(None, (latest, link if is_link(link) or files.exists(link) else None)):
+        if problem := releases.damage(release):
+            return Status(latest, True, [f"the release is damaged: {problem}"], running)
     if latest is None:
         return Status(None, True, ["there is no release yet"], running)
     manifest = releases.manifest(latest)

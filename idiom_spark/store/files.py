@@ -1,21 +1,31 @@
-"""Files, through Hadoop's FileSystem, so that paths and credentials mean what they mean to Spark."""
+"""Files, through Hadoop's FileSystem, so that paths and credentials mean what they mean to Spark.
 
+This is the only module that uses PySpark's private gateway to the JVM. Local files are handled by Python: a call to the
+JVM for each file is slow, and Hadoop starts a `chmod` process for each file that it creates.
+"""
+
+import glob
 import hashlib
+import io
+import os
 import re
 import shutil
+import stat
 import tempfile
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import IO, Any, cast
 
 import xxhash
+from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
+from idiom_spark.store.writing import draft_name, whole_file
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class File:
     uri: str
     size: int
@@ -25,6 +35,17 @@ class File:
     @property
     def name(self) -> str:
         return self.uri.rpartition("/")[2]
+
+    def __eq__(self, other: object) -> bool:
+        """S3-compatible stores give a file's time in milliseconds in a listing, and in whole seconds on its own."""
+        if not isinstance(other, File):
+            return NotImplemented
+        precision = 1 if self.modified % 1000 and other.modified % 1000 else 1000
+        is_same_file = (self.uri, self.size, self.is_folder) == (other.uri, other.size, other.is_folder)
+        return is_same_file and abs(self.modified - other.modified) < precision
+
+    def __hash__(self) -> int:
+        return hash((self.uri, self.size))
 
 
 def escape(path: str) -> str:
@@ -37,25 +58,39 @@ def local_path(uri: str) -> Path | None:
     return Path(uri.removeprefix("file:")) if uri.startswith("file:") else None
 
 
+def is_link(uri: str) -> bool:
+    return bool((local := local_path(uri)) and local.is_symlink())
+
+
 class Files:
+    """The file systems that a Spark session can reach."""
+
     def __init__(self, spark: SparkSession) -> None:
+        self.spark = spark
         self._jvm = cast(Any, spark.sparkContext._jvm)
         self._conf = spark._jsparkSession.sessionState().newHadoopConf()
         self._path_class = self._jvm.org.apache.hadoop.fs.Path
 
+    @property
+    def is_local_master(self) -> bool:
+        """Whether the tasks run inside the driver's JVM, and so see the driver's disk and Python environment."""
+        return self.spark.sparkContext._jsc.sc().isLocal()
+
+    def close_jvm_stderr(self) -> None:
+        """For the end of the process: idle Python workers print stack traces there when the JVM hangs up on them."""
+        with suppress(Py4JError, OSError):
+            self._jvm.System.err.close()
+
     def _locate(self, uri: str) -> tuple[Any, Any]:
-        path = self._path_class(uri)
+        # Hadoop takes whatever precedes a colon for a scheme, as in `run-12:30`.
+        path = self._path_class(f"./{uri}" if re.match(r"[^/:]*:(?!/)", uri) else uri)
         return path.getFileSystem(self._conf), path
 
-    @staticmethod
-    def _described(statuses: Any) -> list[File]:
-        files = (
-            File(status.getPath().toString(), status.getLen(), status.getModificationTime(), status.isDirectory())
-            for status in statuses or ()
-        )
-        return sorted(files, key=lambda file: file.uri)
+    def _local(self, uri: str) -> Path | None:
+        return local_path(uri if re.match(r"file:/(?!/)", uri) else self.qualify(uri))
 
     def qualify(self, uri: str) -> str:
+        """`uri` as an absolute URI with its scheme."""
         system, path = self._locate(uri)
         return system.makeQualified(path).toString()
 
@@ -64,12 +99,31 @@ class Files:
         return system.exists(path)
 
     def glob(self, pattern: str) -> list[File]:
+        """The files and folders that match a pattern in Hadoop's syntax, sorted by URI."""
+        if local := self._local(pattern):
+            patterns = _python_globs(os.path.normpath(local))
+            return _local_files({path for each in patterns for path in glob.iglob(each, include_hidden=True)})  # noqa: PTH207
         system, path = self._locate(pattern)
-        return self._described(system.globStatus(path))
+        return _hadoop_files(system.globStatus(path))
 
     def list_folder(self, folder: str) -> list[File]:
+        """The files and folders directly in `folder`, sorted by URI. There are none if it is not a folder."""
+        if local := self._local(folder):
+            try:
+                return _local_files(entry.path for entry in os.scandir(local))
+            except (FileNotFoundError, NotADirectoryError):
+                return []
         system, path = self._locate(folder)
-        return self._described(system.listStatus(path)) if system.exists(path) else []
+        return _hadoop_files(system.listStatus(path)) if system.isDirectory(path) else []
+
+    def walk(self, folder: str) -> dict[str, File]:
+        """The files at any depth, by their path from the qualified `folder`. Links are listed and not followed."""
+
+        def below(uri: str) -> Iterator[File]:
+            for file in self.list_folder(uri):
+                yield from below(file.uri) if file.is_folder and not is_link(file.uri) else [file]
+
+        return {file.uri.removeprefix(f"{folder}/"): file for file in below(folder)}
 
     def digest(self, uri: str) -> str:
         """A hash of the file's content."""
@@ -88,13 +142,27 @@ class Files:
         finally:
             stream.close()
 
+    @contextmanager
+    def stream(self, uri: str) -> Iterator[IO[bytes]]:
+        """The file's bytes on the driver, fetched as they are read."""
+        if local := self._local(uri):
+            with local.open("rb") as file:
+                yield file
+        else:
+            with self._closing("open", uri) as stream:
+                yield io.BufferedReader(_HadoopStream(stream.readNBytes), 2**18)
+
     def read_text(self, uri: str) -> str:
-        with self._closing("open", uri) as stream:
-            return bytes(stream.readAllBytes()).decode()
+        with self.stream(uri) as stream:
+            return stream.read().decode()
 
     def write_text(self, uri: str, text: str) -> None:
         """Write a new file. It appears whole or not at all."""
-        draft = f"{uri}.{uuid.uuid4().hex}.draft"
+        if local := self._local(uri):
+            with whole_file(local) as local_draft:
+                local_draft.write_text(text, encoding="utf-8")
+            return
+        draft = f"{uri.rpartition('/')[0]}/{draft_name()}"
         with self._closing("create", draft) as stream:
             stream.write(text.encode())
         system, path = self._locate(uri)
@@ -105,25 +173,18 @@ class Files:
         with self._closing("create", uri):
             pass
 
-    def size(self, uri: str) -> int:
-        """The bytes of a file, or of all that a folder holds."""
-        system, path = self._locate(uri)
-        return system.getContentSummary(path).getLength()
-
     def copy(self, source: str, target: str) -> None:
-        """Copy a file or a folder to a place where nothing is yet."""
-        local_source, local_target = local_path(source), local_path(target)
-        if local_source and local_target and local_source.is_dir():
-            # Hadoop starts a `chmod` process for every local file that it creates.
-            shutil.copytree(local_source, local_target, ignore=shutil.ignore_patterns(".*"))
-        else:
-            self._jvm.org.apache.hadoop.fs.FileUtil.copy(
-                *self._locate(source), *self._locate(target), False, self._conf
-            )
+        """Copy a file or a folder, through the driver, to a place where nothing is yet."""
+        self._jvm.org.apache.hadoop.fs.FileUtil.copy(*self._locate(source), *self._locate(target), False, self._conf)
 
     def delete(self, uri: str) -> None:
-        system, path = self._locate(uri)
-        system.delete(path, True)
+        """Delete a file, or a folder with all that it holds. It need not exist."""
+        if local := self._local(uri):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(local) if local.is_dir() and not local.is_symlink() else local.unlink()
+        else:
+            system, path = self._locate(uri)
+            system.delete(path, True)
 
     @contextmanager
     def on_disk(self, uri: str) -> Iterator[Path]:
@@ -146,3 +207,45 @@ class Files:
         with tempfile.TemporaryDirectory() as scratch:
             yield Path(scratch)
             self.copy(f"file:{scratch}", uri)
+
+
+class _HadoopStream(io.RawIOBase):
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._read(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+def _hadoop_files(statuses: Any) -> list[File]:
+    files = (
+        File(status.getPath().toString(), status.getLen(), status.getModificationTime(), status.isDirectory())
+        for status in statuses or ()
+    )
+    return sorted(files, key=lambda file: file.uri)
+
+
+def _local_files(paths: Iterable[str]) -> list[File]:
+    """A broken link is listed, so that reading it fails. Leaving it out would drop an input in silence."""
+    files = []
+    for name in sorted(paths):
+        with suppress(FileNotFoundError):  # another run has just deleted it
+            status = path.stat() if (path := Path(name)).exists() else path.lstat()
+            files.append(
+                File(f"file:{name}", status.st_size, status.st_mtime_ns // 10**6, stat.S_ISDIR(status.st_mode))
+            )
+    return files
+
+
+def _python_globs(pattern: str) -> list[str]:
+    """A Hadoop glob as Python's, which have no `{a,b}`, no `[^a]` and no escapes with a backslash."""
+    for found in re.finditer(r"\\.|\{((?:\\.|[^{}\\])*)\}", pattern):
+        if found[1] is not None:
+            before, choices, after = pattern[: found.start()], re.split(r"(?<!\\),", found[1]), pattern[found.end() :]
+            return [each for choice in choices for each in _python_globs(before + choice + after)]
+    return [re.sub(r"\\(.)|\[\^", lambda found: glob.escape(found[1]) if found[1] else "[!", pattern)]
