@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ MAX_TOKENS, BATCH_TOKENS = 192, 2048
 # These were chosen on the training set of KONVENS 2021, for expressions that were held out.
 LAYERS = 4  # below the top one, which serves the pretraining task
 RIDGE, EXAMPLE_SLOPE = 3.0, 5.2
+
+COPIES: dict[str, str] = {}  # on an executor: where each of the driver's encoder folders was unpacked
 
 
 def is_installed() -> bool:
@@ -50,21 +53,51 @@ def load(name: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        tokeniser = transformers.AutoTokenizer.from_pretrained(name)
-        config = transformers.AutoConfig.from_pretrained(name)
-        config.num_hidden_layers = max(config.num_hidden_layers - 1, 1)
-        model = transformers.AutoModel.from_pretrained(name, config=config, use_safetensors=True)
-    except (OSError, ValueError) as error:
+        tokeniser, model = _checked(name)
+    except Exception as error:  # transformers raises all kinds for a model of another architecture
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise IdiomSparkError(
-            f"the encoder {name} cannot be loaded: {str(error).strip().splitlines()[0]}\n"
-            "Give --encoder a Hugging Face name or a folder with safetensors weights, "
-            "or do without: --method words with --train, and else --method cues."
+            f"the encoder {name} cannot be loaded: {cause}.\n"
+            "Give --encoder the Hugging Face name or the folder of a model like BERT, with safetensors weights and a "
+            "fast tokeniser, or do without: --method words with --train, and else --method cues."
         ) from error
     if torch.cuda.is_available():
         model = model.to("cuda", torch.float32)
     else:  # bfloat16 is several times faster where the processor has it, and slower elsewhere
         model = model.to(torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32)
     return tokeniser, model.eval()
+
+
+def _checked(name: str) -> tuple[Any, Any]:
+    """The tokeniser and the model without its top layer. Raises if they cannot give a vector for each token."""
+    import torch
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    if not Path(name).is_dir() and (Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1):
+        raise ValueError("there is no such folder")
+    config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    if config.is_encoder_decoder:
+        raise ValueError(f"`{config.model_type}` is a sequence-to-sequence model")
+    if not hasattr(config, "num_hidden_layers") or not hasattr(config, "vocab_size"):
+        raise ValueError(f"`{config.model_type}` is no encoder of text alone")
+    tokeniser = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    if not tokeniser.is_fast:
+        raise ValueError("its tokeniser does not say where in the text each token stands")
+    if len(tokeniser) <= len(tokeniser.all_special_ids) + 1:
+        raise ValueError("its tokeniser's files are missing")
+    config.num_hidden_layers = max(config.num_hidden_layers - 1, 1)
+    model, loading = AutoModel.from_pretrained(
+        name, config=config, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+    )
+    # transformers fills these with random numbers. The pooler is not used.
+    if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
+        raise ValueError(f"its weights lack `{missing[0]}`")
+    with torch.inference_mode():
+        ids = torch.full((1, MAX_TOKENS), tokeniser.vocab_size - 1)
+        states = model(input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True).hidden_states
+    if states[-1].shape != (1, MAX_TOKENS, config.hidden_size):
+        raise ValueError("it does not give one vector for each token")
+    return tokeniser, model
 
 
 def tokenise(tokeniser: Any, uses: Sequence[Use]) -> list[tuple[list[int], Array]]:
@@ -84,7 +117,7 @@ def encode(name: str, uses: Sequence[Use]) -> Array:
     """For each use the mean vector of its marked tokens, then that of the others, both averaged over some layers."""
     import torch
 
-    tokeniser, model = load(name)
+    tokeniser, model = load(COPIES.get(name, name))
     tokens = tokenise(tokeniser, [use.window(WINDOW) for use in uses])
     vectors = np.zeros((len(uses), 2 * model.config.hidden_size), np.float32)
     waiting = sorted(range(len(uses)), key=lambda number: len(tokens[number][0]))  # so that little is padded

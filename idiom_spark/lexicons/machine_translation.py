@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+import langcodes
+
 from idiom_spark.errors import ConfigError, IdiomSparkError
 from idiom_spark.store.sheet_reader import clean
+from idiom_spark.text.codes import base_language, language_code, same_language
 
 BATCH = 64
 
 
 def translate(entries: Sequence[str], name: str, source: str, target: str) -> list[str]:
-    """The likeliest translation of each entry by a sequence-to-sequence model: one for the two languages, or T5."""
+    """The likeliest translation of each entry by a sequence-to-sequence model: Marian (OPUS-MT) or T5."""
     try:
         import torch
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
@@ -21,7 +24,7 @@ def translate(entries: Sequence[str], name: str, source: str, target: str) -> li
     logging.disable_progress_bar()
     try:
         tokeniser, model = AutoTokenizer.from_pretrained(name), AutoModelForSeq2SeqLM.from_pretrained(name).eval()
-    except (OSError, ValueError) as error:
+    except Exception as error:  # transformers raises all kinds for a model that is damaged or of another kind
         cause = str(error).strip().partition("\n")[0]
         raise ConfigError(f"--model {name} cannot be loaded as a translation model: {cause}") from None
     prompt = prompt_for(model.config, tokeniser, name, source, target)
@@ -40,12 +43,30 @@ def translate(entries: Sequence[str], name: str, source: str, target: str) -> li
 
 
 def prompt_for(config: Any, tokeniser: Any, name: str, source: str, target: str) -> str:
-    """What T5 wants before each entry. A model that would translate into another language is refused."""
-    if task := (getattr(config, "task_specific_params", None) or {}).get(f"translation_{source}_to_{target}"):
+    """What the model wants before each entry. A model that would translate into another language is refused."""
+    tasks = getattr(config, "task_specific_params", None) or {}
+    if task := tasks.get(f"translation_{base_language(source)}_to_{base_language(target)}"):
         return task["prefix"]
-    if (getattr(tokeniser, "source_lang", None), getattr(tokeniser, "target_lang", None)) != (source, target):
-        raise ConfigError(
-            f"--model {name} does not say that it translates `{source}` into `{target}`. Name a model for these two "
-            "languages, or translate the list yourself and give --translations."
-        )
-    return ""
+
+    def names(side: str, language: str) -> bool:
+        return any(same_language(code, language) for code in str(getattr(tokeniser, side, "")).split("+"))
+
+    # A Marian model with several target languages is told which by a first token, such as `>>ara<<`.
+    offered = [token.strip("<>") for token in getattr(tokeniser, "supported_language_codes", ())]
+    fitting = [code for code in offered if same_language(code, target)]
+    if names("source_lang", source) and fitting:
+        return f">>{min(fitting, key=lambda code: _distance(code, target))}<< "
+    if names("source_lang", source) and same_language(str(getattr(tokeniser, "target_lang", "")), target):
+        return ""
+    raise ConfigError(
+        f"--model {name} does not say that it translates `{source}` into `{target}`. Name a model for these two "
+        "languages, or translate the list yourself and give --translations."
+    )
+
+
+def _distance(code: str, target: str) -> tuple[bool, int, str]:
+    """Sorts a language's varieties: the very same first, and then those of the nearest script and region."""
+    offered, wanted = (language_code(each).replace("_", "-") for each in (code, target))
+    varieties = [base_language(each) + each[len(each.partition("-")[0]) :] for each in (wanted, offered)]
+    is_valid = all(map(langcodes.tag_is_valid, varieties))
+    return offered != wanted, langcodes.tag_distance(*varieties) if is_valid else 0, code

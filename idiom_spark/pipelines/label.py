@@ -1,22 +1,23 @@
 """The token-based pipeline on the user's own sentences. They are few beside a corpus, so the driver holds them."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.classify import labelling
+from idiom_spark.classify import encoder, labelling
 from idiom_spark.classify.lexis import lexis_of
 from idiom_spark.classify.model import Model, Spread, here
 from idiom_spark.classify.tables import TOKEN_LABELS
 from idiom_spark.classify.unlabelled import CLUSTER_PROBABILITY
 from idiom_spark.classify.uses import IDIOMATIC, LITERAL, Use
 from idiom_spark.execution.arrays import Array
+from idiom_spark.execution.shipping import is_local, ship
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters
 from idiom_spark.pipelines.ingest import Parts, find_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
@@ -38,7 +39,7 @@ def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce:
         if parts and corpus:
             probabilities, methods = _joined(run, parts, corpus, found, warnings)
         else:
-            model, probabilities = _probabilities(inputs, found, _spread(spark), announce)
+            model, probabilities = _probabilities(inputs, found, _spread(spark, request.encoder), announce)
         key_of = lexis_of(str(request.language)).key
         trained = [model.expressions.get(key_of(use.expression), 0) for use in inputs.uses] if model else None
         rows = labelling.label_table(inputs.uses, probabilities, methods, trained, request.threshold)
@@ -71,11 +72,21 @@ def _save(model: Model, release: Release) -> None:
     model.save(release.folder / MODEL)
 
 
-def _spread(spark: SparkSession) -> Spread:
-    """In local mode one process does best, as it holds one encoder and has all the cores."""
-    if re.fullmatch(r"local(\[.*\])?", str(spark.sparkContext.master)):
+def _spread(spark: SparkSession, encoder_name: str | None) -> Spread:
+    """How batches of uses are computed. In local mode one process does best: it holds one encoder and has all cores."""
+    if is_local(spark):
         return here
-    return lambda function, batches: spark.sparkContext.parallelize(batches, len(batches)).map(function).collect()
+    shipped = ship(spark, Path(encoder_name)) if encoder_name and Path(encoder_name).is_dir() else None
+
+    def on_executors(function: Callable[[list[Use]], Any], batches: list[list[Use]]) -> list[Any]:
+        def compute(batch: list[Use]) -> Any:
+            if shipped:
+                encoder.COPIES[shipped.folder] = shipped.path()
+            return function(batch)
+
+        return spark.sparkContext.parallelize(batches, len(batches)).map(compute).collect()
+
+    return on_executors
 
 
 def _joined(

@@ -1,5 +1,9 @@
 """The encoder's plumbing on a tiny random model, and its worth on the smallest real one."""
 
+import shutil
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -57,6 +61,56 @@ def test_marks_that_lie_far_apart_both_reach_the_encoder(tiny):
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(IdiomSparkError, match="cannot be loaded"):
         encoder.load(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("missing", "no such folder"),
+        ("t5", "sequence-to-sequence"),
+        ("vit", "no encoder of text"),
+        ("no tokeniser", "okeni[sz]er"),
+        ("cut weights", "cannot be loaded"),
+        ("other weights", "its weights lack"),
+    ],
+)
+def test_an_unusable_encoder_is_refused_with_its_cause(tiny, tmp_path, fault, cause):
+    import transformers
+
+    folder = tmp_path / "model" if fault == "missing" else shutil.copytree(tiny, tmp_path / "model")
+    if fault in ("t5", "vit"):
+        transformers.AutoConfig.for_model(fault).save_pretrained(folder)
+    elif fault == "no tokeniser":
+        for file in folder.glob("tokenizer*"):
+            file.unlink()
+    elif fault == "cut weights":
+        (folder / "model.safetensors").write_bytes((folder / "model.safetensors").read_bytes()[:3000])
+    elif fault == "other weights":
+        transformers.AutoConfig.from_pretrained(tiny, num_hidden_layers=8).save_pretrained(folder)
+    with pytest.raises(IdiomSparkError, match=cause):
+        encoder.load(str(folder))
+
+
+ON_A_CLUSTER = """
+import shutil, sys
+from functools import partial
+from idiom_spark.classify import encoder
+from idiom_spark.execution.session import start_spark
+from idiom_spark.pipelines.label import _spread
+
+folder, uses = sys.argv[1], encoder.examples()[:2]
+expected = encoder.encode(folder, uses)
+spread = _spread(start_spark("test", {"spark.master": "local-cluster[1,1,1024]"}), folder)
+shutil.rmtree(folder)
+(found,) = spread(partial(encoder.encode, folder), [uses])
+assert abs(found - expected).max() < 0.05
+"""
+
+
+def test_executors_get_a_folder_that_their_disk_lacks(tiny, tmp_path):
+    folder = shutil.copytree(tiny, tmp_path / "my encoder")
+    done = subprocess.run([sys.executable, "-c", ON_A_CLUSTER, folder], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr[-2000:]
 
 
 def test_a_real_encoder_labels_german_without_labels(data):

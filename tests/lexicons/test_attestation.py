@@ -7,9 +7,10 @@ import pytest
 
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.lexicons import attestation
+from idiom_spark.lexicons.machine_translation import prompt_for
 from idiom_spark.lexicons.merging import summed_overlaps
 from idiom_spark.lexicons.spelling import entry_key, spelt
-from idiom_spark.lexicons.translations import prompt_for, read_translations
+from idiom_spark.lexicons.translations import read_translations
 from idiom_spark.lexicons.word_lists import Entry, read_list
 
 WORDNET = Path("/usr/share/wordnet/data.noun")
@@ -111,3 +112,16 @@ def test_translations_of_other_languages_are_refused(tmp_path):
     for config, tokeniser in ((t5, None), (None, marian)):
         with pytest.raises(ConfigError, match="does not say that it translates `en` into `fi`"):
             prompt_for(config, tokeniser, "model", "en", "fi")
+
+
+@pytest.mark.parametrize(
+    ("declared", "target", "token"),
+    [("ar", "ar", "ara"), ("mul", "zh", "cmn"), ("mul", "zh-tw", "cmn_Hant"), ("ROMANCE", "pt-br", "pt_BR")],
+)
+def test_a_marian_model_with_several_targets_is_told_which(declared, target, token):
+    codes = ["acm", "ara_Latn", "arb", "ara", "yue", "cmn_Hant", "cmn", "cmn_Hans", "pt", "pt_BR"]
+    tokens = [f">>{code}<<" for code in codes]
+    marian = SimpleNamespace(source_lang="eng", target_lang=declared, supported_language_codes=tokens)
+    assert prompt_for(None, marian, "m", "en", target) == f">>{token}<< "
+    with pytest.raises(ConfigError, match="does not say"):
+        prompt_for(None, marian, "m", "en", "fi")
