@@ -69,4 +69,4 @@ def _distance(code: str, target: str) -> tuple[bool, int, str]:
     offered, wanted = (language_code(each).replace("_", "-") for each in (code, target))
     varieties = [base_language(each) + each[len(each.partition("-")[0]) :] for each in (wanted, offered)]
     is_valid = all(map(langcodes.tag_is_valid, varieties))
-    return offered != wanted, langcodes.tag_distance(*varieties) if is_valid else 0, code
+    return offered != wanted, langcodes.tag_distance(varieties[0], varieties[1]) if is_valid else 0, code
