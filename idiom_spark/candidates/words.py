@@ -5,13 +5,13 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import pyarrow.compute as pc
-import simplemma
 
 from idiom_spark.corpus.trees import Trees
 from idiom_spark.execution.arrays import Array, Coded, first_by
 from idiom_spark.execution.memo import Memo
 from idiom_spark.text.languages import Language, load_language
 from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
+from idiom_spark.text.lemmas import is_noun_lemma
 
 MIN_COMPOUND_PART = 3
 MAX_ABBREVIATION = 4
@@ -39,7 +39,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Speller:
-    """Remembers its answers, as most of a block's words were in the last block too."""
+    """One spelling for a word form, and for a lemma with its class (`Herz/N`). Both remember their answers."""
 
     form: Memo
     word: Memo
@@ -120,16 +120,10 @@ def _split_compound(noun: str, code: str) -> str:
         return ""
     for cut in range(MIN_COMPOUND_PART, min(len(text), 40) - MIN_COMPOUND_PART + 1):
         start, head = text[:cut], text[cut:]
-        if start in rules["false_modifiers"] or head in rules["false_heads"] or not _is_noun(head, code):
+        if start in rules["false_modifiers"] or head in rules["false_heads"] or not is_noun_lemma(head, code):
             continue
         stems = [start.removesuffix(link) for link in rules["linking_elements"] if start.endswith(link)]
         for stem in stems + [start + ending for ending in rules["dropped_endings"]]:
-            if len(stem) >= MIN_COMPOUND_PART and stem not in rules["false_modifiers"] and _is_noun(stem, code):
+            if len(stem) >= MIN_COMPOUND_PART and stem not in rules["false_modifiers"] and is_noun_lemma(stem, code):
                 return f"{stem.capitalize()} {head.capitalize()}"
     return ""
-
-
-@lru_cache(maxsize=2**18)
-def _is_noun(text: str, code: str) -> bool:
-    noun = text.capitalize()
-    return simplemma.is_known(noun, lang=code) and simplemma.lemmatize(noun, lang=code) == noun

@@ -74,7 +74,7 @@ def projections(
 
 
 def scatters(uses: Sequence[Use], lexis: Lexis, vocabulary: Vocabulary, vectors: Array) -> Array:
-    """Their equation 4, as d·dᵀ with the centred word vectors as columns, divided by the number of words."""
+    """The covariance matrix of each context's word vectors, flattened (Aharodnik et al. 2018, equation 4)."""
     counts, vectors = vocabulary.counts(context_lemmas(uses, lexis)), vectors[:, :SCATTER_DIMENSIONS]
     matrices = np.zeros((len(uses), vectors.shape[1] ** 2), np.float32)
     for row, (start, stop) in enumerate(pairwise(counts.indptr)):

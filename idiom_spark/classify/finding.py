@@ -10,7 +10,8 @@ from itertools import pairwise
 from rapidfuzz.distance import Levenshtein
 
 from idiom_spark.classify.lexis import Lexis
-from idiom_spark.classify.uses import SENTENCE_END, WORD, Span
+from idiom_spark.classify.uses import SENTENCE_END, Span
+from idiom_spark.text.tokens import WORD
 
 MAX_GAP = 3  # other words between two that keep their order
 MAX_VERB_DISTANCE = 40
@@ -31,10 +32,11 @@ class _Wanted:
     expression: str
     phrase: list[str]  # the words that keep their order
     verb: str | None
+    gap: int  # the most other words between two of the phrase
 
 
 class Finder:
-    """A `lenient` one also goes by stems and allows any order, for a text that is known to hold the expression."""
+    """Finds expressions in text. `lenient` also goes by stems and allows any order, for a text that surely has one."""
 
     def __init__(self, expressions: Iterable[str], lexis: Lexis, lenient: bool = False) -> None:
         self.lexis, self.lenient = lexis, lenient
@@ -46,8 +48,11 @@ class Finder:
         self._cited = lru_cache(2**18)(self._cited_words)
 
     def _add(self, expression: str) -> None:
-        written = self.lexis.cited(expression)
-        words, place = [self.lexis.fold(word) for word in written], self.lexis.verb_place(written)
+        written, place = self.lexis.cited(expression)
+        words = [self.lexis.fold(word) for word in written]
+        # Words as common as those of `and so on` are the expression only where they stand in a row.
+        is_frozen = all(word in self.lexis.language.closed_words for word in words) and place is None
+        gap = 0 if is_frozen and len(words) == len(WORD.findall(expression)) else MAX_GAP
         for word, folded in zip(written, words, strict=True):
             for reading in (folded, self.lexis.lemma(word)):
                 self.cited_as[reading].add(folded)
@@ -58,7 +63,7 @@ class Finder:
                 for piece in (verb[:cut], verb[cut:]):
                     self.cited_as[piece].add(piece)
         if words:
-            self.by_word[max(words, key=len)].append(_Wanted(expression, words, verb))
+            self.by_word[max(words, key=len)].append(_Wanted(expression, words, verb, gap))
 
     def _cited_words(self, word: str) -> tuple[str, ...]:
         found = {cited for reading in self.lexis.readings(word) for cited in self.cited_as.get(reading, ())}
@@ -87,7 +92,7 @@ class Finder:
     def _uses(self, wanted: _Wanted, places: Places, spans: list[Span], text: str) -> Iterator[list[int]]:
         used: set[int] = set()
         for last in places.get(wanted.phrase[-1], ()):
-            phrase = self._phrase(wanted.phrase, last, places)
+            phrase = self._phrase(wanted, last, places)
             if phrase is None or used.intersection(phrase):
                 continue
             if not self.lenient and any(mark in text[spans[phrase[0]][1] : spans[last][0]] for mark in ",;:"):
@@ -97,11 +102,11 @@ class Finder:
                 used.update(phrase)
                 yield sorted({*phrase, *verb})
 
-    def _phrase(self, words: list[str], last: int, places: Places) -> list[int] | None:
-        """Backwards from the last word. Two may share a token, as in `infrage`."""
-        chosen = [last]
+    def _phrase(self, wanted: _Wanted, last: int, places: Places) -> list[int] | None:
+        """The places of the phrase's words, sought backwards from its last. Two may share a token, as in `infrage`."""
+        words, chosen = wanted.phrase, [last]
         for word, following in zip(words[-2::-1], words[:0:-1], strict=True):
-            reach = MAX_VERB_DISTANCE if self.lenient else MAX_GAP + 1
+            reach = MAX_VERB_DISTANCE if self.lenient else wanted.gap + 1
             near = [n for n in _around(places, word, chosen[-1], reach) if n != chosen[-1] or word != following]
             near = [n for n in near if self.lenient or n <= chosen[-1]]
             if not near:
@@ -131,7 +136,7 @@ def _around(places: Places, word: str, centre: int, reach: int) -> list[int]:
 
 
 def _same_stem(cited: str, word: str) -> bool:
-    """A long one may differ in a letter, as in `beglichen`, or follow a prefix, as in `погладить`."""
+    """Whether the words share a stem, which may differ in a letter (`beglichen`) or follow a prefix (`погладить`)."""
     if len(cited) > 2 * MIN_STEM and Levenshtein.distance(cited, word, score_cutoff=1) <= 1:
         return True
     stem = cited[: max(MIN_STEM, len(cited) - 3)]

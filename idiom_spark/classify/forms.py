@@ -10,12 +10,12 @@ from idiom_spark.candidates.profiles import POSSIBLE_VARIANTS
 from idiom_spark.classify.lexis import Lexis
 from idiom_spark.classify.uses import Use
 from idiom_spark.execution.arrays import Array
+from idiom_spark.text.keys import expression_key
 
 
 def phrase_places(use: Use, lexis: Lexis) -> list[int]:
     """Which of the marks are not the verb's."""
-    cited = lexis.cited(use.expression)
-    verb = lexis.verb_place(cited)
+    cited, verb = lexis.cited(use.expression)
     phrase = {
         form for place, word in enumerate(cited) if place != verb for form in (lexis.fold(word), lexis.lemma(word))
     }
@@ -34,7 +34,7 @@ def variant(use: Use, lexis: Lexis) -> str:
 
 def variant_shares(uses: Sequence[Use], lexis: Lexis) -> tuple[Array, Array]:
     """Each use's variant's share among its expression's uses, and whether it is canonical (Cook et al. 2007)."""
-    variants = [(lexis.key(use.expression), variant(use, lexis)) for use in uses]
+    variants = [(expression_key(use.expression, lexis.language.code), variant(use, lexis)) for use in uses]
     counts, totals, squares = Counter(variants), Counter(key for key, _ in variants), dict[str, float]()
     for (key, _), count in counts.items():
         squares[key] = squares.get(key, 0) + (count / totals[key]) ** 2

@@ -1,46 +1,31 @@
 """What a word may be a form of, in text that no parser has seen."""
 
 import re
-import tomllib
-import unicodedata
-from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
-from itertools import islice
 from typing import Any
 
-import simplemma
-
-from idiom_spark.classify.uses import WORD
-from idiom_spark.text.languages import load_language
-
-SAMPLE_TEXTS, SAMPLE_LETTERS = 200, 300
+from idiom_spark.text import languages
+from idiom_spark.text.citations import citation_of, contractions
+from idiom_spark.text.identification import guess_language as guess_language
+from idiom_spark.text.lemmas import REMEMBERED_WORDS, lemma_of
+from idiom_spark.text.tokens import WORD
 
 
 @cache
 def read_data(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def guess_language(texts: Iterable[str]) -> str:
-    import py3langid  # loads its model
-
-    return py3langid.classify(" ".join(text[:SAMPLE_LETTERS] for text in islice(texts, SAMPLE_TEXTS)))[0]
+    return languages.read_data(name, "idiom_spark.classify")
 
 
 class Lexis:
-    """Every word that it gives is folded: in lowercase and today's spelling. Get one from `lexis_of`."""
+    """A language's lemmas, remembered. All are folded: in lowercase and today's spelling. Get one from `lexis_of`."""
 
     def __init__(self, code: str) -> None:
-        self.language = language = load_language(code)
-        joined = language.contractions | language.fused_phrases
-        self.parts = {language.fold(word): language.fold(words).split() for word, words in joined.items()}
+        self.language = language = languages.load_language(code)
         determiners = language.articles + language.possessives + language.negative_determiners
-        placeholders = read_data("languages")["placeholders"].get(language.code, [])
-        self.optional = {*determiners, *language.reflexives, *placeholders}
-        rules = read_data("languages")["other_lemmas"].get(language.code, [])
-        self.other_lemmas = [(re.compile(old), new) for old, new in rules]
-        remembered = lru_cache(2**18)
+        pronouns = language.reflexives + language.spelled_placeholders + language.possessive_placeholders
+        self.optional = {*determiners, *pronouns, *WORD.findall(language.possessive_ending)}
+        self.other_lemmas = [(re.compile(old), new) for old, new in language.other_lemmas]
+        remembered = lru_cache(REMEMBERED_WORDS)
         self.fold, self.lemma, self.readings = remembered(self._fold), remembered(self._lemma), remembered(self._all)
         self.cited, self.key = remembered(self._cited), remembered(self._key)
 
@@ -49,10 +34,7 @@ class Lexis:
         return self.language.fold(word).replace("\u0301", "").replace("ё", "е")
 
     def _look_up(self, word: str) -> str:
-        try:
-            return self.fold(simplemma.lemmatize(word, self.language.code))
-        except ValueError:  # a language without a dictionary
-            return self.fold(word)
+        return self.fold(lemma_of(word, self.language.code))
 
     def _lemma(self, word: str) -> str:
         plain = self.language.modernise(word).replace("\u0301", "")
@@ -60,35 +42,27 @@ class Lexis:
 
     def _all(self, word: str) -> frozenset[str]:
         """The word, and whatever it may be a form or a contraction of."""
-        lemma = self.lemma(word.lower())
-        found = {self.fold(word), self.lemma(word), lemma, self._look_up(lemma), *self.parts.get(self.fold(word), ())}
+        lemma, parts = self.lemma(word.lower()), contractions(self.language).get(self.fold(word), ())
+        found = {self.fold(word), self.lemma(word), lemma, self._look_up(lemma), *map(self.fold, parts)}
         for old, new in self.other_lemmas:
             found |= {self._look_up(old.sub(new, each)) for each in found if old.search(each)}
         return frozenset(found)
 
-    def _cited(self, expression: str) -> list[str]:
-        """The words that every use of the expression has, as the citation form writes them."""
-        written = WORD.findall(unicodedata.normalize("NFC", expression))
-        words = [part for word in written for part in self.parts.get(self.fold(word), [word])]
-        verb = self.verb_place(words)  # German `sein` is a verb as well as a possessive
-        needed = [word for place, word in enumerate(words) if place == verb or not self.is_optional(word)]
-        return needed or words
+    def _cited(self, expression: str) -> tuple[list[str], int | None]:
+        """The words that every use of the expression has, and the verb's place among them, if it has one."""
+        citation = citation_of(expression, self.language)
+        places = [place for place, word in enumerate(citation.words) if WORD.match(word)]
+        has_verb = len(places) > 1 and citation.verb in places
+        verb = places.index(citation.verb or 0) if has_verb else None
+        return [citation.words[place] for place in places], verb
 
     def is_optional(self, word: str) -> bool:
+        """Whether a word of the text is a determiner or a pronoun that an expression's uses may differ in."""
         return not self.optional.isdisjoint((self.fold(word), self.lemma(word)))
 
-    def verb_place(self, words: list[str]) -> int | None:
-        """Where the cited words have their verb, if they seem to have one."""
-        place = len(words) - 1 if self.language.verb_last else 0
-        infinitive = read_data("languages")["infinitives"].get(self.language.code)
-        if not infinitive or len(words) < 2 or self.fold(words[place]) in self.language.articles:
-            return None
-        word = words[place] if self.language.capital_nouns else words[place].lower()
-        return place if re.fullmatch(infinitive, word) else None
-
     def _key(self, expression: str) -> str:
-        """Equal for the spellings of one expression, such as `ins Wasser fallen` and `in Wasser fallen`."""
-        return " ".join(map(self.lemma, self.cited(expression))) or expression
+        """The lemmas of the expression's words. A model stores the expression under this name."""
+        return " ".join(map(self.lemma, self.cited(expression)[0])) or expression
 
 
 lexis_of = cache(Lexis)

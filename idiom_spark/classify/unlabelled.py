@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from idiom_spark.classify.forms import phrase_places, variant_shares
-from idiom_spark.classify.lexis import Lexis, read_data
+from idiom_spark.classify.lexis import Lexis
 from idiom_spark.classify.space import Vocabulary, context_lemmas, unit_rows, word_space
 from idiom_spark.classify.uses import Use
 from idiom_spark.execution.arrays import Array
 from idiom_spark.measures.vectors.cells import incidence
+from idiom_spark.text.keys import expression_key
 
 # The log odds for one unit of each cue, and of each method's score, when both readings are equally likely beforehand.
 # They come from logistic regression on the training set of KONVENS 2021.
@@ -28,7 +29,7 @@ def canonical_form(uses: Sequence[Use], lexis: Lexis) -> Array:
 
 
 def diff(uses: Sequence[Use], lexis: Lexis, components: bool) -> Array:
-    """Their Diff methods: is the context nearer to those of the canonical uses, or to a literal meaning?
+    """Cook et al.'s Diff methods: is the context nearer to those of the canonical uses, or to a literal meaning?
 
     That is made of the other uses' contexts, or with `components` of those that have the expression's single words.
     """
@@ -36,21 +37,23 @@ def diff(uses: Sequence[Use], lexis: Lexis, components: bool) -> Array:
     vocabulary = Vocabulary.of(lemmas)
     counts = vocabulary.counts(lemmas)
     contexts, is_canonical = unit_rows(vocabulary.weighted(counts)), variant_shares(uses, lexis)[1]
-    keys, expression = np.unique([lexis.key(use.expression) for use in uses], return_inverse=True)
+    keys = [expression_key(use.expression, lexis.language.code) for use in uses]
+    _, firsts, expression = np.unique(keys, return_index=True, return_inverse=True)
 
     def uses_where(flags: Array) -> sparse.csr_array:
-        return incidence(expression[flags], np.flatnonzero(flags), (len(keys), len(uses)))
+        return incidence(expression[flags], np.flatnonzero(flags), (len(firsts), len(uses)))
 
     literal = uses_where(~is_canonical)
     if components:  # each word weighs the same, however common it is
         has_word = counts.sign()
         shares = has_word.multiply(1 / has_word.sum(axis=0)[None])
-        literal = sparse.csr_array(vocabulary.counts(key.split() for key in keys) @ shares.T)
+        own_words = vocabulary.counts(lexis.key(uses[first].expression).split() for first in firsts)
+        literal = sparse.csr_array(own_words @ shares.T)
     return _cosines(contexts, expression, uses_where(is_canonical)) - _cosines(contexts, expression, literal)
 
 
 def _cosines(contexts: sparse.csr_array, expression: Array, members: sparse.csr_array) -> Array:
-    """Of each context with its expression's sum of `members`, which is taken without the context itself."""
+    """The cosine of each context with the sum of its expression's `members`, leaving the context itself out."""
     cosines = np.zeros(len(expression))
     for number in range(members.shape[0]):
         own, weights = np.flatnonzero(expression == number), members[[number]]
@@ -76,7 +79,7 @@ def cohesion(uses: Sequence[Use], lexis: Lexis, file: dict[str, Array] | None) -
 def cue_values(uses: Sequence[Use], lexis: Lexis) -> dict[str, Array]:
     """Each cue, less what is usual. For those that depend on language and genre, the uses at hand say what is."""
     contexts = [list(map(lexis.fold, use.window().context())) for use in uses]
-    ending = re.compile(read_data("languages")["abstract_endings"].get(lexis.language.code, "$^"))
+    ending = re.compile(lexis.language.abstract_ending)
     sizes = np.array([max(len(words), 1) for words in contexts])
     per_word = {
         "word_length": np.array([sum(map(len, words)) for words in contexts]),

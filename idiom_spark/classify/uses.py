@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from idiom_spark.text.tokens import WORD
+
 IDIOMATIC, LITERAL = "idiomatic", "literal"
 LABELS = (IDIOMATIC, LITERAL, "both", "undecidable")
 WINDOW = 30  # words on each side, as in Mündelein (2008)
 
-# `\w` lacks the combining marks, which stand inside Russian, Hebrew, Arabic and Indic words.
-WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0900-\u0963\u0981-\u0dff])+")
 # A full stop after one letter or a short number is mostly an abbreviation's or an ordinal's.
 SENTENCE_END = re.compile(r"(?:(?<!\b\w)(?<!\b\d\d)\.|[!?…。؟])(?: ?[\"'”“»«)])*(?:\s|$)|\n")
 _MARK = re.compile(r"<(/?)b>", re.IGNORECASE)
@@ -37,7 +37,7 @@ class Use:
         return "".join(f"<{tag}>{piece}</{tag}>" if number % 2 else piece for number, piece in enumerate(pieces))
 
     def window(self, words: int = WINDOW) -> "Use":
-        """Without the text that is more than `words` words before the first mark or after the last."""
+        """The use with at most `words` words before its first mark and after its last."""
         first, last, reach = self.marks[0][0], self.marks[-1][1], (words + 1) * _MAX_WORD_LETTERS
         low, high = max(first - reach, 0), last + reach
         before = [found.start() for found in WORD.finditer(self.text, low, first)]
@@ -45,7 +45,7 @@ class Use:
         return self.cut(before[-words] if len(before) > words else low, after[words] if len(after) > words else high)
 
     def sentence(self) -> "Use":
-        """Only the sentence, or the sentences, with the marks."""
+        """The use with only the sentence, or the sentences, that hold its marks."""
         ends = [found.end() for found in SENTENCE_END.finditer(self.text)]
         start = max((end for end in ends if end <= self.marks[0][0]), default=0)
         return self.cut(start, min((end for end in ends if end >= self.marks[-1][1]), default=len(self.text)))
@@ -78,7 +78,7 @@ def without_tags(tagged: str) -> tuple[str, tuple[Span, ...]]:
 
 
 def marks_text(marks: Iterable[Span]) -> str:
-    """As tables hold them: `3-8 12-15`."""
+    """Character spans as tables hold them: `3-8 12-15`."""
     return " ".join(f"{start}-{end}" for start, end in marks)
 
 

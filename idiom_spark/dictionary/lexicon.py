@@ -1,14 +1,11 @@
 """What is known about a word by itself: a language's shorthand and closed classes, and simplemma's word forms."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
-from importlib.resources import files
+from functools import cache, lru_cache
 from typing import Any
 
-import simplemma
-
+from idiom_spark.text import languages, lemmas
 from idiom_spark.text.languages import Language, load_language
 
 TAGS = ("Adj", "Adv", "Conj", "Det", "N", "NA", "Prep", "Pron", "Ptk", "V")
@@ -21,59 +18,45 @@ Kinds = tuple[str, ...]
 
 
 def read_data(name: str) -> dict[str, Any]:
-    file = files(__package__) / "data" / f"{name}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+    return languages.read_data(f"data/{name}", "idiom_spark.dictionary")
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """The defaults suit a language that has no file."""
+    """A language, and the table `dictionary` of its file. The defaults suit a language that has none."""
 
     language: Language
-    placeholders: list[str] = field(default_factory=list)
-    possessive_placeholders: list[str] = field(default_factory=list)
-    spelled_placeholders: list[str] = field(default_factory=list)
     clause_placeholders: list[str] = field(default_factory=list)
     ellipses: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     subordinators: list[str] = field(default_factory=list)
     postpositions: list[str] = field(default_factory=list)
-    infinitive_marker: str = ""
     paired_conjunctions: dict[str, str] = field(default_factory=dict)
     auxiliaries: list[str] = field(default_factory=list)
     participle: str = ""
     pronominal_adverb: str = "(?!)"
-    reflexives: list[str] = field(default_factory=list)
+    other_reflexives: list[str] = field(default_factory=list)  # pronouns that are reflexive only at times
     same: dict[str, str] = field(default_factory=dict)
-    ambiguous: dict[str, list[str]] = field(default_factory=dict)
-    closed: dict[str, str] = field(default_factory=dict)
 
-    @cached_property
-    def closed_words(self) -> dict[str, Kinds]:
-        words: dict[str, Kinds] = {word: (kind,) for kind, listed in self.closed.items() for word in listed.split()}
-        words |= dict.fromkeys(self.language.contractions, ("Prep",))
-        words |= dict.fromkeys(self.language.fused_phrases, ("Adv",))
-        return words | {word: tuple(kinds) for word, kinds in self.ambiguous.items()}
+    @property
+    def closed(self) -> dict[str, str]:
+        return self.language.closed_classes
 
-    @cached_property
-    def has_word_forms(self) -> bool:
-        try:
-            simplemma.is_known("a", lang=self.language.code)
-        except ValueError:
-            return False
-        return True
+    @property
+    def infinitive_marker(self) -> str:
+        return self.language.infinitive_marker
 
     def knows(self, word: str) -> bool:
-        return bool(word) and self.has_word_forms and simplemma.is_known(word, lang=self.language.code)
+        return lemmas.is_known(word, self.language.code)
 
     def lemma(self, word: str) -> str:
-        return simplemma.lemmatize(word, lang=self.language.code) if self.knows(word) else word
+        return lemmas.lemma_of(word, self.language.code) if self.knows(word) else word
 
 
 @cache
 def load_lexicon(code: str) -> Lexicon:
     language = load_language(code)
-    return Lexicon(language, **read_data(language.code))
+    return Lexicon(language, **language.dictionary)
 
 
 @lru_cache(REMEMBERED_WORDS)
@@ -83,7 +66,7 @@ def folded(word: str, lexicon: Lexicon) -> str:
 
 @lru_cache(REMEMBERED_WORDS)
 def base_of(word: str, lexicon: Lexicon) -> str:
-    """A key that all forms of a word share."""
+    """The folded lemma under which an entry's word and a corpus's word meet. Both have their proper case."""
     language, spelled = lexicon.language, lexicon.language.modernise(word)
     if language.capital_nouns and word[:1].isupper():
         lemma = lexicon.lemma(spelled.capitalize())
@@ -92,25 +75,20 @@ def base_of(word: str, lexicon: Lexicon) -> str:
 
 
 def is_infinitive(word: str, lexicon: Lexicon) -> bool:
-    """`gelangen` is a form of `gelingen`, but only a verb of its own has a present participle."""
-    check = lexicon.language.lemma_check
-    if not check or not word.endswith(check["infinitive_ending"]):
-        return False
-    ending = check["present_participle_ending"]
-    return lexicon.knows(word + ending) or (word.endswith(("tun", "sein")) and lexicon.knows(f"{word[:-1]}en{ending}"))
+    return lemmas.is_infinitive(word, lexicon.language.code)
 
 
 @lru_cache(REMEMBERED_WORDS)
 def kinds_of(word: str, lexicon: Lexicon) -> Kinds:
-    """What the word can be, the likeliest first. Nothing, in a language that has no file."""
+    """The kinds of word that this can be, the likeliest first. None in a language that lists no closed classes."""
     if word == PLACEHOLDER:
         return (PLACEHOLDER,)
     if not lexicon.closed:
         return ()
     lower = lexicon.language.modernise(word.replace("’", "'"))
     if not any(map(str.isalpha, word)):
-        return lexicon.closed_words.get(lower, ("Attr", "N"))
-    closed = ("Adv",) if re.match(lexicon.pronominal_adverb, lower) else lexicon.closed_words.get(lower)
+        return lexicon.language.closed_words.get(lower, ("Attr", "N"))
+    closed = ("Adv",) if re.match(lexicon.pronominal_adverb, lower) else lexicon.language.closed_words.get(lower)
     if not lexicon.language.capital_nouns:
         return closed or _english_kinds(lower, lexicon)
     if word.islower():

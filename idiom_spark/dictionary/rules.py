@@ -72,7 +72,7 @@ def _capitalised(index: int, word: str, kinds: Kinds, after: list[str], lexicon:
         return "Attr"
     if index or not after or after == ["V"]:
         return "N"
-    if word.lower() in lexicon.closed_words:
+    if word.lower() in lexicon.language.closed_words:
         return kinds[1]
     is_order = kinds[1] in ("Fin", "V") and after[0] in ("Pron", "Ptk") and "Fin" not in after and after[-1] != "V"
     return kinds[1] if is_order or not lexicon.lemma(word)[:1].isupper() else "N"

@@ -132,7 +132,7 @@ def _kinds(word: str, lexicon: Lexicon) -> Kinds:
         return {"": ("End",), OWNER: ("Det",)}.get(word, (word,))
     kinds = kinds_of(word, lexicon)
     if lexicon.language.capital_nouns and kinds[:1] == ("N",):
-        return kinds if word.lower() in lexicon.closed_words else ("N",)
+        return kinds if word.lower() in lexicon.language.closed_words else ("N",)
     return kinds[:1] if kinds[-1:] == ("N",) and kinds[0] in ("Det", "Pron") else kinds or ("?",)
 
 

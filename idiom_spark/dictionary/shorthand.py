@@ -7,6 +7,7 @@ from functools import cache
 
 from idiom_spark.dictionary.lexicon import PLACEHOLDER, Lexicon
 from idiom_spark.lexicons.ding import NOUN_MARKS, VERB_MARKS
+from idiom_spark.text.tokens import any_of
 
 MAX_ENTRY_LENGTH = 600
 MAX_DEPTH = 5
@@ -49,7 +50,9 @@ def parse(entry: str, lexicon: Lexicon) -> tuple[Item, ...]:
     stack: list[tuple[str, int, list[Item]]] = [("", 0, [])]
     text = _spell_out(_ANNOTATION.sub(" ", entry.replace("’", "'")), lexicon)
     last = text.rstrip(' "“”»«').rpartition(" ")[2]
-    is_sentence = text[:1].isupper() and last.endswith((".", "!", "?")) and last not in ("...", *lexicon.placeholders)
+    is_sentence = (
+        text[:1].isupper() and last.endswith((".", "!", "?")) and last not in ("...", *lexicon.language.placeholders)
+    )
     for found in _tokens(lexicon, is_sentence).finditer(text):
         if found[0] in CLOSERS:
             if len(stack) > MAX_DEPTH:
@@ -70,15 +73,12 @@ def parse(entry: str, lexicon: Lexicon) -> tuple[Item, ...]:
 
 @cache
 def _tokens(lexicon: Lexicon, is_sentence: bool) -> re.Pattern[str]:
-    def any_of(texts: list[str]) -> str:
-        listed = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
-        return rf"(?<![\w'-])(?i:{listed})(?![\w'-])"
-
-    placeholders = lexicon.placeholders + ([] if is_sentence else lexicon.spelled_placeholders)
+    language = lexicon.language
+    placeholders = language.placeholders + ([] if is_sentence else language.spelled_placeholders)
     letter = r"""[^\s/(){}\[\],;:!?.…"„“”«»‚‘–—]"""
     return re.compile(
         rf"(?P<ellipsis>…|\.\s?\.\s?\.|{any_of(lexicon.ellipses + lexicon.clause_placeholders)})"
-        rf"|(?P<owner>{any_of(lexicon.possessive_placeholders)})|(?P<placeholder>{any_of(placeholders)})"
+        rf"|(?P<owner>{any_of(language.possessive_placeholders)})|(?P<placeholder>{any_of(placeholders)})"
         rf"|(?P<word>(?:{letter}|(?<=\d)[/,.:](?=\d)|(?<=\w)\.(?=\w))+)"
         r"|(?P<stop>;|[.!?]\s+/\s+)|(?P<slash>\s*/\s*)|(?P<comma>[,:–—])|[(){}\[\]]"
     )
@@ -100,7 +100,7 @@ def _item(found: re.Match[str], lexicon: Lexicon) -> Item:
 def _from_treebank(lemma: str, lexicon: Lexicon) -> Item:
     """Lemmas such as `fallen|fällen` and `zu+der`. In a dictionary, the bar of `auf|geben` only marks the particle."""
     first, _, second = lemma.partition("+")
-    if second and {first, second} <= lexicon.closed_words.keys():
+    if second and {first, second} <= lexicon.language.closed_words.keys():
         return Choice(((first, second),))
     if not any(map(str.isalnum, lemma)):
         return COMMA

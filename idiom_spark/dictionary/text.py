@@ -56,8 +56,9 @@ class Text:
         readings += [(units, each.map(lambda word: base_of(word, lexicon))) for units, each in written + lemmas]
         # `darauf` is `auf NA`, and `mich` is `sich` where the subject says so, which taggers often miss.
         adverb = words.form[single].map(lambda form: (re.match(lexicon.pronominal_adverb, form) or ["", ""])[1])
+        pronouns = lexicon.language.reflexives + lexicon.other_reflexives
         is_reflexive = self.relations.is_a("reflexive")[:-1] | (
-            (self.trees.word_class == PRONOUN) & forms.apply(pc.utf8_lower).isin(lexicon.reflexives)
+            (self.trees.word_class == PRONOUN) & forms.apply(pc.utf8_lower).isin(pronouns)
         )
         reflexive = self.unit_of[:-1][is_reflexive]
         prepositions = np.flatnonzero(self.trees.word_class == PREPOSITION)

@@ -1,13 +1,12 @@
 """Finding the candidate that each gold entry means."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
 
 import pandas as pd
 
 from idiom_spark.errors import InputError
 from idiom_spark.evaluation.gold import Gold
+from idiom_spark.text.keys import SPELT_ALIKE, closeness, expression_key, spelling_key
 from idiom_spark.text.languages import Language
 
 
@@ -16,28 +15,31 @@ def match_gold(candidates: pd.DataFrame, gold: Gold, language: Language) -> pd.D
 
     An entry takes its closest candidates, at most one in each pattern: the most frequent.
     """
-    bare = _bare_form(language)
+
+    def keys(text: str) -> set[str]:
+        return {spelling_key(text, language), expression_key(text, language.code)}
+
     entries = gold.entries.assign(
         name=gold.entries["lemmas"].where(lambda text: text != "", gold.entries["expression"])
     )
-    # Equal spellings have equal bare forms, so one pass leaves the few candidates worth comparing.
-    wanted = {bare(name) for name in entries["name"]}
-    nearby = defaultdict(list)
+    # One pass over the keys leaves the few candidates worth comparing.
+    wanted = {key for name in entries["name"] for key in keys(name)}
+    nearby = defaultdict(set)
     columns = [candidates[name].tolist() for name in ("pattern", "lemmas", "expression", "frequency")]
     for index, pattern, lemmas, expression, frequency in zip(candidates.index, *columns, strict=True):
         expression = expression if isinstance(expression, str) else lemmas
-        for key in {bare(lemmas), bare(expression)} & wanted:
-            nearby[key].append((index, pattern, lemmas, expression, frequency))
+        for key in (keys(lemmas) | keys(expression)) & wanted:
+            nearby[key].add((index, pattern, lemmas, expression, frequency))
 
     pairs = []
     for entry, name, entry_pattern in zip(entries.index, entries["name"], entries["pattern"], strict=True):
-        for index, pattern, lemmas, expression, frequency in nearby.get(bare(name), []):
-            if entry_pattern.casefold() in ("", pattern.casefold()):
-                distance = _distance(name, lemmas, expression, language.fold, bare)
+        for index, pattern, lemmas, expression, frequency in {row for key in keys(name) for row in nearby[key]}:
+            distance = closeness(name, lemmas, expression, language)
+            if distance is not None and entry_pattern.casefold() in ("", pattern.casefold()):
                 pairs.append((entry, index, distance, pattern, lemmas, frequency))
     found = pd.DataFrame(pairs, columns=["entry", "candidate", "distance", "pattern", "lemmas", "frequency"])
     closest = found[found["distance"] == found.groupby("entry")["distance"].transform("min")]
-    ordered = closest.sort_values(["frequency", "pattern", "lemmas"], ascending=[False, True, True])
+    ordered = closest.sort_values(["frequency", "pattern", "lemmas", "entry"], ascending=[False, True, True, True])
     return ordered.drop_duplicates(["entry", "pattern"])[["entry", "candidate", "distance"]]
 
 
@@ -45,6 +47,8 @@ def judgements(matches: pd.DataFrame, gold: Gold) -> pd.DataFrame:
     """`entry`, `label` and `grade` by candidate. Where several entries mean one candidate, the closest counts."""
     closest = matches[matches["distance"] == matches.groupby("candidate")["distance"].transform("min")]
     judged = closest.join(gold.entries, on="entry").sort_values("line").drop_duplicates(["candidate", "label", "grade"])
+    # Entries that are other inflections of a candidate, and disagree, are different expressions: neither is its own.
+    judged = judged[~judged["candidate"].duplicated(keep=False) | (judged["distance"] <= SPELT_ALIKE)]
     disputed = judged.loc[judged["candidate"].duplicated(), "candidate"]
     if len(disputed):
         first, second = judged[judged["candidate"] == disputed.iloc[0]].head(2).to_dict("records")
@@ -53,23 +57,3 @@ def judgements(matches: pd.DataFrame, gold: Gold) -> pd.DataFrame:
             f"`{first['expression']}` in line {first['line']}, but is judged differently. Keep one of the two."
         )
     return judged.set_index("candidate")[["entry", "label", "grade"]]
-
-
-def _distance(name: str, lemmas: str, expression: str, fold: Callable[[str], str], bare: Callable[[str], str]) -> int:
-    # The exact spelling comes first because folding merges a few distinct words, such as Maße and Masse.
-    steps = [name == lemmas, fold(name) == fold(lemmas), fold(name) == fold(expression), bare(name) == bare(lemmas)]
-    return [*steps, True].index(True)
-
-
-def _bare_form(language: Language) -> Callable[[str], str]:
-    """Folds a text, undoes contractions and drops articles and reflexives: *ans Herz legen* is *an herz legen*."""
-    joined = {**language.contractions, **language.fused_phrases}
-    parts = {language.fold(word): language.fold(words) for word, words in joined.items()}
-    dropped = {language.fold(word) for word in [*language.articles, *language.reflexives]}
-
-    @cache  # by word: the spelling rules are slow, and candidates share few words
-    def bare_word(word: str) -> str:
-        folded = language.fold(word)
-        return "".join(f"{part} " for part in parts.get(folded, folded).split() if part not in dropped)
-
-    return lambda text: "".join(map(bare_word, text.split()))

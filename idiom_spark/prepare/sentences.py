@@ -1,49 +1,35 @@
 """Running text to sentences, and sentences to tokens."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from idiom_spark.errors import InputError
+from idiom_spark.text.languages import load_language, named_language
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _MEANT_HYPHEN = re.compile(r"\u00ad(?!\w)")  # a soft one that breaks no word
 _GOES_ON = re.compile(r"[,;:)\]]|\W*$")
 
 
-@cache
-def _data() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("idiom_spark.prepare") / "languages.toml").read_text(encoding="utf-8"))
-
-
-def base_language(name: str) -> str:
-    """`de` for `de-CH`, `DEU` and `German`."""
-    word = re.split(r"[-_]", name.strip().lower())[0]
-    return next((code for code, names in _data()["names"].items() if word in names.split()), word)
+base_language = named_language
 
 
 def cleaned(text: str) -> str:
-    """With one plain space between words, so that all tools split it alike."""
+    """The text without invisible characters and with one plain space between words, so all tools split it alike."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", _MEANT_HYPHEN.sub("-", text))).split())
-
-
-@cache
-def _splitting(language: str) -> tuple[str, re.Pattern[str]]:
-    base = base_language(language)
-    return base, re.compile(_data()["unfinished"].get(base, "(?!)"))
 
 
 def sentence_starts(paragraph: str, language: str) -> list[int]:
     """Where in a cleaned paragraph its sentences start."""
     import sentencex
 
-    base, unfinished = _splitting(language)
+    rules = load_language(language)
+    unfinished = re.compile(rules.unfinished_sentence)
     starts: list[int] = []
     place = 0
-    for piece in filter(None, map(str.strip, sentencex.segment(base, paragraph))):
+    for piece in filter(None, map(str.strip, sentencex.segment(rules.code, paragraph))):
         place = paragraph.index(piece, place)
         if not starts or not (
             _GOES_ON.match(piece) or unfinished.search(paragraph[max(place - 40, 0) : place].strip())
@@ -63,7 +49,7 @@ def _tokeniser(language: str) -> Any:
     import spacy
 
     try:
-        kind = spacy.util.get_lang_class(base_language(language))
+        kind = spacy.util.get_lang_class(load_language(language).code)
     except ImportError:
         kind = spacy.util.get_lang_class("xx")
     try:
@@ -73,5 +59,8 @@ def _tokeniser(language: str) -> Any:
 
 
 def tokens(text: str, language: str) -> list[str]:
-    """spaCy's rules for the language, which its models use too."""
+    """The tokens that spaCy's parser will make of the text, so that word links and parses share their words.
+
+    Unlike `text.tokens`, this knows each language's elisions (`l'eau`), and splits languages that have no spaces.
+    """
     return " ".join([token.text for token in _tokeniser(language)(text)]).split()

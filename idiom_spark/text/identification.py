@@ -4,12 +4,12 @@ py3langid names a language for any string, also for numbers, names and made-up w
 the user's word if nearly every sentence agrees, and if the two languages' dictionaries do too.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from idiom_spark.errors import InputError
 from idiom_spark.text.codes import base_language, language_name
 from idiom_spark.text.lemmas import has_dictionary, is_known
+from idiom_spark.text.tokens import WORD
 
 SAMPLE_TEXTS, SAMPLE_LETTERS = 200, 300
 FEWEST_LETTERS, FEWEST_WORDS = 100, 4
@@ -27,10 +27,8 @@ RELATIVES = [
     )
 ]  # fmt: skip
 
-_WORD = re.compile(r"[^\s\d!-@\[-`{-~]{2,}")
 
-
-def guess_language(texts: Sequence[str]) -> str:
+def guess_language(texts: Iterable[str]) -> str:
     """The code of the language that most of the text seems to be in."""
     return next(iter(_scores(" ".join(_sample(texts)))))
 
@@ -58,7 +56,7 @@ def require_language(texts: Sequence[str], declared: str, where: str) -> None:
         )
 
 
-def _sample(texts: Sequence[str]) -> list[str]:
+def _sample(texts: Iterable[str]) -> list[str]:
     """Texts from all over the input, each once, so that neither a preface nor boilerplate decides."""
     distinct = [text for text in dict.fromkeys(texts) if text and any(map(str.isalpha, text))]
     return [text[:SAMPLE_LETTERS] for text in distinct[:: len(distinct) // SAMPLE_TEXTS + 1]]
@@ -76,7 +74,9 @@ def _scores(text: str) -> dict[str, float]:
 
 def _words_agree(text: str, found: str, declared: str) -> bool:
     """Whether the text's words, names aside, are the found language's and not the declared one's."""
-    written = _WORD.findall(text.lower() if text.isupper() else text)
+    written = [
+        word for word in WORD.findall(text.lower() if text.isupper() else text) if len(word) > 1 and word[0].isalpha()
+    ]
     words = [word for word in written if not word[0].isupper()]
     if len(set(words)) < FEWEST_WORDS or 3 * len(words) < len(written):
         return False

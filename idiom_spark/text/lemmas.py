@@ -1,10 +1,15 @@
 """A word's lemma (its dictionary form) where no tagger has given one. All use of simplemma goes through here."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 
 import simplemma
 
 from idiom_spark.text.codes import base_language
+from idiom_spark.text.languages import Language, load_language
+
+REMEMBERED_WORDS = 2**18
+_ARABIC_MARKS = re.compile("[\u064b-\u0652\u0670\u0640]")  # the dictionary's words have none
 
 
 @cache
@@ -25,3 +30,68 @@ def is_known(word: str, code: str) -> bool:
 def lemma_of(word: str, code: str) -> str:
     """The word's lemma, or the word itself if the language has no dictionary. Case matters: `Essen`, `essen`."""
     return simplemma.lemmatize(word, lang=base_language(code)) if word and has_dictionary(code) else word
+
+
+def lemma_of_form(form: str, code: str) -> str:
+    """The lemma of a token of running text, where Arabic may have its vowels. It also takes off Arabic clitics."""
+    bare = _ARABIC_MARKS.sub("", form)
+    return lemma_of(bare, code) if bare and has_dictionary(code) else form
+
+
+@lru_cache(REMEMBERED_WORDS)
+def lemma_in_class(form: str, is_noun: bool, code: str) -> str:
+    """The lemma of a word that is known to be a noun, or not to be one, however it is capitalised.
+
+    That keeps the noun `Stelle` apart from the verb `Stelle` (stellen) at the start of a sentence.
+    """
+    language = load_language(code)
+    word = language.modernise(form)
+    if not (is_noun and language.capital_nouns):
+        return lemma_of(word, code) or form
+    lemma = lemma_of(word.capitalize(), code)
+    return lemma if lemma[:1].isupper() else word or form
+
+
+@lru_cache(REMEMBERED_WORDS)
+def common_base(word: str, code: str) -> str:
+    """A string that all forms of a word share where not even case is a guide, as in titles and in what people type.
+
+    The dictionary is followed to its end: `spielt` leads to `spielen`, and that to `Spiel`. So it may be no lemma.
+    """
+    language = load_language(code)
+    met = [word.lower() if language.lemmatise_as_written else language.modernise(word)]
+    while (lemma := _noun_or_lemma(met[-1], language).lower()) not in met:
+        met.append(lemma)
+    return language.fold(min(met[met.index(lemma) :]))
+
+
+def _noun_or_lemma(word: str, language: Language) -> str:
+    """A noun goes before a verb, or `Maße` and `Messe` would meet in `messen`."""
+    lemma = lemma_of_form(word, language.code)
+    is_inflected_adjective = word != lemma and word.startswith(lemma)  # `offenes`; a verb's forms drop its ending
+    is_verb = lemma.endswith(language.lemma_check.get("infinitive_ending", " ")) and not is_inflected_adjective
+    if language.capital_nouns and lemma.islower() and is_verb:
+        noun = lemma_of_form(word.capitalize(), language.code)
+        return noun if noun.istitle() else lemma
+    return lemma
+
+
+@lru_cache(REMEMBERED_WORDS)
+def is_noun_lemma(word: str, code: str) -> bool:
+    """Whether the word, with a capital, is a noun's lemma, in a language that capitalises its nouns."""
+    noun = word.capitalize()
+    return is_known(noun, code) and lemma_of(noun, code) == noun
+
+
+def is_infinitive(word: str, code: str) -> bool:
+    """Whether a lowercase word is a verb's lemma, in a language that has a `lemma_check`.
+
+    `gelangen` is a form of `gelingen`, but only a verb of its own has a present participle.
+    """
+    check = load_language(code).lemma_check
+    if not check or not word.endswith(check["infinitive_ending"]):
+        return False
+    ending = check["present_participle_ending"]
+    return is_known(word + ending, code) or (
+        word.endswith(("tun", "sein")) and is_known(f"{word[:-1]}en{ending}", code)
+    )

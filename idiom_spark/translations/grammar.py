@@ -1,11 +1,12 @@
-"""The function words of target languages, from `languages/targets`. A language needs no file."""
+"""The function words of target languages, from the table `translations` of a language's file, which is optional."""
 
 import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from typing import Any
 
-from idiom_spark.text.languages import load_language, read_data
+from idiom_spark.text.languages import load_language
 
 
 class Role(IntEnum):
@@ -52,7 +53,7 @@ class Grammar:
     rewrites: dict[str, str]
 
     def role(self, form: str, linked_class: str) -> Role:
-        """Without lists, a word is taken to be what the source words that it translates are."""
+        """The word's role. In a language without word lists, it follows from the class of the words linked to it."""
         if form in self.roles:
             return self.roles[form]
         if form == "'":
@@ -79,7 +80,8 @@ class Grammar:
 @cache
 def load_grammar(code: str) -> Grammar:
     language = load_language(code)
-    data = read_data(f"targets/{language.code}")
+    shared = {"articles": " ".join(language.articles), "possessives": " ".join(language.possessives)}
+    data: dict[str, Any] = shared | language.translations
     return Grammar(
         verb_last=language.verb_last,
         roles={word: role for name, role in _ROLE_OF_LIST.items() for word in data.get(name, "").split()},

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import simplemma
 from pyspark.sql import DataFrame
 
 from idiom_spark.corpus.exchange import PIECES, gather, pieces, scatter
 from idiom_spark.execution.arrays import Coded, Groups, hashes_of, places
 from idiom_spark.execution.cells import summed
 from idiom_spark.text.languages import load_language
+from idiom_spark.text.lemmas import has_dictionary, lemma_of
 from idiom_spark.translations.grammar import Grammar, load_grammar
 from idiom_spark.translations.tables import TARGET_WORDS
 
@@ -132,14 +132,12 @@ def _verbness_by_shape(form: str, lemma: str, forms: int, grammar: Grammar) -> f
 
 def _lemmas(counts: dict[str, int], code: str, grammar: Grammar) -> dict[str, str]:
     """simplemma's lemmas, checked against the corpus; none if it lacks the language."""
-    try:
-        simplemma.is_known("a", lang=code)
-    except ValueError:
+    if not has_dictionary(code):
         return {}
     lemmas = {form: form for form in counts}
     inflected = Counter[str]()
     for form in filter(str.isalpha, counts):
-        lemma = simplemma.lemmatize(form, lang=code).lower().replace("_", "")
+        lemma = lemma_of(form, code).lower().replace("_", "")
         # It has obsolete spellings, as `thinke` for `thinking`.
         if grammar.is_gerund(form, lemma) and lemma not in counts and lemma[:-1] in counts:
             lemma = lemma[:-1]

@@ -1,4 +1,4 @@
-"""What is known about languages and label schemes. The knowledge is in the TOML files beside this one."""
+"""All that is known about a language: one TOML file beside this module, whose keys are the fields of `Language`."""
 
 import re
 import tomllib
@@ -13,35 +13,71 @@ from idiom_spark.text.codes import base_language
 
 @dataclass(frozen=True)
 class Language:
-    """The defaults suit a language that has no file."""
+    """A language's data. The defaults suit one that has no file, and cite an expression in the order of English."""
 
     code: str
+    names: list[str] = field(default_factory=list)  # what a table's header may call it
+
+    # Word order and spelling
     verb_last: bool = False
     adjective_last: bool = False
     postpositions: bool = False
     capital_nouns: bool = False
-    particle_prefix: bool = False
+    particle_prefix: bool = False  # a particle is cited as part of its verb: `abgeben` for `gibt ... ab`
     adjectives_follow_article: bool = False
+    bare_relatives: bool = False  # a relative clause needs no pronoun: `the beans he spilled`
+    contractions: dict[str, str] = field(default_factory=dict)
+    fused_phrases: dict[str, str] = field(default_factory=dict)
+    closed_compounds: dict[str, list[str]] = field(default_factory=dict)
+    spelling: dict[str, str] = field(default_factory=dict)  # regular expressions, and today's spelling of each
+    unfinished_sentence: str = "(?!)"  # ordinals and abbreviations at which sentencex splits, though no sentence ends
+
+    # Function words
     definite_articles: list[str] = field(default_factory=list)
     indefinite_articles: list[str] = field(default_factory=list)
-    possessives: list[str] = field(default_factory=list)
+    other_articles: list[str] = field(default_factory=list)  # where it is left to the parser to say which kind they are
+    possessives: list[str] = field(default_factory=list)  # without their endings
+    possessive_ending: str = ""
     cited_possessive: str = ""
     negative_determiners: list[str] = field(default_factory=list)
     relative_pronouns: list[str] = field(default_factory=list)
-    bare_relatives: bool = False
     reflexives: list[str] = field(default_factory=list)
     cited_reflexive: str = ""
     passive_auxiliaries: list[str] = field(default_factory=list)
+    infinitive_marker: str = ""
     copulas: list[str] = field(default_factory=list)
-    contractions: dict[str, str] = field(default_factory=dict)
-    fused_phrases: dict[str, str] = field(default_factory=dict)
-    spelling: dict[str, str] = field(default_factory=dict)
-    lemma_check: dict[str, str] = field(default_factory=dict)
-    closed_compounds: dict[str, list[str]] = field(default_factory=dict)
+    closed_classes: dict[str, str] = field(default_factory=dict)  # for each tag of `dictionary`, all its words
+    ambiguous_words: dict[str, list[str]] = field(default_factory=dict)
 
-    @property
+    # What dictionaries write in place of an expression's objects
+    placeholders: list[str] = field(default_factory=list)
+    possessive_placeholders: list[str] = field(default_factory=list)
+    spelled_placeholders: list[str] = field(default_factory=list)  # these are ordinary words too
+
+    # Word forms
+    cited_verb: str = ""  # a regular expression for the infinitive that a dictionary prints
+    lemma_check: dict[str, str] = field(default_factory=dict)
+    lemmatise_as_written: bool = False  # simplemma knows its words in the spelling that `modernise` takes away
+    other_lemmas: list[list[str]] = field(default_factory=list)  # substitutions that lead to a form's further lemmas
+    abstract_ending: str = "(?!)"  # of abstract words, which seldom stand near a literal use
+
+    # What only one package reads: `dictionary.lexicon.Lexicon` and `translations.grammar.load_grammar`
+    dictionary: dict[str, Any] = field(default_factory=dict)
+    translations: dict[str, Any] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    @cached_property
     def articles(self) -> list[str]:
-        return self.definite_articles + self.indefinite_articles
+        return self.definite_articles + self.indefinite_articles + self.other_articles
+
+    @cached_property
+    def closed_words(self) -> dict[str, tuple[str, ...]]:
+        """Each listed word with the tags that it can have, the likeliest first."""
+        classes = {word: [tag] for tag, listed in self.closed_classes.items() for word in listed.split()}
+        joined = {word: ["Prep"] for word in self.contractions} | {word: ["Adv"] for word in self.fused_phrases}
+        return {word: tuple(tags) for word, tags in (classes | joined | self.ambiguous_words).items()}
 
     @cached_property
     def _spelling_rules(self) -> list[tuple[re.Pattern[str], str]]:
@@ -59,12 +95,13 @@ class Language:
         return text
 
     def fold(self, text: str) -> str:
-        """A key under which spellings of one expression are equal, whatever their case and spacing."""
+        """A string under which spellings of the same words are equal, whatever their case and spacing."""
         return " ".join(self.modernise(text).casefold().split())
 
 
-def read_data(name: str) -> dict[str, Any]:
-    file = files(__name__) / f"{name}.toml"
+def read_data(name: str, package: str = __name__) -> dict[str, Any]:
+    """The TOML file of this name in the package, or nothing if there is none."""
+    file = files(package) / f"{name}.toml"
     return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
 
 
@@ -72,5 +109,16 @@ def read_data(name: str) -> dict[str, Any]:
 def load_language(code: str) -> Language:
     """The language of a code such as `de`, `deu` or `de-CH`."""
     base = base_language(code)
-    order: dict[str, Any] = {name: base in codes for name, codes in read_data("order").items()}
-    return Language(base, **(order | read_data(base)))
+    return Language(base, **read_data(base)) if base == code else load_language(base)
+
+
+def named_language(name: str) -> str:
+    """The code of the language that a header or an attribute names: `de` for `de-CH`, `DEU` and `German`."""
+    word = re.split("[-_]", name.strip().lower())[0]
+    return _codes_by_name().get(word) or base_language(word)
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    codes = (file.name[:-5] for file in files(__name__).iterdir() if re.fullmatch(r"\w{2,3}\.toml", file.name))
+    return {name: code for code in codes for name in load_language(code).names}
