@@ -18,10 +18,10 @@ import pyarrow.compute as pc
 from idiom_spark.errors import ConfigError
 from idiom_spark.evaluation.selection import check_names
 from idiom_spark.store.published import Release, open_release
+from idiom_spark.text.display import printable
 from idiom_spark.text.languages import load_language
 from idiom_spark.text.lookup import Index
 from idiom_spark.workbench.entries import NAMES, PARTS, read_ranking
-from idiom_spark.workbench.terminal import printable
 
 __all__ = ["Entry", "NotFoundError", "Results", "open_results"]
 

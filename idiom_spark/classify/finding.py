@@ -32,6 +32,7 @@ class _Wanted:
     expression: str
     phrase: list[str]  # the words that keep their order
     verb: str | None
+    may_have_comma: bool
     gap: int  # the most other words between two of the phrase
 
 
@@ -51,7 +52,10 @@ class Finder:
         written, place = self.lexis.cited(expression)
         words = [self.lexis.fold(word) for word in written]
         # Words as common as those of `and so on` are the expression only where they stand in a row.
-        is_frozen = all(word in self.lexis.language.closed_words for word in words) and place is None
+        is_closed = [word in self.lexis.language.closed_words for word in words]
+        is_frozen = place is None and all(is_closed)
+        # A phrase that is made mostly of them, as `so far so good`, is written with a comma or without.
+        may_have_comma = "," in expression or (place is None and len(words) > 3 and sum(is_closed) >= len(words) - 1)
         gap = 0 if is_frozen and len(words) == len(WORD.findall(expression)) else MAX_GAP
         for word, folded in zip(written, words, strict=True):
             for reading in (folded, self.lexis.lemma(word)):
@@ -63,7 +67,7 @@ class Finder:
                 for piece in (verb[:cut], verb[cut:]):
                     self.cited_as[piece].add(piece)
         if words:
-            self.by_word[max(words, key=len)].append(_Wanted(expression, words, verb, gap))
+            self.by_word[max(words, key=len)].append(_Wanted(expression, words, verb, may_have_comma, gap))
 
     def _cited_words(self, word: str) -> tuple[str, ...]:
         found = {cited for reading in self.lexis.readings(word) for cited in self.cited_as.get(reading, ())}
@@ -95,7 +99,8 @@ class Finder:
             phrase = self._phrase(wanted, last, places)
             if phrase is None or used.intersection(phrase):
                 continue
-            if not self.lenient and any(mark in text[spans[phrase[0]][1] : spans[last][0]] for mark in ",;:"):
+            between = text[spans[phrase[0]][1] : spans[last][0]]
+            if not self.lenient and any(mark in between for mark in (";:" if wanted.may_have_comma else ",;:")):
                 continue
             verb = self._verb(wanted.verb, phrase, places) if wanted.verb else []
             if verb is not None:

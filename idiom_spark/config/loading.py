@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from idiom_spark.errors import ConfigError
+from idiom_spark.text.codes import same_language
 
 MAX_CONFIG_BYTES = 16 * 2**20
 
@@ -82,15 +83,17 @@ def _override(settings: dict[str, Any], override: str, defaults: dict[str, dict[
 
 
 def _default_tables(model: type[BaseModel]) -> dict[str, dict[str, Any]]:
-    """Setting one entry of such a table keeps its others."""
+    """The defaults of the settings that are tables, such as weights. `--set` changes one entry and keeps the rest."""
     sections = [field.default for field in model.model_fields.values() if isinstance(field.default, BaseModel)]
     return {name: value for section in sections for name, value in section if isinstance(value, dict)}
 
 
 def _enter(place: Any, section: str, default: dict[str, Any]) -> list[Any]:
-    """The entries of a list go by their language, as in `alignments.en`."""
+    """The tables that `section` names inside `place`. Those of a list go by their language, as in `alignments.en`."""
     if isinstance(place, list):
-        return [entry for entry in place if isinstance(entry, dict) and entry.get("language") == section]
+        entries = [(str(entry.get("language")), entry) for entry in place if isinstance(entry, dict)]
+        exact = [entry for code, entry in entries if code.lower() == section.lower()]
+        return exact or [entry for code, entry in entries if same_language(code, section)]
     return [place.setdefault(section, dict(default))] if isinstance(place, dict) else []
 
 
@@ -114,7 +117,7 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
 
 
 def _setting_names(model: type[BaseModel], prefix: str = "") -> dict[str, str]:
-    """Each setting's own name, with its full one."""
+    """For each setting's short name, such as `top`, its full one: `candidates.top`."""
     inner: dict[str, str] = {}
     for name, field in model.model_fields.items():
         for kind in (field.annotation, *get_args(field.annotation)):

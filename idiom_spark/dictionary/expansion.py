@@ -46,7 +46,7 @@ def is_one_word(frame: Sequence[str]) -> bool:
 
 
 def expand(entry: str, lexicon: Lexicon, attested: Set[str] = frozenset()) -> Expansion:
-    """`attested` are those of the `questions` that occur in a corpus."""
+    """The entry's variants. `attested` are the word pairs among its `questions` that occur in a corpus."""
     expander = _Expander(lexicon, attested)
     try:
         found = expander.whole(parse(entry, lexicon))
@@ -64,7 +64,7 @@ class _Expander:
         self.questions: set[str] = set()
 
     def whole(self, items: Sequence[Item]) -> list[Frame]:
-        """A semicolon separates whole alternatives."""
+        """The variants of these items. A semicolon separates whole alternatives."""
         parts = [list(part) for is_stop, part in groupby(items, lambda item: item == STOP) if not is_stop]
         return _joined([[frame for part in parts for frame in self._sequence(self._without_slashes(part))]])
 
@@ -113,7 +113,7 @@ class _Expander:
         return [*items, *_choice(sides), *segments[-1][taken:]]
 
     def _alternative(self, items: list[Item]) -> list[Frame]:
-        """Parentheses around a whole side mark the rarer choice. `(etw.)` there stands for any other."""
+        """The variants of one side of a slash. Parentheses around it mark the rarer choice, and `(etw.)` any other."""
         if len(items) == 1 and isinstance(group := items[0], Group) and group.is_optional:
             return [] if group.items == (PLACEHOLDER,) else self.whole(group.items)
         return self._sequence(items)
@@ -141,7 +141,7 @@ def _choice(frames: list[Frame]) -> list[Item]:
 def _segments(
     items: list[Item], separators: Collection[str] = (SLASH, WIDE_SLASH)
 ) -> tuple[list[list[Item]], list[str]]:
-    """`/ …` only says that there are more choices."""
+    """The items between the slashes, and the slashes. `/ …` only says that there are more choices, and is none."""
     segments: list[list[Item]] = [[]]
     slashes: list[str] = []
     for item, following in zip(items, [*items[1:], None], strict=True):
@@ -172,7 +172,7 @@ def _pairs(frames: list[Frame], lexicon: Lexicon) -> set[str]:
 
 
 def _elementary(frame: Frame, lexicon: Lexicon) -> Frame:
-    """Without an open clause, and without the placeholders that no preposition or conjunction governs."""
+    """The variant without an open clause, and without placeholders that no preposition or conjunction governs."""
     kept: list[str] = []
     frame = _without_open_clause(frame, lexicon)
     for index, word in enumerate(frame):
@@ -198,7 +198,7 @@ def _is_governed(placeholder: str, before: list[str], following: str, lexicon: L
 
 
 def _without_open_clause(frame: Frame, lexicon: Lexicon) -> Frame:
-    """`einbilden, dass …` has no words of its own after the conjunction. `wissen, wo der Schuh drückt` has."""
+    """Cut off a clause that has no words of its own, as in `einbilden, dass …`, but not `wissen, wo es brennt`."""
     return next((frame[:start] for start in _open_clauses(frame, lexicon) if words_of(frame[:start])), frame)
 
 

@@ -55,7 +55,7 @@ def find(queries: Queries, text: Text, wanted: range) -> Matches:
 
 
 def _combinations(queries: Queries, text: Text, readings: Array, slots: Array, order: Array) -> tuple[Array, Array]:
-    """Rows of `slots`, each with a unit for every slot."""
+    """Every way to fill a query's slots from one sentence: rows of `slots`, and a unit of the text for each slot."""
     keys = queries.key.codes[slots].astype(np.int64) * text.size
     is_free = queries.is_free[np.searchsorted(queries.offsets, slots[:, 0])]
     slack = MAX_GAP * queries.after_gap[slots].sum(axis=1).astype(np.int64)
@@ -109,7 +109,7 @@ def _is_connected(queries: Queries, text: Text, slots: Array, units: Array) -> A
 
 
 def _has_its_phrases(queries: Queries, text: Text, slots: Array, units: Array) -> Array:
-    """A noun stands after its own preposition, and there its article is fixed: `in Frage`, not `in dieser Frage`."""
+    """Whether each match's nouns follow their prepositions, with the entry's article: not `in dieser Frage`."""
     preposition, article = queries.preposition[slots], queries.article[slots]
     governs = text.are_among(text.governed, np.take_along_axis(units, np.maximum(preposition, 0), axis=1), units)
     kind = text.wording.determiner_kind[text.token[units]]
@@ -130,7 +130,7 @@ def _among_own(tokens: Array, units: Array, text: Text) -> Array:
 
 
 def _has_whole_verbs(queries: Queries, text: Text, slots: Array, units: Array) -> Array:
-    """`trägt … bei` is no `tragen`, and `hat … verloren` is no `haben`."""
+    """Whether each match's verbs are whole: `trägt … bei` is no `tragen`, and `hat … verloren` is no `haben`."""
     participle = text.participle[text.token[units]]
     is_auxiliary = (participle >= 0) & ~_among_own(participle, units, text)
     particle = text.particle[text.token[units]]
@@ -171,7 +171,7 @@ def all_tokens(matches: Matches, queries: Queries, text: Text) -> tuple[Array, A
 
 
 def as_listed(matches: Matches, queries: Queries, text: Text) -> Listed:
-    """In the shape that the measures take: without articles, and cut to the words that say most."""
+    """The matches as candidates for the measures: without articles, and cut to the words that say most."""
     words, owner, token = text.wording.words, rows_of(matches.offsets), text.token[matches.units]
     is_second = matches.units != text.unit_of[token]
     index, fused = token.copy(), np.flatnonzero(np.isin(token, words.fused))
@@ -187,7 +187,7 @@ def as_listed(matches: Matches, queries: Queries, text: Text) -> Listed:
 
 @dataclass(frozen=True)
 class EntryFinder:
-    """For `find_occurrences`. `key` stands for the queries in the cache."""
+    """Finds a dictionary's entries for `find_occurrences`. `key` stands for the queries in the cache."""
 
     queries: Queries
     key: str

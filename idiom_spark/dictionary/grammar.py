@@ -50,7 +50,7 @@ def construction_of(tags: tuple[str, ...], verb_last: bool = True, with_addition
 
 
 def _with_verb_last(tags: tuple[str, ...]) -> tuple[str, ...]:
-    """`to kick the bucket` is built like `den Löffel abgeben`."""
+    """The tags with the verb moved to the end, so that `to kick the bucket` fits the rule for `den Löffel abgeben`."""
     if tags[:2] == ("Ptk", "V"):
         tags = tags[1:]
     verbs = next((index for index, tag in enumerate(tags) if tag != "V"), 0)

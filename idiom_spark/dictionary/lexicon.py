@@ -131,7 +131,7 @@ def _german_kinds(word: str, lexicon: Lexicon) -> Kinds:
 
 
 def _uninflected_kinds(word: str, lexicon: Lexicon) -> Kinds:
-    """An adjective can be inflected. What cannot is an adverb, or a verb whose forms the word list lacks."""
+    """The kinds of a word without an ending: an adjective if it can take one, else an adverb or an unlisted verb."""
     if word.endswith("weise"):
         return ("Adv",)
     if lexicon.knows(word + ("r" if word.endswith("e") else "e")) or re.search("(el|er|ig|lich|isch|bar|los|t)$", word):

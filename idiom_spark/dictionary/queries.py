@@ -48,7 +48,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Queries:
-    """Flat arrays, as they travel to every task. A variant may give several queries."""
+    """All queries as flat arrays, which are cheap to send to every task. A variant may give several."""
 
     entry: Coded
     variant: pa.Array
@@ -79,7 +79,7 @@ class Queries:
 
 
 def queries_of(entries: pa.RecordBatch, lexicon: Lexicon) -> Queries:
-    """`entries` are rows of ENTRIES. One word is looked for only if its entry has no longer variant."""
+    """The queries for rows of ENTRIES. One word is looked for only if its entry has no longer variant."""
     entries = entries.filter(pc.is_valid(entries["tags"])).sort_by([("entry", "ascending"), ("variant", "ascending")])
     names, frames = entries["entry"].to_pylist(), [frame.split(" ") for frame in entries["frame"].to_pylist()]
     longer = {name for name, frame in zip(names, frames, strict=True) if not is_one_word(frame)}
@@ -105,7 +105,7 @@ def queries_of(entries: pa.RecordBatch, lexicon: Lexicon) -> Queries:
 
 @lru_cache(REMEMBERED_WORDS)
 def parts_of(word: str, lexicon: Lexicon) -> tuple[str, ...]:
-    """Entries and text meet with `zum` as `zu dem`, and with `zugrunde` as `zu Grunde`."""
+    """The words inside a token: `zum` is `zu dem`, and `zugrunde` is `zu Grunde`, in entries and text alike."""
     language, lower = lexicon.language, word.lower()
     if lower in language.contractions:
         return tuple(language.contractions[lower].split())
@@ -140,7 +140,7 @@ def _queries(words: list[tuple[str, str]], lexicon: Lexicon) -> Iterator[tuple[b
 
 
 def _free_slots(words: list[tuple[str, str]], lexicon: Lexicon) -> list[Slot]:
-    """Articles need not be there. Nor need `mit NA`, where a noun or adjective identifies the expression."""
+    """The slots of a verbal entry. Articles have none, nor has `mit NA` if a noun or adjective marks the entry."""
     tags = [tag for _, tag in words]
     has_more_than_verbs = bool({"N", "Adj", "Adv"} & set(tags))
     slots: list[Slot] = []
@@ -190,7 +190,7 @@ def _article(word: str, lexicon: Lexicon) -> Article:
 
 
 def _joined(words: list[tuple[str, str]], lexicon: Lexicon) -> list[tuple[str, str]] | None:
-    """`klar machen` is also written `klarmachen`, and a list of lemmas may have `nehmen teil`."""
+    """The entry with its verb and particle as one word, if that exists: `klar machen`, `nehmen teil`."""
     if not lexicon.language.particle_prefix or len(words) < 2:
         return None
     (other, tag), (verb, verb_tag) = words[-2:] if words[-1][1] == "V" or len(words) > 2 else words[::-1]
@@ -200,7 +200,7 @@ def _joined(words: list[tuple[str, str]], lexicon: Lexicon) -> list[tuple[str, s
 
 
 def _slots_in_a_row(words: list[tuple[str, str]], lexicon: Lexicon) -> list[Slot]:
-    """A noun phrase is inflected, and its article is free. Anything else is frozen: `in der Regel`."""
+    """The slots of an entry without a verb. A noun phrase may be inflected, and all else is frozen: `in der Regel`."""
     tags = [tag for _, tag in words]
     is_noun_phrase = _opens_noun_phrase(tags[tags[0] == "Det" :]) and "V" not in tags
     if (

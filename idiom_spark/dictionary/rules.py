@@ -67,7 +67,7 @@ def _verb_last(index: int, words: Sequence[str], options: list[Kinds], after: li
 
 
 def _capitalised(index: int, word: str, kinds: Kinds, after: list[str], lexicon: Lexicon) -> str:
-    """A capital also opens a sentence or a name."""
+    """The kind of a capitalised word. It need not be a noun, as a capital also opens a sentence or a name."""
     if "Attr" in kinds and after[:1] == ["N"] and not lexicon.lemma(word)[:1].isupper():
         return "Attr"
     if index or not after or after == ["V"]:
@@ -79,7 +79,7 @@ def _capitalised(index: int, word: str, kinds: Kinds, after: list[str], lexicon:
 
 
 def _is_lowercased_noun(word: str, kinds: Kinds, before: Kinds, after: list[str], lexicon: Lexicon) -> bool:
-    """`in frage stellen`, in a list of lemmas."""
+    """Whether the word is a noun that lost its capital, as in a list of lemmas: `in frage stellen`."""
     has_place = before == ("Prep",) or (after == ["V"] and kinds[0] == "Fin")
     return has_place and "N" not in after and lexicon.lemma(word.capitalize())[:1].isupper()
 

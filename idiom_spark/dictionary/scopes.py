@@ -137,7 +137,7 @@ def _kinds(word: str, lexicon: Lexicon) -> Kinds:
 
 
 def _last_kinds(word: str, lexicon: Lexicon) -> Kinds:
-    """`im` starts like a preposition, and ends like an article."""
+    """The kinds of word that this one is to its right neighbour: `im` (in dem) ends like an article."""
     return ("Det",) if word.lower() in lexicon.language.contractions else _kinds(word, lexicon)
 
 
@@ -165,7 +165,7 @@ def _misfit(first: str, second: str, lexicon: Lexicon) -> float:
 
 
 def _disagreement(context: str, first: str, second: str, lexicon: Lexicon) -> float:
-    """One article does not serve a singular and a plural: `ein Lager aufschlagen / Zelte aufbauen`."""
+    """The cost of one article serving a singular and a plural, as in `ein Lager aufschlagen / Zelte aufbauen`."""
     singular = lexicon.language.indefinite_articles + lexicon.language.possessives
     if context not in singular or not _kinds(first, lexicon) == _kinds(second, lexicon) == ("N",):
         return 0.0

@@ -53,7 +53,7 @@ def parse(entry: str, lexicon: Lexicon) -> tuple[Item, ...]:
     is_sentence = (
         text[:1].isupper() and last.endswith((".", "!", "?")) and last not in ("...", *lexicon.language.placeholders)
     )
-    for found in _tokens(lexicon, is_sentence).finditer(text):
+    for found in _tokens(lexicon, is_sentence or _is_function_words(text, lexicon)).finditer(text):
         if found[0] in CLOSERS:
             if len(stack) > MAX_DEPTH:
                 raise RefusedError(f"more than {MAX_DEPTH} brackets inside each other")
@@ -71,10 +71,17 @@ def parse(entry: str, lexicon: Lexicon) -> tuple[Item, ...]:
     return tuple(stack[0][2])
 
 
+def _is_function_words(text: str, lexicon: Lexicon) -> bool:
+    """Whether the entry has no verb, noun or preposition that could take an object: `or something`, `so etwas`."""
+    tags = (lexicon.language.closed_words.get(word.lower(), ("N",)) for word in text.split())
+    return all(own[0] in ("Adv", "Conj", "Pron") for own in tags) and len(text.split()) == 2
+
+
 @cache
-def _tokens(lexicon: Lexicon, is_sentence: bool) -> re.Pattern[str]:
+def _tokens(lexicon: Lexicon, is_literal: bool) -> re.Pattern[str]:
+    """The pattern for an entry's items. In a literal entry, `something` and its like are no placeholders."""
     language = lexicon.language
-    placeholders = language.placeholders + ([] if is_sentence else language.spelled_placeholders)
+    placeholders = language.placeholders + ([] if is_literal else language.spelled_placeholders)
     letter = r"""[^\s/(){}\[\],;:!?.…"„“”«»‚‘–—]"""
     return re.compile(
         rf"(?P<ellipsis>…|\.\s?\.\s?\.|{any_of(lexicon.ellipses + lexicon.clause_placeholders)})"
@@ -98,7 +105,7 @@ def _item(found: re.Match[str], lexicon: Lexicon) -> Item:
 
 
 def _from_treebank(lemma: str, lexicon: Lexicon) -> Item:
-    """Lemmas such as `fallen|fällen` and `zu+der`. In a dictionary, the bar of `auf|geben` only marks the particle."""
+    """The item for a lemma such as `fallen|fällen` or `zu+der`. The bar of `auf|geben` only marks the particle."""
     first, _, second = lemma.partition("+")
     if second and {first, second} <= lexicon.language.closed_words.keys():
         return Choice(((first, second),))
@@ -109,7 +116,7 @@ def _from_treebank(lemma: str, lexicon: Lexicon) -> Item:
 
 
 def _is_remark(text: str, items: list[Item], before: list[Item], lexicon: Lexicon) -> bool:
-    """`(ugs.)`, `(+Dat.)`, and what `etw. (Schwieriges)` says of its placeholder."""
+    """Whether brackets hold a remark, and no words of the entry: `(ugs.)`, `(+Dat.)`, `etw. (Schwieriges)`."""
     if any(re.search(pattern, text) for pattern in lexicon.remarks):
         return True
     if PLACEHOLDER in items or OWNER in items:

@@ -88,7 +88,7 @@ def _mixed(number: int, *values: Array) -> Array:
 
 
 class Tagger:
-    """Without examples it is the rules alone. An entry among the user's own keeps the tags that it was given."""
+    """Tags the words of entries, by rules alone if it has no examples. The user's own entries keep their tags."""
 
     def __init__(self, lexicon: Lexicon, own: Sequence[Tagged] = (), phrases: Sequence[Tagged] = ()) -> None:
         self.lexicon, self.given, self.is_trained = lexicon, dict(own), bool(own or phrases)
@@ -103,7 +103,7 @@ class Tagger:
             self.known, self.weights = _fit(features, examples, len(own))
 
     def _possible(self, word: str) -> set[str]:
-        """A corpus lacks many shapes of entries. Without this limit, its other shapes would overrule the word list."""
+        """The tags that the word may get. A corpus lacks many shapes of entries, so it must not overrule the lists."""
         kinds = kinds_of(word, self.lexicon)
         if word == PLACEHOLDER or not kinds:
             return {PLACEHOLDER} if kinds else set(TAGS) - {PLACEHOLDER}

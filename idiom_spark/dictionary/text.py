@@ -17,7 +17,7 @@ from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, OT
 
 
 class Text:
-    """A contraction or a fused phrase is one token and two units. Every other token is one unit."""
+    """Parsed sentences as units to search. A token is one unit, but a contraction or a fused phrase is two."""
 
     def __init__(self, wording: Wording, lexicon: Lexicon) -> None:
         self.wording, self.relations, self.trees, self.lexicon = wording, wording.relations, wording.trees, lexicon
@@ -139,7 +139,7 @@ class Text:
         )
 
     def _before_verbs(self, top: Array) -> Edges:
-        """Where the verb comes last, the phrase before it is its own, whatever the parser says."""
+        """Each phrase right before a verb, with that verb. In a verb-last language it is the verb's, however parsed."""
         relations, sentence = self.relations, np.append(self.trees.sentence, -1)
         verbs = np.flatnonzero(relations.is_verb & ~relations.is_a("auxiliary") & self.wording.language.verb_last)
         before = verbs - 1

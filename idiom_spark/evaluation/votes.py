@@ -1,6 +1,7 @@
 """Several people's sheets as one table of votes, and the gold that follows from it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import pandas as pd
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.evaluation.agreement import count_votes
 from idiom_spark.evaluation.gold import read_gold
+from idiom_spark.text.identification import guess_language
+from idiom_spark.text.keys import expression_key
 
 NAMES = ["pattern", "lemmas", "expression"]
 
@@ -55,7 +58,7 @@ def majority_gold(votes: pd.DataFrame, tie_breaker: str | None = None) -> pd.Dat
 
 
 def _people(paths: list[Path]) -> dict[str, Path]:
-    """Each person is called as the sheet is: by its bare name, or by its path where two names are equal."""
+    """Each person's sheet. A person is named after the file, or after its path where two files have one name."""
     if len(paths) < 2:
         raise ConfigError("agreement needs the sheets of two people or more. `evaluate` reads a single one as gold.")
     files, stems = [path.resolve() for path in paths], [path.stem for path in paths]
@@ -68,13 +71,17 @@ def _people(paths: list[Path]) -> dict[str, Path]:
 def _keys(rows: pd.DataFrame) -> pd.Series:
     """What makes rows of different sheets the same expression: only columns that nobody deleted."""
     complete = [name for name in NAMES if (rows[name] != "").all()]
-    exact = rows["lemmas" if "lemmas" in complete else "expression"]
-    if "pattern" in complete:
-        exact = rows["pattern"].str.upper() + "\t" + exact
-    lower = exact.str.lower()
-    # Case is ignored, except where one sheet lists two expressions that differ in nothing else.
-    spellings = exact.groupby([lower, rows["person"]]).transform("nunique")
-    return exact.where(lower.isin(lower[spellings > 1]), lower)
+    text = rows["lemmas" if "lemmas" in complete else "expression"]
+    spellings = [text.str.lower()]
+    if "lemmas" not in complete:  # people may have typed the expressions, each in their own way
+        spellings.append(text.map(partial(expression_key, language=guess_language(text))))
+    pattern = rows["pattern"].str.upper() + "\t" if "pattern" in complete else ""
+    # The loosest spelling counts, except where one sheet lists two expressions that share it.
+    key = pattern + text
+    for looser in (pattern + spelling for spelling in spellings):
+        is_shared = key.groupby([looser, rows["person"]]).transform("nunique") > 1
+        key = key.where(looser.isin(looser[is_shared]), "=" + looser)
+    return key
 
 
 def _refuse_conflicts(rows: pd.DataFrame, paths: dict[str, Path]) -> None:

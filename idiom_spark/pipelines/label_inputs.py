@@ -23,6 +23,8 @@ from idiom_spark.pipelines.classify import JOB, ClassifyConfig
 from idiom_spark.store.cache import key_of
 from idiom_spark.store.files import File, Files
 from idiom_spark.store.published import open_release
+from idiom_spark.text.codes import same_language
+from idiom_spark.text.identification import other_language, require_language
 
 MODEL = "model.npz"
 MIN_LETTERS_TO_GUESS = 200  # below this, the training set says more about the language than the input does
@@ -96,7 +98,7 @@ def _digest(path: Path) -> str:
 
 
 def read_inputs(request: Request, files: Files | None = None) -> Inputs:
-    """Everything that can be wrong with the input shows here. `files` is needed only for URIs."""
+    """Read and check all that the request names, before any work is done. `files` is needed only for URIs."""
     with ExitStack() as copies:
         fetch = _Fetcher(files, copies)
         model = _saved_model(request, request.model, fetch) if request.model else None
@@ -104,15 +106,14 @@ def read_inputs(request: Request, files: Files | None = None) -> Inputs:
         method = choose(model.view.method if model else request.method, given)
         if request.corpus and not request.language:
             request = request.model_copy(update={"language": request.corpus.language})
-        training = [use for name in request.train for use in reading.read_uses(fetch(name), request.encoding)]
-        known = model.language if model else request.language or (reading.language_of(training) if training else "")
+        known, training = (model.language, []) if model else _read_training(request, fetch, method)
         language, uses = _read_input(request, fetch(request.input), known)
         warnings = _not_found(uses, request.input, "have no label")
         if training:
             training = reading.with_marks(training, lexis_of(known))
             warnings += _not_found(training, ", ".join(request.train), "are left out")
             training = labelling.training_uses(training, ", ".join(request.train))
-        if known and lexis_of(known).language.code != lexis_of(language).language.code and method != "encoder":
+        if known and not same_language(known, language) and method != "encoder":
             raise InputError(
                 f"the input seems to be in `{language}` and the training set in `{known}`. Only --method encoder "
                 "carries over between languages. If both are in one, name it with --language."
@@ -130,13 +131,28 @@ def read_inputs(request: Request, files: Files | None = None) -> Inputs:
         return Inputs(request, uses, training, known or language, model, vectors, fetch.parts(), warnings)
 
 
+def _read_training(request: Request, fetch: _Fetcher, method: str) -> tuple[str, list[Use]]:
+    """The language and the uses of the training set. Only an encoder can learn from another language."""
+    sets = {name: reading.read_uses(fetch(name), request.encoding) for name in request.train}
+    training = [use for name in request.train for use in sets[name]]
+    language = request.language or (reading.language_of(training) if training else "")
+    if method == "encoder":
+        return other_language([use.text for use in training], language) or language, training
+    for name, uses in sets.items():
+        require_language([use.text for use in uses], language, name)
+    return language, training
+
+
 def _read_input(request: Request, path: Path, known: str) -> tuple[str, list[Use]]:
+    """The language and the uses to label. `known` is the language of the training set or the model, if there is one."""
     if request.expressions:
         language, uses = reading.collect([path], request.expressions, request.language, request.encoding)
+        require_language([use.text for use in uses], language, request.input)
         return language, [replace(use, id=use.id.replace(str(path), request.input, 1)) for use in uses]
     uses = reading.read_uses(path, request.encoding, labels=False)
     is_short = sum(len(use.text) for use in uses) < MIN_LETTERS_TO_GUESS
     language = request.language or (known if known and is_short else reading.language_of(uses))
+    require_language([use.text for use in uses], language, request.input)
     uses = reading.with_marks(uses, lexis_of(language))
     if not any(use.marks for use in uses):
         raise InputError(

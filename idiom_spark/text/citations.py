@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from idiom_spark.text.display import printable
 from idiom_spark.text.languages import Language
 from idiom_spark.text.lemmas import REMEMBERED_WORDS, is_infinitive, is_known, lemma_of
 from idiom_spark.text.tokens import any_of, words_and_signs
@@ -55,7 +56,7 @@ def plain_words(text: str, language: Language) -> list[str]:
 
 @lru_cache(REMEMBERED_WORDS)
 def _words_of(token: str, language: Language) -> list[str]:
-    signs = words_and_signs(unicodedata.normalize("NFC", token))
+    signs = words_and_signs(printable(unicodedata.normalize("NFC", token)))
     kept = (sign for sign in signs if sign in "#%&" or not unicodedata.category(sign[0]).startswith("P"))
     return [part for word in kept for part in contractions(language).get(language.fold(word), [word])]
 

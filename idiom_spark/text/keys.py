@@ -7,8 +7,10 @@ from functools import lru_cache
 
 from idiom_spark.text.citations import citation_of, contractions, free_words, plain_words
 from idiom_spark.text.languages import Language, load_language
-from idiom_spark.text.lemmas import REMEMBERED_WORDS, common_base
+from idiom_spark.text.lemmas import REMEMBERED_WORDS, common_base, lemma_of
 from idiom_spark.text.tokens import words_and_signs
+
+SPELT_ALIKE = 5  # the greatest `closeness` of two strings that have the same `spelling_key`
 
 
 def expression_key(expression: str, language: str) -> str:
@@ -17,7 +19,8 @@ def expression_key(expression: str, language: str) -> str:
     `jdm. am Herzen liegen`, `an Herz liegen` and `liegt am Herzen` have one key. It is not meant to be read.
     """
     citation = citation_of(expression, load_language(language))
-    own = (word for place, word in enumerate(citation.words) if place not in citation.valency)
+    words = [lemma_of(word, language) if place == citation.verb else word for place, word in enumerate(citation.words)]
+    own = (word for place, word in enumerate(words) if place not in citation.valency)
     return " ".join(common_base(word, language) for word in own) or expression.strip()
 
 
@@ -45,9 +48,6 @@ def closeness(text: str, lemmas: str, expression: str, language: Language) -> in
             if (wanted := key(text)) and wanted == key(name):
                 return 2 * step + place
     return None
-
-
-SPELT_ALIKE = 5  # the greatest `closeness` that needs no dictionary
 
 
 @lru_cache(REMEMBERED_WORDS)

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.text.citations import free_words, is_form_of, plain_words
+from idiom_spark.text.display import printable
 from idiom_spark.text.keys import SPELT_ALIKE, closeness, expression_key, spelling_key
 from idiom_spark.text.languages import Language
 from idiom_spark.text.lemmas import common_base, lemma_of
@@ -32,7 +33,7 @@ class Index:
 
     def matches(self, text: str) -> list[int]:
         """The rows that are the same expression as `text`, or else have its words in another order; likeliest first."""
-        text = " ".join(unicodedata.normalize("NFC", text).split())
+        text = " ".join(printable(unicodedata.normalize("NFC", text)).split())
         exact = pc.or_(*(pc.equal(self.ranking[name], text) for name in SPELLINGS))
         if rows := self._rows(exact.to_numpy()):
             return _likeliest_first(rows)

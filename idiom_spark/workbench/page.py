@@ -26,6 +26,8 @@ from idiom_spark.config import Dictionary
 from idiom_spark.config.signals import SCORES, SIGNALS, Measure
 from idiom_spark.evaluation.gold import Gold
 from idiom_spark.store.published import Release
+from idiom_spark.store.writing import whole_file
+from idiom_spark.text.display import printable
 from idiom_spark.workbench.entries import NAMES, PARTS, read_ranking
 from idiom_spark.workbench.reasons import KINDS, ranking_settings
 from idiom_spark.workbench.rows import REAL, ordered, with_column
@@ -63,7 +65,7 @@ def write_report(release: Release, path: Path, gold: Gold | None = None) -> None
         opening=b"".join(opening).decode(),
     )
     # The entries follow the script, so the list shows while the browser is still reading them.
-    with path.open("wb") as file:
+    with whole_file(path, [gold.path] if gold else []) as draft, draft.open("wb") as file:
         file.writelines([top.encode(), *entries, b"</body>\n</html>\n"])
 
 
@@ -100,11 +102,13 @@ def _about(release: Release, ranking: pa.Table, chosen: pa.Table, parts: dict[st
 
 
 def _plain_lists(chosen: pa.Table) -> str:
-    """What a mail program or a file preview shows, as they run no scripts."""
+    """Each pattern's best expressions as plain HTML, for mail programs and file previews, which run no scripts."""
     top = chosen.filter(pc.field("rank") <= PLAIN_RANKS).select(["pattern", "rank", "expression"]).to_pandas()
     return "".join(
         f"<h2>{html.escape(pattern)}</h2><ol>"
-        + "".join(f'<li dir="auto">{html.escape(text)}</li>' for text in rows.sort_values("rank")["expression"])
+        + "".join(
+            f'<li dir="auto">{html.escape(printable(text))}</li>' for text in rows.sort_values("rank")["expression"]
+        )
         + "</ol>"
         for pattern, rows in top.groupby("pattern")
     )

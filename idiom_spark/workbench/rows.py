@@ -15,7 +15,7 @@ KEY = {"pattern": TEXT, "lemmas": TEXT}
 
 
 def read(release: Release, name: str, columns: dict[str, pa.DataType], where: ds.Expression | None = None) -> pa.Table:
-    """A table that the release lacks has no rows, and a column that it lacks is null."""
+    """These columns of a release's table. A table that it lacks has no rows, and a column that it lacks is null."""
     schema, folder = pa.schema(columns), release.folder / name
     if not folder.is_dir():
         return schema.empty_table()
@@ -25,7 +25,7 @@ def read(release: Release, name: str, columns: dict[str, pa.DataType], where: ds
 def read_in_pieces(
     release: Release, name: str, columns: dict[str, pa.DataType], where: ds.Expression
 ) -> Iterator[pa.Table]:
-    """The same, a few files at a time."""
+    """These columns of a release's table, a few files at a time, for a table that may not fit in memory."""
     files = sorted((release.folder / name).glob("*.parquet"))
     for start in range(0, len(files), FILES_AT_ONCE):
         yield ds.dataset(files[start : start + FILES_AT_ONCE], schema=pa.schema(columns), format="parquet").to_table(
@@ -46,7 +46,7 @@ def joined(table: pa.Table, *names: str) -> pa.ChunkedArray:
 
 
 def ordered(table: pa.Table, *names: str) -> pa.Table:
-    """Sorted by these columns; a leading minus sorts downwards."""
+    """The table sorted by these columns. A leading minus sorts downwards."""
     return table.sort_by([(name.lstrip("-"), "descending" if name[0] == "-" else "ascending") for name in names])
 
 

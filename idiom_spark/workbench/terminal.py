@@ -1,6 +1,5 @@
-"""An entry at the terminal."""
+"""Printing an entry at the terminal."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -11,17 +10,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from idiom_spark.text.display import printable
 from idiom_spark.workbench.reasons import KINDS
 
 Row = dict[str, Any]
 
 SHOWN_VARIANTS = 5
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Corpus text must not steer the terminal. The length stays, so marks still fit."""
-    return CONTROL_CHARACTERS.sub(" ", text)
 
 
 def print_entry(entry: Row) -> None:
@@ -106,7 +100,7 @@ def _reasons(entry: Row) -> Iterator[list[Text]]:
     for score, terms in groupby(entry["reasons"], itemgetter("score")):
         yield [Text(f"{entry[score]:5.2f}", "bold"), Text(f"{score}, the sum of:", "bold")]
         for term in terms:
-            reading = Text.assemble(term["reading"], (f" ({term['signal']})", "dim"))
+            reading = Text.assemble(printable(term["reading"]), (f" ({term['signal']})", "dim"))
             yield [Text(f"{term['contribution']:+5.2f}"), reading]
     for note in entry["notes"]:
         yield [Text(), _text(note)]

@@ -2,7 +2,8 @@ import pytest
 
 from idiom_spark.classify.finding import Finder, locate
 from idiom_spark.classify.forms import variant
-from idiom_spark.classify.lexis import guess_language, lexis_of
+from idiom_spark.classify.lexis import lexis_of
+from idiom_spark.text.identification import guess_language
 from tests.classify.sample import use
 
 
@@ -19,6 +20,14 @@ from tests.classify.sample import use
         ("de", "in der Lage sein", "Wir <b>sind</b> dazu <b>in</b> der <b>Lage</b>."),
         ("en", "lose one's head", "She never <b>lost</b> her <b>head</b>."),
         ("en", "spill the beans", "The <b>beans</b> were <b>spilled</b> at last."),
+        ("en", "one by one", "They left <b>one</b> <b>by</b> <b>one</b>."),
+        ("en", "so far so good", "Well, <b>so</b> <b>far</b> <b>so</b> <b>good</b>."),
+        ("en", "so far, so good", "Well, <b>so</b> <b>far</b>, <b>so</b> <b>good</b>."),
+        ("en", "so far so good", "Well, <b>so</b> <b>far</b>, <b>so</b> <b>good</b>."),
+        ("en", "and so on", "Cats, dogs <b>and</b> <b>so</b> <b>on</b>."),
+        ("en", "give s.o. a hand", "She <b>gave</b> him a <b>hand</b>."),
+        ("en", "pull sb.'s leg", "He is <b>pulling</b> your <b>leg</b>."),
+        ("en", "to kick the bucket", "He <b>kicked</b> the <b>bucket</b>."),
         ("ru", "плыть по течению", "Он всегда <b>плыл</b> <b>по</b> <b>течению</b>."),
         ("xx", "kala maja", "Siin <b>kala</b> suur <b>maja</b>."),
     ],
@@ -39,6 +48,20 @@ def test_an_expression_is_found_in_any_inflection(language, expression, tagged):
 )
 def test_scattered_words_are_no_use(text):
     assert not list(Finder(["ins Wasser fallen"], lexis_of("de")).find(text))
+
+
+@pytest.mark.parametrize(
+    ("expression", "text"),
+    [
+        ("one by one", "One of them was written by one of us."),
+        ("so far so good", "It was far from good."),
+        ("and so on", "And so we went on."),
+        ("by no means", "It works by means of a lever."),
+        ("something else", "Who else came?"),
+    ],
+)
+def test_every_word_of_a_fixed_phrase_is_needed(expression, text):
+    assert not list(Finder([expression], lexis_of("en")).find(text))
 
 
 def test_a_preposition_is_not_taken_for_a_verb_that_may_stand_anywhere():

@@ -126,3 +126,8 @@ def test_any_entry_gets_variants_without_shorthand_or_a_reason(entry, language):
         assert (row["entry_class"] is None) == (row["reason"] is not None)
         assert not set(row["variant"] or "") & set("/(){}…;")
         assert not row["tags"] or len(row["tags"].split()) == len(row["variant"].split())
+
+
+@pytest.mark.parametrize("entry", ["one by one", "so far so good", "and so on", "or something", "something else"])
+def test_english_words_that_look_like_placeholders_stay(entry):
+    assert [" ".join(frame) for frame in expand(entry, load_lexicon("en")).frames] == [entry]

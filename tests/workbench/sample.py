@@ -93,3 +93,11 @@ def publish(out, tables=TABLES, **settings):
         table.to_parquet(folder / name / "part-0.parquet", index=False)
     (folder / "_manifest.json").write_text(json.dumps(manifest(**settings)))
     return out
+
+
+ODD = "\x00\x07\x0b\x0c\r\x1b\x1f\x7f\x85\x9b\u2028\u202e\ufdd0\ufffe\uffff\U0001ffff"
+
+
+def with_odd_word():
+    """The tables, with control characters and non-characters inside every `Herz`."""
+    return {name: table.replace("Herz", f"Her{ODD}z", regex=True) for name, table in TABLES.items()}

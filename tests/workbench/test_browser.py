@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from idiom_spark.evaluation.gold import read_gold
 from idiom_spark.store.published import open_release
 from idiom_spark.workbench.page import write_report
-from tests.workbench.sample import MARKUP, RANKINGS, TABLES, publish
+from tests.workbench.sample import MARKUP, RANKINGS, TABLES, publish, with_odd_word
 
 pytestmark = pytest.mark.slow
 
@@ -138,3 +138,10 @@ def test_examples_without_alignments(visit):
     page = visit(HERZ, tables, alignments=[])
     expect(page.locator(".examples p")).to_have_text(["😀 Es liegt mir am Herzen.", "de.conllu, line 41"])
     expect(page.locator("h3")).to_have_text(["Examples", "Why this score"])
+
+
+def test_an_entry_opens_whatever_characters_its_words_have(visit):
+    page = visit(tables=with_odd_word())
+    page.locator("#list .headword").first.click()
+    expect(page.locator("#page")).to_contain_text("be close to one's heart")
+    expect(page.locator("#list .headword")).to_have_count(len(VERBAL))

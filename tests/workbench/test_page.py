@@ -10,7 +10,7 @@ import pytest
 from idiom_spark.cli import main
 from idiom_spark.store.published import Release, open_release
 from idiom_spark.workbench.page import write_report
-from tests.workbench.sample import TABLES, manifest, publish
+from tests.workbench.sample import ODD, TABLES, manifest, publish, with_odd_word
 
 
 def page_of(out):
@@ -69,3 +69,23 @@ def test_the_command_refuses_a_wrong_destination(tmp_path, capsys, name, message
     assert main(["report", str(publish(tmp_path)), "--to", str(tmp_path / name)]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / name).exists()
+
+
+def test_a_failed_write_leaves_the_earlier_report(tmp_path, monkeypatch):
+    path, release = tmp_path / "report.html", open_release(publish(tmp_path))
+    path.write_text("earlier")
+
+    def full(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        write_report(release, path)
+    assert [file.read_text() for file in tmp_path.glob("*.html")] == ["earlier"]
+
+
+def test_characters_that_are_no_text_do_not_reach_the_markup(tmp_path):
+    write_report(open_release(publish(tmp_path, with_odd_word())), tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert f"am Her{' ' * len(ODD)}zen liegen</li>" in page
+    assert not set(page) & set(ODD)

@@ -8,7 +8,7 @@ import pytest
 
 from idiom_spark.cli import main
 from idiom_spark.results import NotFoundError, open_results
-from tests.workbench.sample import HERZ, RANKINGS, TABLES, links, publish
+from tests.workbench.sample import HERZ, ODD, RANKINGS, TABLES, links, publish, with_odd_word
 
 
 @pytest.fixture(scope="module")
@@ -127,3 +127,13 @@ def test_show_takes_the_most_frequent_match_unless_a_pattern_is_named(out, capsy
 def test_reading_results_needs_no_spark():
     code = "import sys, idiom_spark.cli.show, idiom_spark.cli.report; sys.exit('pyspark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_word_with_characters_that_are_no_text_is_found_and_shown(tmp_path, capsys):
+    out = publish(tmp_path, with_odd_word())
+    assert main(["show", str(out), "am Her zen liegen"]) == 0
+    assert main(["show", str(out), "liegen \udcff"]) == 2  # a byte that is no UTF-8
+    shown = capsys.readouterr()
+    assert "care about (4)" in shown.out
+    assert "zen liegen  (PP-V" in shown.err
+    assert not set(shown.out + shown.err) & set(ODD)
