@@ -1,48 +1,22 @@
 """`classify CONFIG --out OUT` and `classify --input FILE --out OUT`"""
 
-import argparse
-import json
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import click
+
 from idiom_spark.classify.encoder import DEFAULT_ENCODER, is_installed
 from idiom_spark.classify.methods import TRAINED, UNLABELLED
-from idiom_spark.cli import use_options
-from idiom_spark.cli.options import add_config_arguments, add_job_arguments, spark_job
-from idiom_spark.cli.progress import Progress
-from idiom_spark.cli.summary import for_scheduler, last_line, print_warnings
-from idiom_spark.config.loading import load_config
+from idiom_spark.cli import options, use_options
+from idiom_spark.cli.options import Command, ConfigFile, Job, SeveralValues
+from idiom_spark.cli.runner import Result, run_job
 from idiom_spark.errors import ConfigError
-from idiom_spark.pipelines.classify import ClassifyConfig, classify
-from idiom_spark.pipelines.job import Outcome
+from idiom_spark.pipelines.classify import JOB, ClassifyConfig, classify
 from idiom_spark.pipelines.label import label
 from idiom_spark.pipelines.label_inputs import MODEL, Request, read_inputs
 from idiom_spark.pipelines.rank_config import config_mistakes
 from idiom_spark.store.files import Files
-
-OWN_SENTENCES = ("train", "model", "method", "encoder", "vectors", "language", "threshold")
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_config_arguments(parser, optional=True)
-    add_job_arguments(parser)
-    use_options.add_expressions(parser)
-    own = parser.add_argument_group("your own sentences")
-    own.add_argument("--input", metavar="FILE", help="a table of uses, labelled folders, or text with --expression")
-    own.add_argument("--train", action="extend", nargs="+", default=[], metavar="FILE", help="labelled uses")
-    own.add_argument("--model", metavar="PATH", help=f"the {MODEL} of an earlier --train, or that run's OUT")
-    own.add_argument(
-        "--method",
-        type=str.lower,
-        choices=[*TRAINED, *UNLABELLED],
-        metavar="NAME",
-        help=f"with --train: {', '.join(TRAINED)}; without: {', '.join(UNLABELLED)} (default: the best that can run)",
-    )
-    own.add_argument("--encoder", metavar="NAME", help=f"a Hugging Face name or a folder (default: {DEFAULT_ENCODER})")
-    own.add_argument("--vectors", metavar="FILE", help="word vectors as text (default: learned from the texts)")
-    own.add_argument("--threshold", type=_probability, metavar="P", help="idiomatic from here on (default: 0.5)")
-    use_options.add_reading(own)
 
 
 def _probability(text: str) -> float:
@@ -51,53 +25,77 @@ def _probability(text: str) -> float:
             return value
     except ValueError:
         pass
-    raise argparse.ArgumentTypeError(f"expected a number between 0 and 1, found `{text}`")
+    raise click.BadParameter(f"expected a number between 0 and 1, found `{text}`")
 
 
-def run(arguments: argparse.Namespace) -> None:
-    config, expressions = _config_of(arguments), use_options.expressions(arguments)
-    given = {name: value for name in OWN_SENTENCES if (value := getattr(arguments, name))}
-    if arguments.input:
-        request = Request(
-            input=arguments.input, expressions=expressions, encoding=arguments.encoding, corpus=config, **given
+@click.command(cls=Command)
+@click.argument("path", type=Path, required=False, metavar="[CONFIG]")
+@options.presets
+@options.overrides
+@options.job
+@use_options.wanted
+@click.option(
+    "--input",
+    "uses",
+    metavar="FILE",
+    help="your own sentences: a table of uses, labelled folders, or text with --expression",
+)
+@click.option("--train", cls=SeveralValues, multiple=True, metavar="FILE...", help="labelled uses")
+@click.option("--model", metavar="PATH", help=f"the {MODEL} of an earlier --train, or that run's OUT")
+@click.option(
+    "--method",
+    type=click.Choice([*TRAINED, *UNLABELLED], case_sensitive=False),
+    metavar="NAME",
+    help=f"with --train: {', '.join(TRAINED)}; without: {', '.join(UNLABELLED)} (default: the best that can run)",
+)
+@click.option("--encoder", metavar="NAME", help=f"a Hugging Face name or a folder (default: {DEFAULT_ENCODER})")
+@click.option("--vectors", metavar="FILE", help="word vectors as text (default: learned from the texts)")
+@click.option("--threshold", type=_probability, metavar="P", help="idiomatic from here on (default: 0.5)")
+def command(
+    path: Path | None,
+    presets: Sequence[Path],
+    overrides: Sequence[str],
+    job: Job,
+    wanted: use_options.Wanted,
+    uses: str | None,
+    **own: Any,
+) -> None:
+    """Label single uses as literal or idiomatic: those in the corpus that CONFIG names, or those of --input."""
+    if not path and (presets or overrides):
+        raise ConfigError("--set and --preset change a corpus's CONFIG, and none is named.")
+    config = ConfigFile(path, presets, overrides).load(ClassifyConfig, config_mistakes) if path else None
+    folder, expressions = path.parent if path else Path(), wanted.expressions()
+    own["language"] = wanted.language
+    given = {name: value for name, value in own.items() if value}
+    if uses:
+        _label(
+            Request(input=uses, expressions=expressions, encoding=wanted.encoding, corpus=config, **given), folder, job
         )
-        _label(request, arguments)
     elif config is None:
         raise ConfigError("name a corpus's CONFIG, or your own sentences with --input FILE.")
-    elif given.keys() - {"method"} or arguments.method not in (None, "clusters"):
-        raise ConfigError(f"--{next(iter(given))} is for your own sentences. Name them with --input FILE.")
+    elif stray := [name for name, value in given.items() if (name, value) != ("method", "clusters")]:
+        raise ConfigError(f"--{stray[0]} is for your own sentences. Name them with --input FILE.")
     else:
-        with spark_job("classify", arguments) as (spark, progress), progress.live():
-            outcome = classify(spark, config, arguments.config.parent, arguments.out, expressions, progress)
-        _report(outcome, progress, arguments.json, _corpus_summary(outcome.manifest["counts"]))
+        run_job(
+            JOB,
+            job,
+            lambda spark, announce: classify(spark, config, folder, job.out, expressions, announce),
+            _corpus_summary,
+        )
 
 
-def _config_of(arguments: argparse.Namespace) -> ClassifyConfig | None:
-    if arguments.config is None:
-        if arguments.set or arguments.preset:
-            raise ConfigError("--set and --preset change a corpus's CONFIG, and none is named.")
-        return None
-    check = partial(config_mistakes, folder=arguments.config.parent)
-    return load_config(ClassifyConfig, arguments.config, arguments.preset, arguments.set, check)
-
-
-def _label(request: Request, arguments: argparse.Namespace) -> None:
+def _label(request: Request, folder: Path, job: Job) -> None:
     inputs = None if request.has_uris else read_inputs(request)  # before the JVM starts, where possible
-    folder = arguments.config.parent if arguments.config else Path()
-    with spark_job("classify", arguments) as (spark, progress), progress.live():
-        outcome = label(spark, inputs or read_inputs(request, Files(spark)), arguments.out, folder, progress)
-    _report(outcome, progress, arguments.json, _label_summary(outcome.manifest, request))
+    run_job(
+        JOB,
+        job,
+        lambda spark, announce: label(spark, inputs or read_inputs(request, Files(spark)), job.out, folder, announce),
+        lambda result: _label_summary(result.outcome.manifest, request),
+    )
 
 
-def _report(outcome: Outcome, progress: Progress, as_json: bool, summary: list[str]) -> None:
-    print_warnings(outcome, progress)
-    if as_json:
-        print(json.dumps(for_scheduler(outcome, progress)))
-    else:
-        print("", *summary, last_line(outcome), sep="\n")
-
-
-def _corpus_summary(counts: dict[str, Any]) -> list[str]:
+def _corpus_summary(result: Result) -> list[str]:
+    counts = result.counts
     expressions, occurrences = counts["expressions"], counts["occurrences"]
     return [
         f"{sum(expressions.values()):,} expressions: {expressions['two_readings']:,} with two readings, "

@@ -1,69 +1,67 @@
 """`dictionary FILE --language de --out OUT [--corpus CONFIG]`"""
 
-import argparse
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import click
 from rich.console import RenderableType
 
-from idiom_spark.cli.listing import TOP, ReadTable, checked, run_job, table_of
-from idiom_spark.cli.options import add_job_arguments
+from idiom_spark.cli import options
+from idiom_spark.cli.options import ConfigFile, Job, checked
+from idiom_spark.cli.runner import TOP, Result, run_job, table_of
 from idiom_spark.config import Config
-from idiom_spark.config.loading import load_config
 from idiom_spark.corpus.parts import path_mistakes
 from idiom_spark.dictionary.reader import COLUMNS, FORMATS, Source
 from idiom_spark.errors import ConfigError
-from idiom_spark.evaluation import options
 from idiom_spark.pipelines.dictionary import JOB, Request, dictionary
 from idiom_spark.pipelines.rank_config import config_mistakes
-from idiom_spark.text.languages import load_language
+from idiom_spark.text.codes import same_language
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", metavar="FILE", help="one entry a line, a spreadsheet, Ding's format, or the folder of a ranking"
-    )
-    parser.add_argument("--language", help="of the entries, such as de (default: the corpus's)")
-    parser.add_argument("--format", choices=FORMATS, help="default: by the file's name and its first line")
-    parser.add_argument("--column", metavar="NAME", help=f"of a spreadsheet (default: {' or '.join(COLUMNS)})")
-    options.add_encoding(parser)
-    parser.add_argument("--tagged", metavar="FILE", help="a table of `variant` and `tags` to train the tagger on")
-    parser.add_argument("--corpus", type=Path, metavar="CONFIG", help="find the entries in this corpus, and compare")
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a corpus setting")
-    add_job_arguments(parser)
+@click.command()
+@click.argument("file")
+@click.option("--language", metavar="CODE", help="of the entries, such as de (default: the corpus's)")
+@click.option("--format", type=click.Choice(list(FORMATS)), help="default: by the file's name and its first line")
+@click.option("--column", metavar="NAME", help=f"of a spreadsheet (default: {' or '.join(COLUMNS)})")
+@options.encoding
+@click.option("--tagged", metavar="FILE", help="a table of `variant` and `tags` to train the tagger on")
+@click.option("--corpus", type=Path, metavar="CONFIG", help="find the entries in this corpus, and compare")
+@options.overrides
+@options.job
+def command(job: Job, **given: Any) -> None:
+    """Read an idiom dictionary, and find its entries in a corpus.
+
+    FILE has one entry a line, or is a spreadsheet, in Ding's format, or the folder of a ranking.
+    """
+    request = _request(**given)
+    run_job(JOB, job, lambda spark, announce: dictionary(spark, request, job.out, announce), _describe)
 
 
-def request_of(arguments: argparse.Namespace) -> Request:
+def _request(
+    file: str, language: str | None, tagged: str | None, corpus: Path | None, overrides: Sequence[str], **reading: Any
+) -> Request:
     config, folder = None, Path()
-    if arguments.corpus:
-        folder = arguments.corpus.parent
-        config = load_config(Config, arguments.corpus, (), arguments.set, partial(config_mistakes, folder=folder))
+    if corpus:
+        folder = corpus.parent
+        config = ConfigFile(corpus, (), overrides).load(Config, config_mistakes)
         config = config.model_copy(update={"candidates": config.candidates.model_copy(update={"entries": None})})
-    language = arguments.language or (config and config.language)
+    language = language or (config.language if config else None)
     if not language:
         raise ConfigError("--language: name the language of the entries, such as de.")
-    paths = {"FILE": [arguments.file], "--tagged": [arguments.tagged] if arguments.tagged else []}
+    paths = {"FILE": [file], "--tagged": [tagged] if tagged else []}
     mistakes = [mistake for name, given in paths.items() for mistake in path_mistakes(Path.cwd(), name, given)]
-    if arguments.set and not config:
+    if overrides and not config:
         mistakes.append("--set: changes a setting of the corpus, so it needs --corpus")
-    if config and load_language(config.language).code != load_language(language.strip()).code:
+    if config and not same_language(config.language, language):
         mistakes.append(f"--language: is `{language}`, but the corpus is in `{config.language}`")
-    if arguments.column and arguments.format not in (None, "table"):
-        mistakes.append(f"--column: only a table has columns, and --format is `{arguments.format}`")
-    given = {name: getattr(arguments, name) for name in ("format", "column", "encoding")}
-    return Request(
-        arguments.file, checked(Source, mistakes, language=language, **given), arguments.tagged, config, folder
-    )
+    if reading["column"] and reading["format"] not in (None, "table"):
+        mistakes.append(f"--column: only a table has columns, and --format is `{reading['format']}`")
+    return Request(file, checked(Source, mistakes, language=language, **reading), tagged, config, folder)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    request = request_of(arguments)
-    run_job(JOB, arguments, lambda spark, announce: dictionary(spark, request, arguments.out, announce), _describe)
-
-
-def _describe(counts: dict[str, Any], table: ReadTable) -> Iterator[RenderableType]:
+def _describe(result: Result) -> Iterator[RenderableType]:
+    counts = result.counts
     total = max(counts["entries"], 1)
     yield "{entries:,} entries with {variants:,} variants; a slash is doubtful in {doubtful:,}".format(**counts)
     if counts["tagger"] == "trained":
@@ -83,6 +81,6 @@ def _describe(counts: dict[str, Any], table: ReadTable) -> Iterator[RenderableTy
                 **counts
             )
         )
-        first = table("unlisted").nlargest(TOP, "score")
+        first = result.table("unlisted").nlargest(TOP, "score")
         rows = [[row.expression, row.kind, row.frequency, f"{row.score:.2f}"] for row in first.itertuples()]
         yield table_of(["expression", "kind", "frequency", "score"], rows) if rows else ""

@@ -1,14 +1,16 @@
 """`idiom-spark evaluate OUT --gold FILE`"""
 
-import argparse
 import json
 from pathlib import Path
 from typing import Any
 
+import click
+
+from idiom_spark.cli import options
 from idiom_spark.errors import ConfigError, InputError
-from idiom_spark.evaluation import options
 from idiom_spark.evaluation.gold import GRADE_COLUMNS, read_gold
 from idiom_spark.evaluation.scoring import Settings, evaluate
+from idiom_spark.evaluation.selection import Selection
 from idiom_spark.evaluation.terminal import print_evaluation, print_labelling
 from idiom_spark.store.published import open_release
 
@@ -16,86 +18,81 @@ MAX_RESAMPLES = 20_000
 SIGNS = {"idiomatic": 1, "literal": -1}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to, or OUT/JOB for another job")
-    parser.add_argument(
-        "--gold", required=True, metavar="FILE", help="judged expressions, or labelled uses: TSV, CSV, xlsx"
-    )
-    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
-    parser.add_argument(
-        "--unlisted-wrong", action="store_true", help="count candidates that the gold lacks as wrong, in its patterns"
-    )
-    options.add_selection(parser)
-    parser.add_argument(
-        "--measures",
-        type=options.listed(str),
-        action="extend",
-        metavar="NAME,...",
-        help="only these and the baseline (default: all)",
-    )
-    parser.add_argument(
-        "--k",
-        type=options.listed(options.whole_number(1)),
-        action="extend",
-        metavar="K,...",
-        help=f"where to measure precision (default: {','.join(map(str, Settings.k))})",
-    )
-    parser.add_argument(
-        "--resamples",
-        type=options.whole_number(0, MAX_RESAMPLES),
-        default=Settings.resamples,
-        metavar="N",
-        help="for the bootstrap; 0 gives no intervals (default: %(default)s)",
-    )
-    parser.add_argument("--seed", type=options.whole_number(0), default=Settings.seed, help="for the bootstrap")
-    parser.add_argument(
-        "--grade-column", metavar="NAME", help=f"of graded gold (default: {' or '.join(GRADE_COLUMNS)})"
-    )
-    parser.add_argument("--high", choices=SIGNS, help="what a high number in --grade-column means")
-    options.add_encoding(parser)
+@click.command()
+@click.argument("out")
+@click.option("--gold", required=True, metavar="FILE", help="judged expressions, or labelled uses: TSV, CSV, xlsx")
+@options.as_json("every figure")
+@options.unlisted_wrong
+@options.patterns
+@options.min_frequency
+@options.comma_separated("--measures", metavar="NAME,...", help="only these and the baseline (default: all)")
+@options.comma_separated(
+    "--k",
+    click.IntRange(1, 10**9),
+    metavar="K,...",
+    help=f"where to measure precision (default: {','.join(map(str, Settings.k))})",
+)
+@click.option(
+    "--resamples",
+    type=click.IntRange(0, MAX_RESAMPLES),
+    default=Settings.resamples,
+    metavar="N",
+    help=f"for the bootstrap; 0 gives no intervals (default: {Settings.resamples})",
+)
+@click.option("--seed", type=click.IntRange(0), default=Settings.seed, metavar="N", help="for the bootstrap")
+@click.option("--grade-column", metavar="NAME", help=f"of graded gold (default: {' or '.join(GRADE_COLUMNS)})")
+@click.option("--high", type=click.Choice(list(SIGNS)), help="what a high number in --grade-column means")
+@options.encoding
+def command(
+    out: str,
+    gold: str,
+    as_json: bool,
+    encoding: str,
+    pattern: list[str],
+    min_frequency: int,
+    k: list[int],
+    grade_column: str | None,
+    high: str | None,
+    **given: Any,
+) -> None:
+    """Score a ranking against labelled expressions, or the labels of `classify` against labelled uses.
 
-
-def run(arguments: argparse.Namespace) -> None:
-    result, show = _of_labels(arguments), print_labelling
+    OUT is the folder that `rank` wrote to, or OUT/JOB for another job.
+    """
+    result, show = _of_labels(Path(out), gold, encoding), print_labelling
     if result is None:
-        result, show = _of_ranking(arguments), print_evaluation
-    if arguments.json:
+        settings = Settings(selection=Selection(pattern, min_frequency), k=sorted(set(k or Settings.k)), **given)
+        result, show = _of_ranking(out, gold, encoding, grade_column, high, settings), print_evaluation
+    if as_json:
         print(json.dumps(result, indent=2, allow_nan=False))
     else:
         show(result)
 
 
-def _of_labels(arguments: argparse.Namespace) -> dict[str, Any] | None:
-    """If `classify --input` wrote to OUT. Where it holds a ranking too, the gold says which is meant."""
-    out = Path(arguments.out)
+def _of_labels(out: Path, path: str, encoding: str) -> dict[str, Any] | None:
+    """The scores of what `classify --input` wrote to OUT, if it did. Where it holds a ranking too, the gold decides."""
     if not any((out / inner / "token_labels").is_dir() for inner in ("classify/latest", "latest", "")):
         return None
     from idiom_spark.classify.reading import read_uses  # slow to load
     from idiom_spark.classify.scoring import evaluate_labels
 
     try:
-        gold = read_uses(Path(arguments.gold), arguments.encoding)
+        gold = read_uses(Path(path), encoding)
     except InputError:
         if any(out.glob("*/latest/rankings")):
             return None
         raise
     release = open_release(out, "classify")
-    return {"release": str(release.folder), **evaluate_labels(release.table("token_labels"), gold, arguments.gold)}
+    return {"release": str(release.folder), **evaluate_labels(release.table("token_labels"), gold, path)}
 
 
-def _of_ranking(arguments: argparse.Namespace) -> dict[str, Any]:
-    release = open_release(arguments.out)
-    gold = read_gold(arguments.gold, arguments.encoding, _grade_columns(arguments.grade_column, arguments.high))
-    if arguments.grade_column and gold.entries["grade"].isna().all():
-        raise ConfigError(f"{gold.path} has no numbers in a column `{arguments.grade_column}`. Check --grade-column.")
-    settings = Settings(
-        selection=options.selection(arguments),
-        measures=arguments.measures or (),
-        unlisted_wrong=arguments.unlisted_wrong,
-        k=sorted(set(arguments.k or Settings.k)),
-        resamples=arguments.resamples,
-        seed=arguments.seed,
-    )
+def _of_ranking(
+    out: str, path: str, encoding: str, grade_column: str | None, high: str | None, settings: Settings
+) -> dict[str, Any]:
+    release = open_release(out)
+    gold = read_gold(path, encoding, _grade_columns(grade_column, high))
+    if grade_column and gold.entries["grade"].isna().all():
+        raise ConfigError(f"{gold.path} has no numbers in a column `{grade_column}`. Check --grade-column.")
     return evaluate(release, gold, settings)
 
 

@@ -1,18 +1,22 @@
 """`idiom-spark fit OUT --gold FILE --to weights.toml`"""
 
-import argparse
 import json
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import click
+
+from idiom_spark.cli import options
+from idiom_spark.cli.targets import check_target
 from idiom_spark.errors import ConfigError, IdiomSparkError
-from idiom_spark.evaluation import options
 from idiom_spark.evaluation.fitting import MIN_PER_CLASS, SETTINGS, Settings, fit
 from idiom_spark.evaluation.gold import read_gold
+from idiom_spark.evaluation.selection import Selection
 from idiom_spark.evaluation.terminal import HEADLINES
 from idiom_spark.store.published import open_release
+from idiom_spark.store.writing import whole_file
 
 VERDICTS = {
     "better": "The fitted weights are better than the default.",
@@ -22,35 +26,43 @@ VERDICTS = {
 NEEDS = {"score": "idioms or svc and as many others", "figurativeness": "idioms and as many svc"}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", metavar="OUT", help="the folder that `rank` wrote to")
-    parser.add_argument("--gold", required=True, metavar="FILE", help="labelled or graded expressions: TSV, CSV, xlsx")
-    parser.add_argument("--to", required=True, type=Path, metavar="FILE", help="the preset to write: weights.toml")
-    parser.add_argument("--force", action="store_true", help="overwrite an existing preset")
-    parser.add_argument("--json", action="store_true", help="print the figures and the weights as JSON")
-    parser.add_argument(
-        "--unlisted-wrong", action="store_true", help="count candidates that the gold lacks as wrong, in its patterns"
-    )
-    options.add_selection(parser)
-    parser.add_argument("--seed", type=options.whole_number(0), default=Settings.seed, help="for folds and intervals")
-    options.add_encoding(parser)
-
-
-def run(arguments: argparse.Namespace) -> None:
-    path: Path = arguments.to
+@click.command()
+@click.argument("out")
+@click.option("--gold", required=True, metavar="FILE", help="labelled or graded expressions: TSV, CSV, xlsx")
+@click.option("--to", "path", required=True, type=Path, metavar="FILE", help="the preset to write: weights.toml")
+@options.force("the preset")
+@options.as_json("the figures and the weights")
+@options.unlisted_wrong
+@options.patterns
+@options.min_frequency
+@click.option("--seed", type=click.IntRange(0), default=Settings.seed, metavar="N", help="for folds and intervals")
+@options.encoding
+def command(
+    out: str,
+    gold: str,
+    path: Path,
+    force: bool,
+    as_json: bool,
+    unlisted_wrong: bool,
+    pattern: list[str],
+    min_frequency: int,
+    seed: int,
+    encoding: str,
+) -> None:
+    """Fit the ranking's weights to labelled expressions. OUT is the folder that `rank` wrote to."""
+    check_target(path, gold)
     if path.suffix.lower() != ".toml":
         raise ConfigError(f"{path}: a preset is a TOML file. End its name in .toml.")
-    if path.exists() and not arguments.force:
+    if path.exists() and not force:
         raise ConfigError(f"{path} exists. Choose another name, or add --force.")
-    settings = Settings(options.selection(arguments), arguments.unlisted_wrong, arguments.seed)
-    result = fit(open_release(arguments.out), read_gold(arguments.gold, arguments.encoding), settings)
+    settings = Settings(Selection(pattern, min_frequency), unlisted_wrong, seed)
+    result = fit(open_release(out), read_gold(gold, encoding), settings)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w" if arguments.force else "x", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in _preset(result))
+        with whole_file(path) as draft:
+            draft.write_text("".join(f"{line}\n" for line in _preset(result)), encoding="utf-8")
     except OSError as error:
         raise IdiomSparkError(f"{path} cannot be written: {error.strerror}. Choose another place.") from error
-    if arguments.json:
+    if as_json:
         print(json.dumps({**result, "preset": str(path)}, indent=2, allow_nan=False))
     else:
         print("\n".join(_summary(result)))

@@ -1,23 +1,23 @@
 """`latest OUT`"""
 
-import argparse
 import json
 
-from idiom_spark.cli.options import add_spark_arguments, place_of, spark_job
+import click
+
+from idiom_spark.cli import options
+from idiom_spark.cli.options import Job
+from idiom_spark.cli.runner import place_of, spark_session
 from idiom_spark.errors import InputError
-from idiom_spark.store.files import Files
 from idiom_spark.store.releases import Releases
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", help="the folder or URI that holds the results")
-    parser.add_argument("--job", default="rank", help="the job that published it (default: rank)")
-    add_spark_arguments(parser)
-
-
-def run(arguments: argparse.Namespace) -> None:
-    with spark_job("latest", arguments) as (spark, _):
-        release = Releases(Files(spark), arguments.out, arguments.job).latest()
+@click.command()
+@options.job_on_results
+@click.option("--job", "name", default="rank", metavar="NAME", help="the job that published it (default: rank)")
+def command(job: Job, name: str) -> None:
+    """Print the folder of the latest release in OUT, a folder or URI."""
+    with spark_session("latest", job) as (files, _):
+        release = Releases(files, job.out, name).latest()
     if release is None:
-        raise InputError(f"{arguments.out} holds no release of `{arguments.job}`.")
-    print(json.dumps({"release": place_of(release)}) if arguments.json else place_of(release))
+        raise InputError(f"{job.out} holds no release of `{name}`.")
+    print(json.dumps({"release": place_of(release)}) if job.as_json else place_of(release))

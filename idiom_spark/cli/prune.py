@@ -1,33 +1,35 @@
 """`prune OUT`"""
 
-import argparse
 import json
 from dataclasses import asdict
 
-from idiom_spark.cli.options import add_spark_arguments, place_of, spark_job
+import click
+
+from idiom_spark.cli import options
+from idiom_spark.cli.options import Job
+from idiom_spark.cli.runner import place_of, spark_session
 from idiom_spark.errors import ConfigError
-from idiom_spark.store.files import Files
 from idiom_spark.store.prune import prune
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", help="the folder or URI that holds the results and the cache")
-    parser.add_argument("--keep", type=int, default=3, metavar="N", help="how many releases to keep (default: 3)")
-    parser.add_argument("--dry-run", action="store_true", help="say what would go, and delete nothing")
-    add_spark_arguments(parser)
-
-
-def run(arguments: argparse.Namespace) -> None:
-    if arguments.keep < 1:
+@click.command()
+@options.job_on_results
+@click.option("--keep", default=3, metavar="N", help="how many releases to keep of each job and corpus (default: 3)")
+@click.option("--dry-run", is_flag=True, help="list what would go, and delete nothing")
+def command(job: Job, keep: int, dry_run: bool) -> None:
+    """Delete old releases in OUT, a folder or URI, and the cached tables that only they used."""
+    if keep < 1:
         raise ConfigError("--keep must be at least 1: the latest release always stays.")
-    with spark_job("prune", arguments) as (spark, _):
-        pruned = prune(Files(spark), arguments.out, arguments.keep, arguments.dry_run)
-    if arguments.json:
+    with spark_session("prune", job) as (files, _):
+        pruned = prune(files, job.out, keep, dry_run)
+    if job.as_json:
         print(json.dumps(asdict(pruned)))
         return
-    for uri in [*pruned.releases, *pruned.cached, *pruned.leases] if arguments.dry_run else ():
+    for uri in [*pruned.releases, *pruned.cached, *pruned.leases] if dry_run else ():
         print(f"Would delete {place_of(uri)}")
+    for uri in pruned.spared:
+        print(f"Keeping {place_of(uri)}, which may be someone's work")
     print(
-        f"{'Would free' if arguments.dry_run else 'Freed'} {pruned.bytes / 1e6:,.1f} MB: "
+        f"{'Would free' if dry_run else 'Freed'} {pruned.bytes / 1e6:,.1f} MB: "
         f"{len(pruned.releases)} releases and {len(pruned.cached)} cached tables."
     )

@@ -1,67 +1,69 @@
 """`titles FILE... --language ar --out OUT`"""
 
-import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from idiom_spark.cli.listing import checked, run_listing
-from idiom_spark.cli.options import add_job_arguments
+import click
+from rich.console import RenderableType
+
+from idiom_spark.cli import options
+from idiom_spark.cli.options import Job, checked
+from idiom_spark.cli.runner import Result, run_job, top_of_rankings
 from idiom_spark.corpus.parts import path_mistakes
-from idiom_spark.evaluation import options
 from idiom_spark.lexicons.wikipedia import FACTS
 from idiom_spark.pipelines.titles import JOB, TitleSettings, titles
+from idiom_spark.text.codes import base_language
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files",
-        nargs="+",
-        metavar="FILE",
-        help="Wikidata's JSON dump, Wikipedia's SQL dumps of page and langlinks, or a table of titles",
-    )
-    parser.add_argument("--language", required=True, help="whose titles to judge, by its Wikipedia's code")
-    parser.add_argument(
-        "--others",
-        type=options.listed(str),
-        action="extend",
-        default=[],
-        metavar="CODE,...",
-        help="count only these other languages (default: all)",
-    )
-    parser.add_argument(
-        "--wordnet",
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="Princeton WordNet's folder, or a tab file of Open Multilingual Wordnet; may be repeated",
-    )
-    parser.add_argument("--names", action="append", default=[], metavar="FILE", help="one name a line; may be repeated")
-    options.add_encoding(parser)
-    add_job_arguments(parser)
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--language", required=True, metavar="CODE", help="whose titles to judge, by its Wikipedia's code")
+@options.comma_separated("--others", metavar="CODE,...", help="count only these other languages (default: all)")
+@click.option(
+    "--wordnet",
+    "wordnets",
+    multiple=True,
+    metavar="PATH",
+    help="Princeton WordNet's folder, or a wordnet as a tab file or in WN-LMF; may be repeated",
+)
+@click.option("--names", multiple=True, metavar="FILE", help="one name a line; may be repeated")
+@options.encoding
+@options.job
+def command(
+    files: Sequence[str],
+    language: str,
+    others: list[str],
+    wordnets: Sequence[str],
+    names: Sequence[str],
+    encoding: str,
+    job: Job,
+) -> None:
+    """Find expressions among Wikipedia's titles.
 
-
-def run(arguments: argparse.Namespace) -> None:
-    language = arguments.language.strip().lower().replace("_", "-")
-    paths = {"FILE": arguments.files, "--wordnet": arguments.wordnet, "--names": arguments.names}
+    Each FILE is Wikidata's JSON dump, Wikipedia's SQL dump of page or langlinks, or a table of titles.
+    """
+    language = language.strip().lower().replace("_", "-")
+    paths = {"FILE": files, "--wordnet": wordnets, "--names": names}
     mistakes = [mistake for name, given in paths.items() for mistake in path_mistakes(Path.cwd(), name, given)]
-    if language in FACTS["unspaced_languages"]:
+    if not {language, base_language(language)}.isdisjoint(FACTS["unspaced_languages"]):
         mistakes.append(f"--language: `{language}` has no spaces, so its titles of several words cannot be told")
     settings = checked(
         TitleSettings,
         mistakes,
-        files=arguments.files,
+        files=files,
         language=language,
-        others=sorted(set(arguments.others)),
-        wordnets=arguments.wordnet,
-        names=arguments.names,
-        encoding=arguments.encoding,
+        others=sorted(set(others)),
+        wordnets=wordnets,
+        names=names,
+        encoding=encoding,
     )
-    run_listing(JOB, arguments, lambda spark, announce: titles(spark, settings, arguments.out, announce), _describe)
+    run_job(JOB, job, lambda spark, announce: titles(spark, settings, job.out, announce), _describe)
 
 
-def _describe(counts: dict[str, Any]) -> Iterator[str]:
+def _describe(result: Result) -> Iterator[RenderableType]:
+    counts = result.counts
     yield "{pages:,} pages; {administrative:,} administrative and {disambiguation:,} for disambiguation".format(
         **counts
     )
     yield "{titles:,} titles of several words; accepted: {expressions:,} phrases and {names:,} names".format(**counts)
+    yield from top_of_rankings(result)

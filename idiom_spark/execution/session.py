@@ -1,21 +1,20 @@
 """Starting Spark, and turning its failures into messages."""
 
-import atexit
 import logging
 import os
 import re
+import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
-from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from idiom_spark.errors import IdiomSparkError, InputError
@@ -23,9 +22,10 @@ from idiom_spark.execution.settings import PREFERRED, PREFERRED_LOCALLY, REQUIRE
 
 MIN_JAVA = 17
 LOCAL_MEMORY = "3g"
+SUBMITTED = "PYSPARK_GATEWAY_PORT"  # spark-submit sets this variable
 
-# The JVM of this job mostly moves compressed bytes. Its optimising compiler would take more time than it saves.
-MOVES_BYTES = "rank"
+# In the POSIX locale, which is cron's, Python takes file names for UTF-8. The JVM would not see those beyond ASCII.
+_LOCALE = {"LC_ALL": "C.UTF-8"} if sys.getfilesystemencoding() == "utf-8" else {}
 
 
 def require_java() -> None:
@@ -41,47 +41,58 @@ def require_java() -> None:
         )
 
 
-def _launch_local_jvm(job: str, settings: Mapping[str, str]) -> None:
+def _prepare_local_jvm(settings: Mapping[str, str]) -> None:
+    """Set the environment in which PySpark launches a JVM."""
     require_java()
     given, archive = os.getenv("SPARK_SUBMIT_OPTS", ""), Path(sys.prefix, "spark-classes.jsa")  # from setup.sh
     options = {
         "-XX:+UseParallelGC": "GC" not in given,
-        "-XX:TieredStopAtLevel=1": job == MOVES_BYTES,
         f'"-XX:SharedArchiveFile={archive}"': archive.exists(),
         f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}": True,
     }
     os.environ["SPARK_SUBMIT_OPTS"] = " ".join([*(option for option, applies in options.items() if applies), given])
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
-    with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
-        SparkContext._ensure_initialized(
-            gateway=launch_gateway(
-                SparkConf().setAll(list(settings.items())), popen_kwargs={"stdout": log, "stderr": log}
-            )
-        )
+    arguments = shlex.join(word for key, value in settings.items() for word in ("--conf", f"{key}={value}"))
+    os.environ["PYSPARK_SUBMIT_ARGS"] = f"{arguments} {os.getenv('PYSPARK_SUBMIT_ARGS', 'pyspark-shell')}"
+    os.environ.update(_LOCALE)
 
 
-def _silence(jvm: Any) -> None:
-    """When the JVM closes their Unix sockets, idle workers print a stack trace through its standard error."""
-    with suppress(Py4JError, OSError):
-        jvm.System.err.close()
+@contextmanager
+def _output_to_log() -> Iterator[None]:
+    """A process that is started in the block inherits Spark's log as its standard output and error."""
+    saved = {stream: os.dup(stream) for stream in (1, 2)}
+    try:
+        with Path(os.environ.get("IDIOM_SPARK_LOG", os.devnull)).open("a") as log:
+            for stream in saved:
+                os.dup2(log.fileno(), stream)
+        yield
+    finally:
+        for stream, original in saved.items():
+            os.dup2(original, stream)
+            os.close(original)
 
 
 def start_spark(job: str, settings: Mapping[str, str] | None = None) -> SparkSession:
     """Join the JVM that spark-submit started, or else start one in local mode."""
-    if SparkContext._gateway is None and "PYSPARK_GATEWAY_PORT" not in os.environ:
-        _launch_local_jvm(job, settings or {})
-    SparkContext._ensure_initialized()
-    conf = SparkConf().setAppName(f"idiom-spark {job}").setAll(list({**(settings or {}), **REQUIRED}.items()))
-    is_local = re.fullmatch(r"local(\[.*\])?", conf.get("spark.master") or "local")
-    if is_local:
+    launches = SUBMITTED not in os.environ and SparkSession.getActiveSession() is None
+    if launches:
+        _prepare_local_jvm(settings or {})
+    # This reaches the JVM without starting a context, so that SparkConf shows what the site and the user have set.
+    with _output_to_log() if launches else nullcontext():
+        SparkContext.setSystemProperty("spark.app.name", f"idiom-spark {job}")
+    conf = SparkConf().setAll(list({**(settings or {}), **REQUIRED}.items()))
+    preferred = PREFERRED | {f"spark.executorEnv.{name}": value for name, value in _LOCALE.items()}
+    if re.fullmatch(r"local(\[.*\])?", conf.get("spark.master") or "local"):
         os.environ["PYSPARK_PYTHON"] = sys.executable
-        atexit.register(_silence, SparkContext._jvm)
-    for key, value in (PREFERRED | PREFERRED_LOCALLY if is_local else PREFERRED).items():
+        preferred |= PREFERRED_LOCALLY
+    for key, value in preferred.items():
         conf.setIfMissing(key, value)
-    if is_local and job == MOVES_BYTES:
-        conf.setIfMissing("spark.shuffle.compress", "false")
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
-    return SparkSession.builder.config(conf=conf).getOrCreate()
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    if signal.getsignal(signal.SIGINT) is not on_interrupt:  # PySpark's own handler calls the JVM in mid-call
+        signal.signal(signal.SIGINT, on_interrupt)
+    return spark
 
 
 @contextmanager
@@ -93,6 +104,10 @@ def plain_errors() -> Iterator[None]:
         text = str(error)
         if raised := re.search(r"idiom_spark\.errors\.InputError: (.*?)(?:\n\n|\n\s+at |\Z)", text, re.DOTALL):
             raise InputError(raised[1].strip()) from error
+        if named := re.search(r"Relative path in absolute URI: \.?(.*?)(?:\.crc)?$", text, re.MULTILINE):
+            raise InputError(
+                f"{named[1]}: Spark cannot use a file or folder with a colon in its name. Rename it."
+            ) from error
         causes = re.findall(r"^(?:Caused by: |: )?([\w.$]+(?:Error|Exception): .*)$", text, re.MULTILINE)
         cause = causes[-1] if causes else text.strip().partition("\n")[0]
         raise IdiomSparkError(

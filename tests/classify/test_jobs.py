@@ -32,7 +32,7 @@ seed = 1
 @pytest.fixture
 def run(spark, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("idiom_spark.cli.options.start_spark", lambda *_: spark)
+    monkeypatch.setattr("idiom_spark.cli.runner.start_spark", lambda *_: spark)
 
     def command(*words):
         # The shared JVM has another working folder.
@@ -82,7 +82,7 @@ def test_a_named_expression_in_running_text(run, tmp_path):
     ],
 )
 def test_mistakes_show_before_spark_starts(words, message, capsys, monkeypatch):
-    monkeypatch.delattr("idiom_spark.cli.options.start_spark")
+    monkeypatch.delattr("idiom_spark.cli.runner.start_spark")
     assert main(["classify", *words, "--out", "out"]) in (2, 3)
     assert message in capsys.readouterr().err
 

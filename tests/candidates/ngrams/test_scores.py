@@ -1,6 +1,5 @@
 """The measures of `ngrams`, and its settings."""
 
-import argparse
 import math
 import random
 from functools import partial
@@ -10,6 +9,7 @@ import pytest
 
 from idiom_spark.cli import rank
 from idiom_spark.cli.ngrams import config_of
+from idiom_spark.cli.options import ConfigFile
 from idiom_spark.errors import ConfigError
 from idiom_spark.measures.ngrams import scored
 from idiom_spark.schemas.ngrams import COUNTED
@@ -20,7 +20,7 @@ MARGINS = ["n", "frequency", "total", "f1", "f2", "f3", "f4", "f12", "f13", "f23
 
 
 def arguments(config, *overrides):
-    return argparse.Namespace(config=config, preset=[], set=list(overrides))
+    return ConfigFile(config, (), overrides)
 
 
 def assert_equal_to_nltk(rows):
