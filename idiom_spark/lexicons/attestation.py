@@ -1,34 +1,27 @@
 """Translated lists, checked against a corpus and against title pairs (Attia et al. 2010, 3.2)."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.execution.cells import Batches
-from idiom_spark.lexicons.links import Links
-from idiom_spark.lexicons.spelling import spelt
+from idiom_spark.lexicons.rows import text_udf
 from idiom_spark.lexicons.translations import Pair
-from idiom_spark.lexicons.wikipedia import unqualified
+from idiom_spark.lexicons.wikipedia import unqualified, wiki_code
 from idiom_spark.lexicons.word_lists import Entry
 from idiom_spark.measures.listing import with_rank
-from idiom_spark.schemas import STRING
-from idiom_spark.schemas.table import Table
+from idiom_spark.text.keys import phrase_key
 from idiom_spark.text.languages import load_language
 
 PAPER_THRESHOLDS = (0, 1, 2, 3, 4, 5, 10)
-_PAIRS = Table("title_pairs", 1, source=(STRING, "folded, in the list's language"), title=(STRING, "the page's"))
 
 Row = dict[str, Any]
 
 
 def multiword_nouns(entries: Iterable[Entry], language: str) -> dict[str, list[str]]:
-    """Each with its synsets. Spellings that differ only in case are one entry. A plain list holds only nouns."""
+    """The nouns of several words, with their synsets. Case makes no difference, and a plain list holds only nouns."""
     fold, spellings, synsets = load_language(language).fold, dict[str, str](), defaultdict(set)
     for entry in sorted(entries, key=lambda entry: entry.text, reverse=True):  # lowercase first
         if " " in entry.text and (entry.synset or "-n").endswith("-n"):
@@ -47,67 +40,78 @@ def translated_rows(nouns: Mapping[str, list[str]], pairs: Iterable[Pair], sourc
         different = {load_language(target).fold(text): text for text in sorted(translations.get(fold(noun), ()))}
         entry_row = {"source": noun, "synsets": " ".join(synsets) or None}
         found = [entry_row | {"translation": text, "words": len(text.split())} for text in different.values()]
-        rows += found or [entry_row | {"translation": None}]
+        rows += found or [entry_row | {"translation": None, "words": None}]
     return rows
 
 
-def title_pairs(pages: DataFrame, nouns: Collection[str], source: str) -> dict[str, list[str]]:
-    """For each folded noun that is a title in the `source` language, the titles of its pages."""
-    wanted = set(map(load_language(source).fold, nouns))
+def attested(translated: DataFrame, pages: DataFrame, min_hits: int, source: str, target: str) -> DataFrame:
+    """Whether each translation is frequent enough, and whether it is the title of its entry's page.
 
-    def pairs(batches: Batches) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            links = Links.of(batch["links"])
-            own = np.flatnonzero(links.language.isin({source}))
-            keys = list(map(load_language(source).fold, unqualified(links.title.take(own)).to_pylist()))
-            rows = _PAIRS.batch(len(own), source=keys, title=unqualified(batch["page"].take(links.page[own])))
-            yield rows.filter(pa.array([key in wanted for key in keys], pa.bool_()))
-
-    found = pages.where(F.col("skipped").isNull()).transform(_PAIRS.from_batches, pairs)
-    return dict(map(tuple, found.groupBy("source").agg(F.sort_array(F.collect_set("title"))).collect()))
-
-
-@dataclass(frozen=True)
-class Evidence:
-    hits: Mapping[str, int]  # by the translation
-    titles: Mapping[str, list[str]]  # from `title_pairs`
-    min_hits: int
-    source: str
-    target: str
-
-    def judged(self, row: Row) -> Row:
-        """A translation is correct if it differs from a title in no more than case and inflection."""
-        if not (text := row["translation"]):
-            return row | {"is_attested": False}
-        titles = {
-            spelt(title, self.target) for title in self.titles.get(load_language(self.source).fold(row["source"]), ())
-        }
-        is_correct = spelt(text, self.target) in titles if titles else None
-        return row | {
-            "frequency": self.hits[text],
-            "is_attested": self.hits[text] >= self.min_hits,
-            "is_correct": is_correct,
-        }
+    A translation is correct if it differs from a title in no more than case and inflection.
+    """
+    folded, base_forms = text_udf(_folded, language=source), text_udf(_base_forms, language=target)
+    entries = translated.withColumn("key", folded("source"))
+    titles = (
+        pages.where(F.col("skipped").isNull())
+        .select("page", F.inline("links"))
+        .where(F.col("language") == wiki_code(source))
+        .select(folded(unqualified(F.col("title"))).alias("key"), unqualified(F.col("page")).alias("page"))
+        .join(entries, "key", "left_semi")
+        .groupBy("key")
+        .agg(F.collect_set(base_forms("page")).alias("titles"))
+    )
+    with_title = F.when(F.col("titles").isNotNull(), F.col("translation"))  # the others need no dictionary
+    columns = {
+        "is_attested": F.coalesce(F.col("frequency") >= min_hits, F.lit(False)),
+        "is_correct": F.array_contains("titles", base_forms(with_title)),
+    }
+    return entries.join(titles, "key", "left").withColumns(columns)
 
 
-def thresholds(rows: Sequence[Row], min_hits: int) -> list[Row]:
-    """The paper's table 4. Recall is against the translations that were correct to begin with."""
-    judged = [row for row in rows if row.get("is_correct") is not None]
-    all_correct, figures = sum(row["is_correct"] for row in judged), []
-    for least in sorted({*PAPER_THRESHOLDS, min_hits}) if judged else ():
-        kept = [row["is_correct"] for row in judged if row["frequency"] >= least]
-        correct = sum(kept)
-        figures.append(
-            {
-                "min_hits": least,
-                "kept": len(kept),
-                "correct": correct,
-                "precision": correct / len(kept) if kept else None,
-                "recall": correct / all_correct if all_correct else None,
-                "f_measure": 2 * correct / (len(kept) + all_correct) if all_correct else None,
-            }
+def _folded(text: str, language: str) -> str:
+    return load_language(language).fold(text)
+
+
+def _base_forms(text: str | None, language: str) -> str | None:
+    return text and phrase_key(text, language)
+
+
+def thresholds(attested: DataFrame, min_hits: int) -> DataFrame:
+    """Precision and recall for each least number of hits, as in the paper's table 4.
+
+    Recall is against the translations that were correct to begin with.
+    """
+    least = F.explode(F.array(*map(F.lit, sorted({*PAPER_THRESHOLDS, min_hits}))))
+    is_kept, is_correct = F.col("frequency") >= F.col("min_hits"), F.col("is_correct")
+    kept, correct, all_correct = F.count_if(is_kept), F.count_if(is_kept & is_correct), F.count_if(is_correct)
+    return (
+        attested.where(is_correct.isNotNull())
+        .withColumn("min_hits", least)
+        .groupBy("min_hits")
+        .agg(
+            kept.alias("kept"),
+            correct.alias("correct"),
+            F.try_divide(correct, kept).alias("precision"),
+            F.try_divide(correct, all_correct).alias("recall"),
+            F.when(all_correct > 0, F.try_divide(2 * correct, kept + all_correct)).alias("f_measure"),
         )
-    return figures
+        .orderBy("min_hits")
+    )
+
+
+def attest_counts(attested: DataFrame, thresholds: DataFrame) -> Row:
+    """The figures that the job prints."""
+    is_translated, is_attested = F.col("translation").isNotNull(), F.col("is_attested")
+    counts = attested.agg(
+        F.count_distinct("source").alias("entries"),
+        F.count_distinct(F.when(is_translated, F.col("source"))).alias("entries_translated"),
+        F.count_distinct(F.when(is_attested, F.col("source"))).alias("entries_attested"),
+        F.count_if(is_translated).alias("translations"),
+        F.count_if(is_attested).alias("attested"),
+        F.count_if(is_attested & (F.col("words") > 1)).alias("attested_multiword"),
+    )
+    figures = [row.asDict() for row in sorted(thresholds.collect())]
+    return counts.collect()[0].asDict() | {"thresholds": figures}
 
 
 def rankings(attested: DataFrame) -> DataFrame:
@@ -133,5 +137,5 @@ def listed(values: Column, separator: str) -> Column:
 
 
 def all_synsets() -> Column:
-    """Those of a group's rows."""
+    """The different synsets of a group's rows, separated by spaces."""
     return listed(F.flatten(F.collect_list(F.split("synsets", " "))), " ")

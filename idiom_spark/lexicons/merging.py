@@ -1,57 +1,49 @@
 """One lexicon from the rankings of all jobs, and how far they overlap (Attia et al. 2010, table 7)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
-import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.execution.cells import Batches
 from idiom_spark.lexicons.attestation import all_synsets, listed
-from idiom_spark.lexicons.spelling import entry_key
-from idiom_spark.lexicons.tables import LEXICON, SOURCES
+from idiom_spark.lexicons.rows import text_udf
+from idiom_spark.lexicons.tables import SOURCES
 from idiom_spark.measures.listing import with_rank
-from idiom_spark.schemas import INT, STRING
-from idiom_spark.schemas.table import Table
+from idiom_spark.text.keys import expression_key
 
-_ENTRIES = Table(
-    "entries",
-    1,
-    **{name: LEXICON.columns[name] for name in ("expression", "key", "is_name", "kind", "synsets", "frequency")},
-    job=(STRING, "the job that found it"),
-    rank=(INT, "its rank there"),
-)
 # Whose spelling is cited: `rank` learns a citation form, while an n-gram's wording is merely frequent.
 CITED_FROM = ("rank", "titles", "attest", "ngrams")
 
 
 def accepted(job: str, ranking: DataFrame, ngram_share: float) -> DataFrame:
-    """The rows of a job's ranking that it holds to be expressions, as _ENTRIES."""
+    """The rows of a job's ranking that it holds to be expressions. What only other jobs know is null."""
     if job == "rank":
         ranking = ranking.where(F.col("kind") != "other")
     elif job == "titles":
-        ranking = ranking.where("is_mwe").withColumn("is_name", F.col("pattern") == "name").drop("frequency")
+        ranking = ranking.where("is_mwe")
     elif job == "ngrams":
         ranked = F.count("*").over(Window.partitionBy("pattern"))
         ranking = ranking.withColumn("cut", F.ceil(F.round(ranked * ngram_share, 6))).where("rank <= cut")
-    lacking = {name: F.lit(None) for name in _ENTRIES.columns if name not in ranking.columns}
-    return _ENTRIES.conform(ranking.withColumns(lacking | {"job": F.lit(job)}))
+    return ranking.select(
+        "expression",
+        "rank",
+        F.lit(job).alias("job"),
+        (F.col("pattern") == "name" if job == "titles" else F.lit(None)).cast("boolean").alias("is_name"),
+        (F.col("kind") if job == "rank" else F.lit(None)).cast("string").alias("kind"),
+        (F.col("synsets") if job == "attest" else F.lit(None)).cast("string").alias("synsets"),
+        (F.lit(None) if job == "titles" else F.col("frequency")).cast("long").alias("frequency"),
+    )
 
 
 def lexicon(*rankings: DataFrame, jobs: Sequence[str], language: str, ngram_share: float) -> DataFrame:
-    def keyed(batches: Batches) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            columns = dict(zip(batch.schema.names, batch.columns, strict=True))
-            columns["key"] = [entry_key(expression, language) for expression in batch["expression"].to_pylist()]
-            yield _ENTRIES.batch(len(batch), **columns)
-
+    """One row for each expression, however the jobs spell it. `jobs` says whose each ranking is."""
     entries = (accepted(job, ranking, ngram_share) for job, ranking in zip(jobs, rankings, strict=True))
     cited_first = F.find_in_set(F.col("job"), F.lit(",".join(CITED_FROM)))
     merged = (
         reduce(DataFrame.unionByName, entries)
-        .transform(_ENTRIES.from_batches, keyed)
+        .withColumn("key", text_udf(expression_key, language=language)("expression"))
         .groupBy("key")
         .agg(
             F.min(F.struct(cited_first, "rank", "expression"))["expression"].alias("expression"),
@@ -67,6 +59,7 @@ def lexicon(*rankings: DataFrame, jobs: Sequence[str], language: str, ngram_shar
 
 
 def rankings(lexicon: DataFrame) -> DataFrame:
+    """The entries by how many jobs found them."""
     columns = {
         "pattern": F.when(F.col("is_name"), "name").otherwise("phrase"),
         "lemmas": F.col("expression"),
@@ -78,12 +71,13 @@ def rankings(lexicon: DataFrame) -> DataFrame:
 
 
 def overlaps(lexicon: DataFrame, jobs: Sequence[str]) -> dict[str, Any]:
+    """How many entries each job found, and how many it shares with each other job."""
     groups = lexicon.groupBy("sources", "is_name").count().collect()
     return summed_overlaps({(sources, is_name): count for sources, is_name, count in groups}, jobs)
 
 
 def summed_overlaps(groups: Mapping[tuple[str, bool], int], jobs: Sequence[str]) -> dict[str, Any]:
-    """`groups` count the entries by their sources and by whether they are names."""
+    """The overlaps, from the few counts of entries by their sources and by whether they are names."""
 
     def shared(job: str, *others: str) -> int:
         found = ((set(sources.split()), count) for (sources, _), count in groups.items())

@@ -1,7 +1,7 @@
 """Wikipedia's SQL dumps of the tables `page`, `langlinks` and `page_props`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import groupby
@@ -13,11 +13,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.errors import InputError
-from idiom_spark.execution.cells import Batches
-from idiom_spark.lexicons.links import batches_of, packed_links
-from idiom_spark.lexicons.wikipedia import language_of
+from idiom_spark.lexicons.rows import batches_of
+from idiom_spark.lexicons.tables import PAGES
+from idiom_spark.lexicons.wikipedia import ADMINISTRATIVE, DISAMBIGUATION, language_of, tidy, tidy_links, why_skipped
 from idiom_spark.schemas import LONG, STRING
-from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.schemas.table import Table
 
 NEEDED = {
@@ -31,8 +30,9 @@ PAGE_FACTS = Table(
     1,
     id=(LONG, "the page's number"),
     page=(STRING, "from `page`"),
-    skipped=(STRING, "from `page` or `page_props`"),
-    links=(STRING, "from `langlinks`: some or all of them"),
+    stated=(STRING, "why it is no article, as `page` or `page_props` say"),
+    skipped=(STRING, "why it is no article, going by a title"),
+    links=(PAGES.columns["links"][0], "from `langlinks`: some or all of them"),
 )
 _CREATE = re.compile(r"^CREATE TABLE (?:IF NOT EXISTS )?`(\w+)` \((.*?)^\)", re.MULTILINE | re.DOTALL)
 _VALUE = r"('(?:[^'\\]++|\\.|'')*+'|[^,()']++)"
@@ -42,7 +42,10 @@ _CONTROLS = {"0": "", "n": " ", "r": " ", "t": " ", "Z": ""}
 
 @dataclass(frozen=True)
 class Dump:
+    """One file, with the table and columns that its CREATE TABLE names."""
+
     name: str
+    language: str
     table: str
     columns: tuple[str, ...]
 
@@ -69,21 +72,29 @@ class Dump:
         columns = (pieces[self.columns.index(name) + 1 :: step] for name in NEEDED[self.table])
         return zip(*(map(_unquoted, column) for column in columns), strict=True)
 
-    def facts(self, batches: Batches) -> Iterator[pa.RecordBatch]:
+    def facts(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         rows = (row for batch in batches for line in batch["line"] for row in self.rows(line.as_py()))
         return batches_of(PAGE_FACTS, self._facts(rows))
 
     def _facts(self, rows: Iterator[tuple[str, ...]]) -> Iterator[dict[str, Any]]:
+        """Each of the three tables knows some columns of PAGE_FACTS."""
+        unknown = dict.fromkeys(PAGE_FACTS.columns)
         if self.table == "page":
             for number, namespace, title, is_redirect in rows:
                 if is_redirect == "0":
-                    skipped = None if namespace == ARTICLES else "administrative"
-                    yield {"id": int(number), "page": title, "skipped": skipped}
+                    page, stated = tidy(title), None if namespace == ARTICLES else ADMINISTRATIVE
+                    yield unknown | {"id": int(number), "page": page, "stated": stated, "skipped": why_skipped([page])}
         elif self.table == "langlinks":
             for number, links in groupby(rows, itemgetter(0)):
-                yield {"id": int(number), "links": packed_links((language, title) for _, language, title in links)}
+                yield (
+                    unknown
+                    | {"id": int(number)}
+                    | tidy_links(((site, title) for _, site, title in links), self.language)
+                )
         else:
-            yield from ({"id": int(number), "skipped": name} for number, name in rows if name == "disambiguation")
+            yield from (
+                unknown | {"id": int(number), "stated": name} for number, name in rows if name == DISAMBIGUATION
+            )
 
 
 def _unquoted(value: str) -> str:
@@ -107,18 +118,18 @@ def recognise(head: list[bytes], name: str, language: str) -> Dump | None:
     database = re.search(r"Database: (\w+wiki)\b", text)
     if database and (found := language_of(database[1])) not in (None, language):
         raise InputError(f"{name} is a dump of {database[1]}, so its pages are in `{found}` and not in `{language}`.")
-    return Dump(name, table, columns)
+    return Dump(name, language, table, columns)
 
 
 def read_dumps(dumps: Sequence[tuple[Dump, DataFrame]]) -> DataFrame:
-    """Each dump comes with its lines."""
+    """The rows of PAGES, from dumps and their lines, joined on the page's number."""
     for table in ("page", "langlinks"):
         if all(dump.table != table for dump, _ in dumps):
             raise InputError(f"{dumps[0][0].name}: name the same wiki's dump of `{table}` too.")
     facts = reduce(DataFrame.unionByName, (PAGE_FACTS.from_batches(lines, dump.facts) for dump, lines in dumps))
     pages = facts.groupBy("id").agg(
         F.min("page").alias("page"),
-        F.min("skipped").alias("skipped"),
-        F.concat_ws(SEPARATOR, F.collect_set("links")).alias("links"),
+        F.coalesce(F.min("stated"), F.min("skipped")).alias("skipped"),
+        F.array_distinct(F.flatten(F.collect_list("links"))).alias("links"),
     )
     return pages.dropna(subset=["page"]).withColumns({"item": F.lit(None), "is_name": F.lit(None)})

@@ -1,5 +1,7 @@
 """The tables of `titles`, `attest` and `merge`."""
 
+import pyarrow as pa
+
 from idiom_spark.config.signals import Measure
 from idiom_spark.schemas import BOOLEAN, DOUBLE, INT, LONG, STRING
 from idiom_spark.schemas.listing import Listing
@@ -7,12 +9,19 @@ from idiom_spark.schemas.table import Table
 
 PAGES = Table(
     "pages",
-    1,
+    2,
     page=(STRING, "the page's title"),
     item=(STRING, "its Wikidata id, if it came from there"),
     skipped=(STRING, "why it is no article: administrative or disambiguation"),
     is_name=(BOOLEAN, "what Wikidata's statements say, if anything"),
-    links=(STRING, "packed: each other language and its title"),
+    links=(pa.list_(pa.struct([("language", STRING), ("title", STRING)])), "its titles in other languages"),
+)
+LISTED = Table(
+    "listed",
+    1,
+    list=(STRING, "wordnet or names"),
+    key=(STRING, "a language and an entry in lowercase"),
+    is_instance=(BOOLEAN, "in this sense, the entry names one thing"),
 )
 _SHARE = Measure(1, "share of the other languages in which the title is one word")
 TITLES = Table(
@@ -40,14 +49,19 @@ TITLE_LISTING = Listing(
     more={"is_mwe": TITLES.columns["is_mwe"]},
 )
 
-ATTESTED = Table(
-    "attested",
+TRANSLATED = Table(
+    "translated",
     1,
     source=(STRING, "an entry of the list"),
     translation=(STRING, "a translation of it; null if it has none"),
     words=(INT, "the translation's words"),
     synsets=(STRING, "the entry's synsets, such as 02958343-n, separated by spaces"),
     frequency=(LONG, "the translation's occurrences in the corpus"),
+)
+ATTESTED = Table(
+    "attested",
+    1,
+    **TRANSLATED.columns,
     is_attested=(BOOLEAN, "they are at least as many as --min-hits"),
     is_correct=(BOOLEAN, "the translation is the title of the entry's page; null if it has no page in both languages"),
 )

@@ -11,9 +11,9 @@ from idiom_spark.corpus.blocks import Block, Layout, read_blocks
 from idiom_spark.corpus.parts import Part
 from idiom_spark.corpus.text import utf8
 from idiom_spark.errors import InputError
-from idiom_spark.lexicons.links import batches_of, packed_links
+from idiom_spark.lexicons.rows import batches_of
 from idiom_spark.lexicons.tables import PAGES
-from idiom_spark.lexicons.wikipedia import language_of
+from idiom_spark.lexicons.wikipedia import language_of, page_row
 from idiom_spark.store.sheet_reader import column_name
 from idiom_spark.store.sheet_rows import ROW_LINES, Dialect, cells_of, check_row, find_dialect, split_rows
 
@@ -42,10 +42,16 @@ def find_header(head: list[bytes], name: str, language: str, encoding: str) -> H
             f"{name}, line 1: found {lines[0][:80]!r}, but expected a Wikidata dump, an SQL dump, or a table whose "
             f"header has `{language}` and other language codes, separated by tabs, semicolons or commas."
         )
-    languages = _languages(cells_of(lines[dialect.line - 1], dialect.separator))
-    if repeated := [code for code in languages if code and languages.count(code) > 1]:
+    cells = cells_of(lines[dialect.line - 1], dialect.separator)
+    languages = _languages(cells)
+    # `pt` and `pt-BR` may stand side by side.
+    named = [
+        (code, column_name(cell).removesuffix("wiki").partition("_")[2])
+        for code, cell in zip(languages, cells, strict=True)
+    ]
+    if repeated := [code for code, variety in named if code and named.count((code, variety)) > 1]:
         raise InputError(f"{name}, line {dialect.line}: two columns are named `{repeated[0]}`. Delete one.")
-    return Header(dialect, languages, languages.index(language), encoding)
+    return Header(dialect, languages, named.index(min(each for each in named if each[0] == language)), encoding)
 
 
 def _languages(cells: list[str]) -> tuple[str | None, ...]:
@@ -72,4 +78,4 @@ def _pages(block: Block, header: Header) -> Iterator[dict[str, Any]]:
             # No title holds a tab, so programs write even a title that starts with a quotation mark as it is.
             check_row(row, dialect, where, () if dialect.separator == "\t" else row.cells)
             if len(row.cells) > header.own:
-                yield {"page": row.cells[header.own], "links": packed_links(links)}
+                yield page_row(row.cells[header.own], links, str(header.languages[header.own]))

@@ -1,19 +1,13 @@
 """Which titles of several words are expressions: those that other languages say in one (Attia et al. 2010, 3.1)."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.execution.arrays import Array, Coded, Groups, hashes, marked, offsets_by, pack, places
-from idiom_spark.lexicons.links import Links
+from idiom_spark.lexicons.rows import Row, text_udf
 from idiom_spark.lexicons.tables import TITLES
-from idiom_spark.lexicons.wikipedia import FACTS, UNSPACED, matching, unqualified
+from idiom_spark.lexicons.wikipedia import ADMINISTRATIVE, DISAMBIGUATION, FACTS, unqualified, wiki_code
 from idiom_spark.lexicons.word_lists import Entry
 from idiom_spark.measures.listing import with_rank
 from idiom_spark.text.languages import load_language
@@ -22,133 +16,128 @@ SHOWN = 3
 ASSUMED_LONGER = 2
 MIN_ALIKE = 3
 
-
-def _keys(languages: Iterable[str], texts: Iterable[str]) -> Array:
-    keys = [f"{code} {load_language(code).fold(text)}" for code, text in zip(languages, texts, strict=True)]
-    return hashes(pa.array(keys, pa.string()))
+_UNSPACED = "[" + "".join(rf"\p{{Is{script}}}" for script in FACTS["unspaced_scripts"]) + "]"
 
 
-def _among(keys: Array, known: Array) -> Array:
-    return known.take(np.searchsorted(known, keys), mode="clip") == keys if len(known) else np.zeros(len(keys), bool)
+def _key(language: str, text: str) -> str:
+    """What a title and a list's entry are joined on."""
+    return f"{language} {load_language(language).fold(text)}"
 
 
-@dataclass(frozen=True)
-class Resources:
-    """Wordnets and name lists as sorted hashes, which every task can hold."""
-
-    language: str
-    languages: frozenset[str]  # the wordnets'
-    words: Array
-    instances: Array  # words that name one thing in every sense
-    names: Array  # in any language, and all filed under `language`
-
-    @classmethod
-    def of(cls, wordnets: list[Entry], names: list[Entry], language: str) -> Self:
-        """A plain list among the wordnets is in `language`."""
-        codes = [entry.language or language for entry in wordnets]
-        words = _keys(codes, (entry.text for entry in wordnets))
-        common = words[np.array([not entry.is_instance for entry in wordnets], bool)]
-        listed = _keys([language] * len(names), (entry.text for entry in names))
-        return cls(language, frozenset(codes), np.unique(words), np.setdiff1d(words, common), np.unique(listed))
-
-    def look_up(self, language: Coded, title: pa.Array) -> tuple[Array, Array, Array]:
-        """The titles that are words of a wordnet, that are instances there, and that are in a name list."""
-        covered = np.flatnonzero(language.isin(self.languages))
-        keys = _keys(language[covered].strings().to_pylist(), title.take(covered).to_pylist())
-        texts = title.to_pylist() if len(self.names) else []
-        listed = _among(_keys([self.language] * len(texts), texts), self.names)
-        return covered[_among(keys, self.words)], covered[_among(keys, self.instances)], np.flatnonzero(listed)
+def listed_rows(wordnets: Iterable[Entry], names: Iterable[Entry], language: str) -> Iterator[Row]:
+    """The rows of LISTED. Plain lists do not say their language, and are filed under `language`."""
+    for entry in wordnets:
+        key = _key(wiki_code(entry.language) if entry.language else language, entry.text)
+        yield {"list": "wordnet", "key": key, "is_instance": entry.is_instance}
+    for entry in names:
+        yield {"list": "names", "key": _key(language, entry.text), "is_instance": False}
 
 
-def titles(pages: DataFrame, resources: Resources, others: tuple[str, ...]) -> DataFrame:
-    """Of several pages with the same title, the one without a qualifier counts, or else the most translated."""
-    judged = pages.where(F.col("skipped").isNull() & F.col("page").contains(" ")).transform(
-        TITLES.from_batches, lambda batches: (judge(batch, resources, others) for batch in batches)
-    )
-    ties = [F.desc(name) for name in TITLES.columns]
-    best_first = Window.partitionBy("title").orderBy(F.col("page") != F.col("title"), *ties)
-    return judged.withColumn("place", F.row_number().over(best_first)).where(F.col("place") == 1)
+def titles(
+    pages: DataFrame, listed: DataFrame, language: str, others: Sequence[str], lists: Sequence[str]
+) -> DataFrame:
+    """A row for each title of several words, with the evidence of its translations and of the lists.
 
-
-def judge(pages: pa.RecordBatch, resources: Resources, others: tuple[str, ...] = ()) -> pa.RecordBatch:
-    """Only the languages in `others` count, if there are any."""
-    title = unqualified(pages["page"])
-    has_words = matching(title, r"[\pL\pN].* .*[\pL\pN]") & matching(title, r"\pL")
-    pages, title = pages.filter(has_words), title.filter(has_words)
-    size, links = len(pages), Links.of(pages["links"])
-    language, translation = links.language, unqualified(links.title)
-    counts = ~language.isin(FACTS["unspaced_languages"]) & ~matching(translation, UNSPACED)
-    counts &= language.isin(others) if others else True
-    is_single = counts & matching(translation, r"^[^ \pN][^ ]*$")  # `1990s` is no word
-    languages, single_words = (np.bincount(links.page[which], minlength=size) for which in (counts, is_single))
-
-    page = np.concatenate([links.page, np.arange(size)])
-    all_languages = language.extended(Coded.listing([resources.language])[np.zeros(size, int)])
-    all_titles = pa.concat_arrays([translation, title])
-    in_wordnet, instance, in_names = (marked(page[each], size) for each in resources.look_up(all_languages, all_titles))
-    capitals = _capitals(page, all_languages, all_titles, size)
-    untranslated = _shared_by_most(links.page[counts], translation.filter(counts), size)
-    is_name, evidence = _names(pages["is_name"], in_names, capitals, instance, untranslated & ~in_wordnet)
-
-    single = np.flatnonzero(is_single)
-    shown = single[places(links.page[single], ~language[single].isin({"en"})) < SHOWN]
-    examples = pc.binary_join_element_wise(translation.take(shown), " (", language[shown].strings(), ")", "")
-    return TITLES.batch(
-        size,
-        title=title,
-        languages=languages,
-        single_words=single_words,
-        single_word_share=single_words / np.maximum(languages, 1),
-        one_word_titles=pack(examples, offsets_by(links.page[shown], size), ", "),
-        in_wordnet=in_wordnet,
-        in_names=in_names,
-        is_mwe=(single_words > 0) | in_wordnet | in_names,
-        is_name=is_name,
-        name_evidence=evidence,
-        page=pages["page"],
-        item=pages["item"],
-    )
-
-
-def _capitals(page: Array, language: Coded, title: pa.Array, size: int) -> Array:
-    """Above 0 if a page's titles are written as names are, and below 0 if they are not.
-
-    Every title starts with a capital, so the last of several words tells. English, which gives one to each word of a
-    name and to no other, decides where it can. Elsewhere the majority does.
+    Only the languages in `others` count, if there are any. `lists` are the kinds of list that `listed` holds.
     """
-    vote = matching(title, r" \p{Lu}[^ ]*$").astype(int) - matching(title, r" \p{Ll}[^ ]*$")
-    vote *= ~language.isin(FACTS["capital_nouns"])
-    english = np.bincount(page, vote * language.isin({"en"}), size)
-    return np.where(english != 0, english, np.bincount(page, vote, size))
+    translations = _translations(pages, language, others)
+    wordnet = listed.where(F.col("list") == "wordnet").groupBy("key").agg(F.bool_and("is_instance").alias("instance"))
+    names = listed.where(F.col("list") == "names").select("key", F.lit(True).alias("is_listed")).distinct()
+    key = text_udf(_key)
+    if "wordnet" in lists:
+        translations = translations.withColumn("key", key("language", "text")).join(wordnet, "key", "left").drop("key")
+    else:
+        translations = translations.withColumn("instance", F.lit(None).cast("boolean"))
+    if "names" in lists:  # a name may be spelt as in any language
+        translations = translations.withColumn("key", key(F.lit(language), "text")).join(names, "key", "left")
+    else:
+        translations = translations.withColumn("is_listed", F.lit(None).cast("boolean"))
+    return _one_page_each(_judged(_evidence(translations)))
 
 
-def _shared_by_most(page: Array, title: pa.Array, size: int) -> Array:
-    """The pages that most of several languages give the same title."""
-    alike = Groups.by(page, Coded.of(title).codes)
-    most = Groups(page, size).max(alike.sum(np.ones(len(page)))[alike.of])
-    return (most >= MIN_ALIKE) & (2 * most > np.bincount(page, minlength=size))
-
-
-def _names(
-    stated: pa.Array, in_names: Array, capitals: Array, is_instance: Array, untranslated: Array
-) -> tuple[Array, pa.Array]:
-    """The first kind of evidence that has an answer decides."""
-    is_stated, says_name = (
-        each.to_numpy(zero_copy_only=False) for each in (stated.is_valid(), stated.fill_null(False))
+def _translations(pages: DataFrame, language: str, others: Sequence[str]) -> DataFrame:
+    """A row for each page whose title has several words, and each of its languages, its own included."""
+    title, text = F.col("title"), F.col("text")
+    own = F.array(F.struct(F.lit(language).alias("language"), F.col("page").alias("title")))
+    has_spaces = ~F.col("language").isin(FACTS["unspaced_languages"]) & ~text.rlike(_UNSPACED)
+    is_wanted = F.col("language").isin(list(others)) if others else F.lit(True)
+    return (
+        pages.where(F.col("skipped").isNull())
+        .withColumn("title", unqualified(F.col("page")))
+        .where(title.rlike(r"[\pL\pN].* .*[\pL\pN]") & title.rlike(r"\pL"))
+        .withColumn("number", F.monotonically_increasing_id())  # a table may repeat a title
+        .withColumn("link", F.explode(F.concat("links", own)))
+        .select(
+            "number",
+            "title",
+            "page",
+            "item",
+            "is_name",
+            "link.language",
+            unqualified(F.col("link.title")).alias("text"),
+        )
+        .withColumn("counts", (F.col("language") != language) & has_spaces & is_wanted)
     )
-    evidence = {
-        "statements": (is_stated, says_name),
-        "names": (in_names, in_names),
-        "capitals": (capitals != 0, capitals > 0),
-        "wordnet": (is_instance, is_instance),
-        "untranslated": (untranslated, untranslated),
+
+
+def _evidence(translations: DataFrame) -> DataFrame:
+    """What the translations of each page add up to."""
+    language, text, counts = F.col("language"), F.col("text"), F.col("counts")
+    is_one_word = counts & text.rlike(r"^[^ \pN][^ ]*$")  # `1990s` is no word
+    # Every title starts with a capital, so the last of several words tells whether it is written like a name.
+    last_capital = F.when(text.rlike(r" \p{Lu}[^ ]*$"), 1).when(text.rlike(r" \p{Ll}[^ ]*$"), -1)
+    vote = F.when(~language.isin(FACTS["capital_nouns"]), last_capital)
+    example = F.struct((language != "en").alias("is_later"), language, text)
+    return translations.groupBy("number", "title", "page", "item", "is_name").agg(
+        F.count_if(counts).alias("languages"),
+        F.count_if(is_one_word).alias("single_words"),
+        F.sort_array(F.collect_list(F.when(is_one_word, example))).alias("examples"),
+        (F.count("instance") > 0).alias("in_wordnet"),
+        (F.count_if("instance") > 0).alias("is_instance"),
+        (F.count("is_listed") > 0).alias("in_names"),
+        # English gives a capital to each word of a name and to no other, so it decides where it can.
+        F.coalesce(F.sum(F.when(language == "en", vote)), F.sum(vote)).alias("capitals"),
+        F.collect_list(F.when(counts, text)).alias("texts"),
+        F.mode(F.when(counts, text)).alias("commonest"),
+    )
+
+
+def _judged(evidence: DataFrame) -> DataFrame:
+    """Whether each title is an expression, and whether it is a name."""
+    languages, single_words, in_wordnet, in_names = map(F.col, ("languages", "single_words", "in_wordnet", "in_names"))
+    alike = F.size(F.filter("texts", lambda text: text == F.col("commonest")))
+    # Whether the title is a name by each kind of evidence, or null. The first answer counts.
+    answers = {
+        "statements": F.col("is_name"),
+        "names": F.when(in_names, True),
+        "capitals": F.when(F.col("capitals") != 0, F.col("capitals") > 0),
+        "wordnet": F.when(F.col("is_instance"), True),
+        "untranslated": F.when((alike >= MIN_ALIKE) & (2 * alike > languages) & ~in_wordnet, True),
     }
-    has_answer, answer = zip(*evidence.values(), strict=True)
-    decided_by = np.select(has_answer, list(range(len(evidence))), len(evidence))
-    return np.select(has_answer, answer, False), pa.array([*evidence, None]).take(decided_by)
+    columns = {
+        "single_word_share": single_words / F.greatest(languages, F.lit(1)),
+        "one_word_titles": F.array_join(_examples(F.col("examples")), ", "),
+        "is_mwe": (single_words > 0) | in_wordnet | in_names,
+        "is_name": F.coalesce(*answers.values(), F.lit(False)),
+        "name_evidence": F.coalesce(*(F.when(answer.isNotNull(), kind) for kind, answer in answers.items())),
+    }
+    return evidence.withColumns(columns).select(*TITLES.columns)
+
+
+def _examples(found: Column) -> Column:
+    """The first few one-word titles, which include the English one, in the order of their languages."""
+    shown = F.transform(F.slice(found, 1, SHOWN), lambda each: each.dropFields("is_later"))
+    return F.transform(F.sort_array(shown), lambda each: F.format_string("%s (%s)", each["text"], each["language"]))
+
+
+def _one_page_each(judged: DataFrame) -> DataFrame:
+    """Of several pages with the same title, the one without a qualifier counts, or else the most translated."""
+    best_first = Window.partitionBy("title").orderBy(F.col("page") != F.col("title"), *map(F.desc, TITLES.columns))
+    return judged.withColumn("place", F.row_number().over(best_first)).where(F.col("place") == 1).drop("place")
 
 
 def rankings(titles: DataFrame) -> DataFrame:
+    """The titles by their share of one-word translations, with a note that says why."""
     note = F.concat_ws(
         " ",
         F.format_string("It is one word in %d of %d other languages.", "single_words", "languages"),
@@ -168,7 +157,8 @@ def rankings(titles: DataFrame) -> DataFrame:
 
 
 def title_counts(pages: DataFrame, titles: DataFrame) -> dict[str, int]:
-    skipped = [F.count_if(F.col("skipped") == why).alias(why) for why in ("administrative", "disambiguation")]
+    """The figures that the job prints."""
+    skipped = [F.count_if(F.col("skipped") == why).alias(why) for why in (ADMINISTRATIVE, DISAMBIGUATION)]
     is_mwe, is_name = F.col("is_mwe"), F.col("is_name")
     found = titles.agg(
         F.count("*").alias("titles"),

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons.ding import SIDES, read_ding
-from idiom_spark.lexicons.machine_translation import prompt_for, translate  # noqa: F401
 from idiom_spark.store.sheet_reader import column_name, is_workbook, read_lines, read_table
 
 MAX_ROWS, MAX_MEGABYTES = 2_000_000, 200

@@ -15,17 +15,20 @@ from idiom_spark.corpus.parts import Corpus, Part
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons import attestation
 from idiom_spark.lexicons.attestation import Row
-from idiom_spark.lexicons.links import batches_of
+from idiom_spark.lexicons.machine_translation import translate
 from idiom_spark.lexicons.pages import ROLE
-from idiom_spark.lexicons.spelling import spelt
-from idiom_spark.lexicons.tables import ATTEST_LISTING, ATTESTED, THRESHOLDS
-from idiom_spark.lexicons.translations import Pair, read_translations, translate
+from idiom_spark.lexicons.rows import batches_of
+from idiom_spark.lexicons.tables import ATTEST_LISTING, ATTESTED, PAGES, THRESHOLDS, TRANSLATED
+from idiom_spark.lexicons.translations import Pair, read_translations
+from idiom_spark.lexicons.wikipedia import wiki_code
 from idiom_spark.lexicons.word_lists import Entry
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.pipelines.ngrams import corpus_parts, tokenise
 from idiom_spark.pipelines.titles import list_parts, read_entries, stored_pages
-from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Announce, Cache, Stored, key_of
+from idiom_spark.text.codes import same_language
+from idiom_spark.text.identification import require_language
+from idiom_spark.text.keys import phrase_key
 
 JOB = "attest"
 
@@ -69,21 +72,26 @@ def attest(
         with announce("lists"):
             nouns, rows = _read(cache, lists, tables, settings)
         # A fault in the corpus or the titles should show before a model has worked for an hour.
-        read, pairs = tokenise(cache, corpus, texts, config), {}
-        if titles:
-            pages = stored_pages(cache, here, titles, target, settings.encoding)
-            pairs = cache.remember("title_pairs", attestation.title_pairs, pages, nouns=list(nouns), source=source)
+        read = tokenise(cache, corpus, texts, config)
+        pages = (
+            stored_pages(cache, here, titles, wiki_code(target), settings.encoding) if titles else cache.empty(PAGES)
+        )
         if settings.model:
             rows = attestation.translated_rows(nouns, _by_model(cache, list(nouns), weights, settings), source, target)
         hits = _hits(cache, read.tokens, rows, settings)
-        rows = list(map(attestation.Evidence(hits, pairs, settings.min_hits, source, target).judged, rows))
-        figures = attestation.thresholds(rows, settings.min_hits)
-        attested = _stored(cache, ATTESTED, rows)
-        published = [attested, cache.build(ATTEST_LISTING.table, attestation.rankings, attested), *read.set_aside]
-        published += [_stored(cache, THRESHOLDS, figures)] if titles else []
-        if titles and not figures:
-            read.summary["warnings"].append(f"no translated entry has a page in both `{source}` and `{target}`.")
-        counts = read.summary | _counts(rows) | {"thresholds": figures}
+        rows = [row | {"frequency": hits.get(row["translation"])} for row in rows]
+        translated = cache.keep(TRANSLATED, lambda: batches_of(TRANSLATED, rows), key_of(rows))
+        least, thresholds = settings.min_hits, cache.empty(THRESHOLDS)
+        attested = cache.build(
+            ATTESTED, attestation.attested, translated, pages, min_hits=least, source=source, target=target
+        )
+        if titles:
+            thresholds = cache.build(THRESHOLDS, attestation.thresholds, attested, min_hits=least)
+        counts = read.summary | cache.remember("attest_counts", attestation.attest_counts, attested, thresholds)
+        if titles and not counts["thresholds"]:
+            counts["warnings"].append(f"no translated entry has a page in both `{source}` and `{target}`.")
+        ranked = cache.build(ATTEST_LISTING.table, attestation.rankings, attested)
+        published = [attested, ranked, *read.set_aside, *([thresholds] if titles else [])]
         return run.publish(key, settings, parts, published, counts, **ATTEST_LISTING.details)
 
 
@@ -101,20 +109,28 @@ def _read(
             pairs += read_translations(path, source, settings.language, settings.encoding)
     entries = read_entries(cache.files, lists, settings.encoding) if lists else [Entry(text) for text, _ in pairs]
     name = (lists or tables)[0].name
-    if other := next((entry.language for entry in entries if entry.language not in (None, source)), None):
+    own = [entry for entry in entries if not entry.language or same_language(entry.language, source)]
+    if entries and not own:
+        other = entries[0].language
         raise InputError(f"{name}: the list is in `{other}`, not in `{source}`. Add --source-language {other}.")
-    if not (nouns := attestation.multiword_nouns(entries, source)):
+    if not (nouns := attestation.multiword_nouns(own, source)):
         raise InputError(f"{name}: there are no nouns of several words in it.")
+    if not all(entry.language for entry in own):  # a wordnet says its language
+        require_language(list(nouns), source, name)
     rows = attestation.translated_rows(nouns, pairs, source, settings.language)
     if tables and not any(row["translation"] for row in rows):
         raise InputError(
             f"{tables[0].name} translates none of the list's entries, such as `{next(iter(nouns))}`. "
             "Check that its columns are the right way round."
         )
+    if tables:  # a name that stays as it is says nothing about the language
+        texts = [row["translation"] for row in rows if row["translation"] not in (None, row["source"])]
+        require_language(texts, settings.language, tables[0].name)
     return nouns, rows
 
 
 def _by_model(cache: Cache, nouns: list[str], weights: list[Part], settings: AttestSettings) -> Iterable[Pair]:
+    """Each noun with the model's translation, which is kept for later runs."""
     task = [nouns, settings.model, settings.source_language, settings.language]
     files = [part.id for part in weights]
     texts = cache.remember("model", lambda task, files: translate(*task), task=task, files=files)
@@ -123,7 +139,7 @@ def _by_model(cache: Cache, nouns: list[str], weights: list[Part], settings: Att
 
 def _hits(cache: Cache, tokens: Stored, rows: list[Row], settings: AttestSettings) -> dict[str, int]:
     """Each translation's occurrences."""
-    spell = partial(spelt, language=settings.language, lemmatise=not settings.exact)
+    spell = partial(phrase_key, language=settings.language, lemmatise=not settings.exact)
     phrases = {row["translation"]: spell(row["translation"]) for row in rows if row["translation"]}
     wanted = sorted(set(phrases.values()) - {""})
     counts = cache.remember(
@@ -134,21 +150,3 @@ def _hits(cache: Cache, tokens: Stored, rows: list[Row], settings: AttestSetting
         exact=settings.exact,
     )
     return {text: counts.get(phrase, 0) for text, phrase in phrases.items()}
-
-
-def _stored(cache: Cache, table: Table, rows: list[Row]) -> Stored:
-    """Rows of the driver's. There are no more of them than of the list's translations."""
-    return cache.keep(table, lambda: batches_of(table, rows), key_of(rows))
-
-
-def _counts(rows: list[Row]) -> dict[str, int]:
-    translated = [row for row in rows if row["translation"]]
-    attested = [row for row in translated if row["is_attested"]]
-    return {
-        "entries": len({row["source"] for row in rows}),
-        "entries_translated": len({row["source"] for row in translated}),
-        "entries_attested": len({row["source"] for row in attested}),
-        "translations": len(translated),
-        "attested": len(attested),
-        "attested_multiword": sum(row["words"] > 1 for row in attested),
-    }

@@ -6,12 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from idiom_spark.errors import ConfigError, InputError
+from idiom_spark.execution.frames import small_table
 from idiom_spark.lexicons import attestation
 from idiom_spark.lexicons.machine_translation import prompt_for
 from idiom_spark.lexicons.merging import summed_overlaps
-from idiom_spark.lexicons.spelling import entry_key, spelt
 from idiom_spark.lexicons.translations import read_translations
 from idiom_spark.lexicons.word_lists import Entry, read_list
+from idiom_spark.text.keys import expression_key, phrase_key
 
 WORDNET = Path("/usr/share/wordnet/data.noun")
 
@@ -35,11 +36,13 @@ def test_wordnet_has_as_many_multiword_nouns_as_the_paper_says():
     assert len(attestation.multiword_nouns(read_list(WORDNET), "en")) == 60_292
 
 
-def test_the_papers_table_4():
+def test_the_papers_table_4(spark):
     # 6,322 translations, of which 45.84% are right; 1,813 of those have a hit, and 642 of the wrong ones.
     groups = {(True, 1): 1813, (True, 0): 1085, (False, 1): 642, (False, 0): 2782, (None, 1): 500}
-    rows = [{"is_correct": right, "frequency": hits} for (right, hits), size in groups.items() for _ in range(size)]
-    baseline, one_hit, two_hits, *_ = attestation.thresholds(rows, 1)
+    sizes = [{"is_correct": right, "frequency": hits, "size": size} for (right, hits), size in groups.items()]
+    rows = small_table(spark, sizes, "is_correct boolean, frequency long, size int")
+    rows = rows.selectExpr("is_correct", "frequency", "explode(sequence(1, size))")
+    baseline, one_hit, two_hits, *_ = attestation.thresholds(rows, 1).collect()
     for row, printed in ((baseline, [100, 45.84, 62.86]), (one_hit, [62.56, 73.85, 67.74])):
         assert [100 * row[name] for name in ("recall", "precision", "f_measure")] == pytest.approx(printed, abs=0.006)
     assert (two_hits["precision"], two_hits["f_measure"]) == (None, 0)
@@ -79,14 +82,14 @@ def test_the_papers_table_7():
     ],
 )
 def test_spellings_of_one_entry(language, one, other):
-    assert entry_key(one, language) == entry_key(other, language)
+    assert expression_key(one, language) == expression_key(other, language)
 
 
 def test_spellings_that_stay_apart():
-    assert entry_key("Frage stellen", "de") != entry_key("in Frage stellen", "de")
-    assert spelt("Hohe Messe", "de") != spelt("hohem Maße", "de")
-    assert spelt("Recht auf Arbeit", "de") != spelt("Recht auf die Arbeit", "de")
-    assert spelt("hot dogs", "en", lemmatise=False) != spelt("hot dog", "en", lemmatise=False)
+    assert expression_key("Frage stellen", "de") != expression_key("in Frage stellen", "de")
+    assert phrase_key("Hohe Messe", "de") != phrase_key("hohem Maße", "de")
+    assert phrase_key("Recht auf Arbeit", "de") != phrase_key("Recht auf die Arbeit", "de")
+    assert phrase_key("hot dogs", "en", lemmatise=False) != phrase_key("hot dog", "en", lemmatise=False)
 
 
 @pytest.mark.parametrize(

@@ -91,3 +91,24 @@ def test_from_dumps_lists_and_text_to_one_lexicon(spark, run, tmp_path):
     assert [row.cells["expression"] for row in rows] == ["red tape", "black hole"]
     run("report out/ngrams --to page.html")
     assert '"name": "npmi"' in (tmp_path / "page.html").read_text()
+
+
+GERMAN = "der kalte Krieg|die freie Marktwirtschaft|schwarzes Loch|heißer Hund|das öffentliche Recht|eine offene Frage"
+GERMAN += "|die soziale Sicherheit|saurer Regen|der innere Frieden|erneuerbare Energie|die künstliche Intelligenz"
+ENGLISH = "the cold war|free market economy|black hole|hot dog|public law|an open question|social security|acid rain"
+ENGLISH += "|inner peace|renewable energy|artificial intelligence"
+
+
+@pytest.mark.slow
+def test_columns_in_each_others_language_are_refused(spark, run, tmp_path):
+    pairs = "".join(f"{one},{other}\n" for one, other in zip(GERMAN.split("|"), ENGLISH.split("|"), strict=True))
+    write_corpus(
+        tmp_path,
+        'language = "de"\ntext = "a.txt"',
+        a_txt="saurer Regen",
+        bad_csv=f"en,de\n{pairs}",
+        ok_csv=f"deu,eng\n{pairs}",
+    )
+    assert "the text is in English" in run("titles bad.csv --language de --out out", 3)
+    assert "the text is in German" in run("attest corpus.toml --translations bad.csv --out out", 3)
+    assert "11 titles" in run("titles ok.csv --language de-AT --out out")

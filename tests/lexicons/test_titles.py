@@ -1,21 +1,21 @@
 """The dumps and tables here are model-written, in the syntax of real ones."""
 
 import bz2
-import gzip
 import json
 
-import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from idiom_spark.errors import InputError
+from idiom_spark.execution.frames import small_table
 from idiom_spark.lexicons import sql_dumps, title_table, wikidata
-from idiom_spark.lexicons.links import batches_of
-from idiom_spark.lexicons.pages import tidied
-from idiom_spark.lexicons.tables import PAGES
-from idiom_spark.lexicons.titles import Resources, judge
-from idiom_spark.lexicons.word_lists import Entry, read_list
+from idiom_spark.lexicons.pages import sampled_titles
+from idiom_spark.lexicons.rows import batches_of
+from idiom_spark.lexicons.tables import LISTED, PAGES
+from idiom_spark.lexicons.titles import listed_rows, titles
+from idiom_spark.lexicons.wikipedia import language_of, page_row, wiki_code
+from idiom_spark.lexicons.word_lists import Entry
 from tests.lexicons.samples import entity, sql_dump
 from tests.support import _blocks, unzipped
 
@@ -24,16 +24,27 @@ def pages_of(table, language="ar"):
     data = table.encode() if isinstance(table, str) else table
     header = title_table.find_header(data.split(b"\n")[:100], "t.tsv", language, "utf-8")
     blocks = _blocks(title_table.LAYOUT, None, {"titles": data})
-    return [tidied(rows, language) for block in blocks for rows in title_table.read_block(block, header)]
+    rows = (row for block in blocks for batch in title_table.read_block(block, header) for row in batch.to_pylist())
+    return [row for row in rows if row["page"]]
 
 
-def judged(pages, language="ar", wordnets=(), names=(), others=()):
-    resources = Resources.of(list(wordnets), list(map(Entry, names)), language)
-    articles = (rows.filter(rows["skipped"].is_null()) for rows in pages)
-    return {row["page"]: row for rows in articles for row in judge(rows, resources, others).to_pylist()}
+@pytest.fixture
+def frame(spark):
+    return lambda table, rows: small_table(spark, list(rows), table.schema.simpleString()[len("struct<") : -1])
 
 
-def test_the_papers_examples(data):
+@pytest.fixture
+def judged(frame):
+    def judged(pages, language="ar", wordnets=(), names=(), others=()):
+        listed = frame(LISTED, listed_rows(wordnets, map(Entry, names), language))
+        lists = ["wordnet"] * bool(wordnets) + ["names"] * bool(names)
+        found = {row["page"]: row for row in titles(frame(PAGES, pages), listed, language, others, lists).collect()}
+        return {row["page"]: found[row["page"]] for row in pages if row["page"] in found}
+
+    return judged
+
+
+def test_the_papers_examples(data, judged):
     expected = {
         "فرس النهر": (20, 11),
         "قاعدة بيانات": (20, 9),
@@ -47,7 +58,7 @@ def test_the_papers_examples(data):
     assert all(row["is_mwe"] and not row["is_name"] for row in found.values())
 
 
-def test_only_articles_with_several_words_are_candidates():
+def test_only_articles_with_several_words_are_candidates(judged):
     table = (
         "en\tde\n"
         "Mercury (chemical element)\tQuecksilber\nCategory:Hot dogs\tKategorie:Würste\nUser talk:A b\tx\n"
@@ -61,16 +72,18 @@ def test_only_articles_with_several_words_are_candidates():
     }
 
 
-def test_what_counts_as_one_word():
+def test_what_counts_as_one_word(judged):
     table = "en\tzh\tja\txx\tde\tfr\tes\tit\tid\tnl\n"
     table += "Black hole\t黑洞\tBH\tหลุมดำ\tSchwarzes\u00a0Loch\tTrou#Noir\t1990s\tBuco-nero\tQ589\t\n"
     row = judged(pages_of(table, "en"), "en")["Black hole"]
     assert (row["languages"], row["single_words"], row["one_word_titles"]) == (3, 1, "Buco-nero (it)")
+    row = judged(pages_of("en\tsv\tda\tfi\tde\nA b\tS\tD\tF\tG\n", "en"), "en")["A b"]
+    assert row["one_word_titles"] == "D (da), G (de), F (fi)"
     row = judged(pages_of(table, "en"), "en", others=("de", "zh"))["Black hole"]
     assert (row["languages"], row["single_word_share"], row["is_mwe"]) == (1, 0, False)
 
 
-def test_wordnets_and_names_validate_and_tell_names_apart():
+def test_wordnets_and_names_validate_and_tell_names_apart(judged):
     table = "ar\ten\tde\nفن تجريدي\tAbstract art\t\nثقب أسود\t\t\nا ب\tNew York\t\n"
     table += "ج د\tBeijing\t\nه و\tx y\tAda L\nز ح\t\tAbstract Art\n"
     wordnets = [Entry("abstract art", "en"), Entry("ثُقْب اسود", "ar"), Entry("Beijing", "en", "1-n", True)]
@@ -85,7 +98,7 @@ def test_wordnets_and_names_validate_and_tell_names_apart():
     ]
 
 
-def test_what_nobody_translates_is_a_name_unless_a_wordnet_has_it():
+def test_what_nobody_translates_is_a_name_unless_a_wordnet_has_it(judged):
     table = "ar\ten\tde\tfr\tit\nآي فون\tIPhone\tIPhone\tIPhone\tX\nا ب\tPizza\tPizza\tPizza\t\nج د\tA\tA\tB\tC\n"
     found = judged(pages_of(table), wordnets=[Entry("pizza", "en")])
     assert [row["name_evidence"] for row in found.values()] == ["untranslated", None, None]
@@ -96,13 +109,14 @@ def test_what_nobody_translates_is_a_name_unless_a_wordnet_has_it():
     [
         'en\tde\n"Weird Al" Yankovic\tAl, Weird\n',
         '\ufeffMy titles\r\n\r\nnotes;ENWIKI;"de"\r\n;;\r\nx; """Weird Al"" Yankovic";Al, Weird \r\n',
+        'ger\teng-GB\nAl, Weird\t"Weird Al" Yankovic\n',
         'de,en\n"Al, Weird","""Weird Al"" Yankovic"',
         'en\tde\t\n"""Weird Al"" Yankovic"\t"Al, Weird"\t\n',
     ],
 )
 def test_tables_as_people_save_them(table):
-    (pages,) = pages_of(table, "en")
-    assert pages.select(["page", "links"]).to_pylist() == [{"page": '"Weird Al" Yankovic', "links": "de\tAl, Weird"}]
+    (page,) = pages_of(table, "en")
+    assert (page["page"], page["links"]) == ('"Weird Al" Yankovic', [{"language": "de", "title": "Al, Weird"}])
 
 
 @pytest.mark.parametrize(
@@ -122,11 +136,11 @@ def test_bad_tables(table, message):
 
 
 def wikidata_pages(lines, language):
-    found = (wikidata.page_of(line, f"{language}wiki", "dump.json") for line in lines)
-    return [tidied(rows, language) for rows in batches_of(PAGES, filter(None, found))]
+    found = (wikidata.page_of(line, language, "dump.json") for line in lines)
+    return list(filter(None, found))
 
 
-def test_wikidatas_statements_decide():
+def test_wikidatas_statements_decide(judged):
     sites = {"dewiki": "Wort", "commonswiki": "Wort", "simplewiki": "Word", "dewikiquote": "Wort", "zh_yuewiki": "字"}
     lines = [
         entity("Ada lovelace", sites, P31=5),
@@ -146,14 +160,14 @@ def test_wikidatas_statements_decide():
     }
 
 
-def test_a_real_wikidata_dump(data):
+def test_a_real_wikidata_dump(data, judged):
     with bz2.open(data / "titles" / "wikidata-1000.json.bz2") as dump:
         head = [next(dump).rstrip() for _ in range(40)]
     assert wikidata.is_dump(head, "dump.json")
     found = judged(wikidata_pages(head[1:], "en"), "en")
     assert (found["George Washington"]["item"], found["George Washington"]["is_name"]) == ("Q23", True)
     with pytest.raises(InputError, match=r"starts with .*Q1.* no whole Wikidata entity"):
-        wikidata.page_of(head[1][:900], "enwiki", "dump.json")
+        wikidata.page_of(head[1][:900], "en", "dump.json")
     with pytest.raises(InputError, match="one Wikidata entity a line"):
         wikidata.is_dump(json.dumps([json.loads(head[1][:-1])], indent=1).encode().split(b"\n"), "dump.json")
 
@@ -188,33 +202,53 @@ def test_the_syntax_of_a_real_sql_dump(data):
     assert (rows[0], len(rows)) == (("1426", "0", "233"), text.count("),(") + 1)
 
 
-def test_word_lists(tmp_path):
-    (tmp_path / "data.noun").write_text(
-        "  1 The licence\n00000001 04 n 02 Hot_Springs 1 Spa 0 001 @i 00000002 n 0000 | a town\n"
-        "00000002 04 n 01 hot_dog 0 000 | not @i at all\n"
-    )
-    assert read_list(tmp_path / "data.noun") == [
-        ("Hot Springs", "en", "00000001-n", True),
-        ("Spa", "en", "00000001-n", True),
-        ("hot dog", "en", "00000002-n", False),
-    ]
-    tab = "# A wordnet\tita\n00000002-n\tlemma\tcane caldo\r\n"
-    tab += "00000002-n\tita:def\t0\tun panino\n00000003-s\tspa:lemma\trojo\n"
-    (tmp_path / "wn.tab.gz").write_bytes(gzip.compress(tab.encode()))
-    assert read_list(tmp_path / "wn.tab.gz") == [
-        ("cane caldo", "it", "00000002-n", False),
-        ("rojo", "es", "00000003-a", False),
-    ]
-    (tmp_path / "names.txt").write_text('\ufeff# names\r\nAda_Lovelace \r\n\r\n"Paris, Texas"\r\n', encoding="utf-8")
-    assert [entry.text for entry in read_list(tmp_path / "names.txt")] == ["Ada Lovelace", "Paris, Texas"]
-    (tmp_path / "names.txt").write_text("Ada\nAda\tperson\n")
-    with pytest.raises(InputError, match="line 2: found several columns"):
-        read_list(tmp_path / "names.txt")
+@pytest.mark.parametrize(
+    ("language", "title", "is_article"),
+    [
+        ("sv", "EU:s historia", True),
+        ("sv", "S:t Petersburg", True),
+        ("sv", "Karl XII:s likfärd", True),
+        ("fi", "Nato:n laajentuminen", True),
+        ("fi", "YK:N PÄIVÄ", True),
+        ("de", "Re:Zero kara", True),
+        ("en", "Mission:Impossible II", True),
+        ("sv", "Kategori:EU:s historia", False),
+        ("fi", "Keskustelu käyttäjästä:Matti M", False),
+        ("no", "Mal:1900 i sport", False),
+        ("hi", "श्रेणी:भारत के नगर", False),
+        ("ka", "კატეგორია:თბილისის უბნები", False),
+        ("en", "template talk:hot dogs", False),
+    ],
+)
+def test_a_colon_marks_a_namespace_or_is_spelling(language, title, is_article):
+    assert (page_row(title, [], language)["skipped"] is None) == is_article
+    assert bool(page_row("Uno due", [(language, title)], "it")["links"]) == is_article
 
 
-def test_a_batch_without_candidates():
-    empty = pa.RecordBatch.from_pylist([{"page": "Word (a b)"}], PAGES.arrow)
-    assert judged([tidied(empty, "en")], "en", [Entry("a b")], ["a b"]) == {}
+def test_the_english_title_shows_that_a_prefix_is_no_namespace():
+    assert page_row("Magic:The Gathering", [("en", "Magic: The Gathering")], "sv")["skipped"] is None
+    assert page_row("Portal:Nya Zeeland", [("en", "Portal:New Zealand")], "sv")["skipped"] == "administrative"
+
+
+def test_every_spelling_of_a_code_leads_to_its_wikipedia():
+    wikis = {"deu": "de", "GER": "de", "de_CH": "de", "nb": "no", "no": "no", "arb": "ar", "als": "als", "gsw": "als"}
+    wikis |= {"yue": "zh-yue", "zh_yue": "zh-yue", "zh-Hans": "zh", "arz": "arz", "sh": "sh", "fil": "tl", "iw": "he"}
+    assert {code: wiki_code(code) for code in wikis} == {code: language_of(code) for code in wikis} == wikis
+    assert [language_of(site) for site in ("nds_nlwiki", "twwiki", "commonswiki")] == ["nds-nl", "tw", None]
+
+
+def test_two_varieties_may_stand_side_by_side():
+    assert pages_of("pt-BR\tpt\ten\nônibus\tautocarro\tbus\n", "pt")[0]["page"] == "autocarro"
+
+
+def test_titles_that_no_language_translates_say_nothing_about_theirs(frame):
+    pages = pages_of("de\ten\nHappy hour\tHappy hour\nLet it be\t\nSchwarzes Loch (Physik)\tBlack hole\n", "de")
+    assert sampled_titles(frame(PAGES, pages)) == ["Schwarzes Loch"]
+
+
+def test_a_forgotten_column_is_an_error():
+    with pytest.raises(KeyError, match="item"):
+        list(batches_of(PAGES, [{"page": "Hot dog"}]))
 
 
 def test_a_quoted_title_that_spans_lines_is_refused():
