@@ -16,6 +16,7 @@ import numpy as np
 from idiom_spark.corpus.pairs import Links
 from idiom_spark.corpus.symmetrise import symmetrise
 from idiom_spark.execution.frames import small_table, start_spark
+from idiom_spark.execution.shipping import Shipped
 from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.parsing import parses
@@ -113,7 +114,7 @@ def parsing(arguments: argparse.Namespace) -> None:
         for name, some in (("loading", texts[:20]), ("prepare on two cores", texts)):
             rows = small_table(spark, [{"sentence": text} for text in some], "sentence string").repartition(2)
             with timed(name):
-                parses(rows, arguments.model, False, "de").write.parquet(f"{scratch}/{name}", compression="zstd")
+                parses(rows, Shipped(arguments.model), "de").write.parquet(f"{scratch}/{name}", compression="zstd")
 
 
 def main() -> None:

@@ -3,7 +3,6 @@
 import re
 import shutil
 import unicodedata
-import uuid
 import zipfile
 import zlib
 from collections import Counter, defaultdict
@@ -20,6 +19,7 @@ from rapidfuzz import fuzz, process
 from idiom_spark.classify.uses import IDIOMATIC, LITERAL, WORD, Use
 from idiom_spark.errors import ConfigError, IdiomSparkError, InputError
 from idiom_spark.store.sheet_reader import MAX_MEGABYTES, MAX_ROWS, decode
+from idiom_spark.store.writing import draft_name
 from idiom_spark.text.markup import without_markup
 
 FOLDERS = {IDIOMATIC: "I", LITERAL: "L"}
@@ -137,7 +137,7 @@ def whole_folder(folder: Path) -> Iterator[Path]:
     """A folder to fill. Its content appears in `folder`, which must be new or empty, once the block has succeeded."""
     check_empty(folder)
     # An existing folder may be a mount point or the shell's, so it is filled and not replaced.
-    draft = (folder if folder.exists() else folder.parent) / f".draft-{uuid.uuid4().hex[:12]}"
+    draft = (folder if folder.exists() else folder.parent) / draft_name()
     try:
         draft.mkdir(parents=True)
         yield draft

@@ -1,5 +1,6 @@
 """From raw text to a release of parses and links, with the config that `rank` reads them by."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
@@ -13,7 +14,7 @@ from idiom_spark.pipelines.job import Outcome, Run, release_key
 from idiom_spark.pipelines.prepare_config import rank_settings
 from idiom_spark.pipelines.prepare_links import link_files
 from idiom_spark.pipelines.prepare_parses import parse_files
-from idiom_spark.pipelines.prepare_store import Store, link_or_copy
+from idiom_spark.pipelines.prepare_store import Store
 from idiom_spark.pipelines.prepare_texts import RawCorpus, Texts, find_texts, read_texts
 from idiom_spark.prepare import checks
 from idiom_spark.prepare.aligners import ALIGNERS, choose_aligner
@@ -24,6 +25,7 @@ from idiom_spark.prepare.tables import DROPPED
 from idiom_spark.store.cache import Announce, key_of
 from idiom_spark.store.files import local_path
 from idiom_spark.store.leases import lease
+from idiom_spark.store.ownership import release_contents
 from idiom_spark.store.published import Release
 
 JOB = "prepare"
@@ -64,7 +66,8 @@ def _prepare(
     origins, arrival = _origins(texts, run.previous.get("arrival", []))
     segments = read_texts(store, texts, config)
     read = store.remember("segment_counts", checks.segment_counts, segments)
-    warnings = [*texts.warnings, *checks.check_parts(read, origins, config.reading.max_malformed)]
+    doubts = checks.check_parts(read, origins, config.reading.max_malformed, config.filter.drop_out_of_step)
+    warnings = [*texts.warnings, *doubts, *_edits_left_behind(run)]
     languages = checks.language_counts(read, origins)
 
     parses, parse_counts = parse_files(store, segments, origins, model, (tools["parser"], config.language))
@@ -83,13 +86,32 @@ def _prepare(
     return run.publish(key, config, texts.parts, [dropped], counts, write, arrival=arrival)
 
 
+def _edits_left_behind(run: Run) -> Iterator[str]:
+    """A warning if someone has edited the release that the new one replaces as `latest`."""
+    for release in run.releases.all()[-1:]:
+        manifest = run.releases.readable_manifest(release)
+        foreign = release_contents(run.cache.files, release, manifest).foreign
+        if edited := [file for file in foreign if file.name.endswith((".gz", ".conllu", CORPUS))]:
+            more = f" and {len(edited) - 1:,} more files" if edited[1:] else ""
+            yield (
+                f"the new release lacks the changes made to {edited[0].uri.removeprefix('file:')}{more}. "
+                f"They stay where they are; to use them, rank the {CORPUS} of that release"
+            )
+
+
 def _origins(texts: Texts, before: list[list[Any]]) -> tuple[dict[int, Origin], list[tuple[Any, ...]]]:
-    """Files keep their age when others come, so that no new one takes sentences from an old one."""
+    """Each part's origin, and the files' order of arrival, so that no new one takes sentences from an old one."""
     now = dict.fromkeys((part.name, part.settings.language) for part in texts.parts)
     arrival = list(dict.fromkeys([*(tuple(each) for each in before if tuple(each) in now), *now]))
     ages = {each: age for age, each in enumerate(arrival)}
     origins = {
-        part.id: Origin(part.name, shape.language, ages[part.name, shape.language], shape.is_running_text)
+        part.id: Origin(
+            part.name,
+            shape.language,
+            ages[part.name, shape.language],
+            shape.is_running_text,
+            part.id in texts.downloaded,
+        )
         for part, shape in ((part, part.settings) for part in texts.parts)
     }
     return origins, arrival
@@ -102,13 +124,14 @@ def _write_corpus(
     links: dict[str, dict[str, dict[str, str]]],
     release: Release,
 ) -> None:
-    """On a local disk the release holds the files. Elsewhere that would mean copying them, so it names the cache's."""
+    """Write the config for `rank`. A local release gets copies of the files, and a remote one names the cache's."""
     import tomli_w
 
     def placed(subfolder: str, files: dict[str, str]) -> Iterator[str]:
         for name, uri in files.items():
             if local := local_path(uri):
-                link_or_copy(local, release.folder / subfolder / f"{name}.gz")
+                (release.folder / subfolder).mkdir(exist_ok=True)
+                shutil.copyfile(local, release.folder / subfolder / f"{name}.gz")
             yield f"{subfolder}/{name}.gz" if local else uri
 
     by_language = {

@@ -50,7 +50,7 @@ def prepare_mistakes(config: PrepareConfig, folder: Path) -> Iterator[str]:
 def rank_settings(
     config: PrepareConfig, folder: Path, parses: list[str], links: Mapping[str, Mapping[str, list[str]]]
 ) -> dict[str, Any]:
-    """`links` has each language's files by their role."""
+    """The config that `rank` reads a release by. `links` has each language's files by their role."""
     shared = Config.model_fields.keys() - {"language", "parses", "alignments"}
     given = config.model_dump(mode="json", by_alias=True, include=shared, exclude_unset=True, exclude_none=True)
     given.get("reading", {}).pop("encoding", None)

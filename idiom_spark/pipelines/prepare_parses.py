@@ -1,22 +1,18 @@
 """The CoNLL-U files. Parses are stored by their sentence, so that none is made twice."""
 
 import math
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from idiom_spark.execution.shipping import Shipped, ship
 from idiom_spark.pipelines.prepare_store import MAX_WAVES, Store
 from idiom_spark.prepare import chunks, parsing
 from idiom_spark.prepare.chunks import Origin
 from idiom_spark.prepare.models import Model
 from idiom_spark.prepare.tables import CONLLU_FILES, PARSES
-from idiom_spark.store.cache import Stored, key_of
+from idiom_spark.store.cache import Stored
 
 WAVE_SENTENCES_PER_CORE = 50_000
 TASK_SENTENCES = range(200, 5000)
@@ -25,7 +21,7 @@ TASK_SENTENCES = range(200, 5000)
 def parse_files(
     store: Store, segments: Stored, origins: dict[int, Origin], model: Model, settings: tuple[str, str]
 ) -> tuple[dict[str, str], dict[str, int]]:
-    """Each CoNLL-U file's name and URI."""
+    """Each CoNLL-U file's name and URI, and how many sentences there are and were parsed now."""
     found = store.remember(
         "sentence_chunks",
         lambda rows, **_: chunks.fingerprints(chunks.written_sentences(rows, origins)),
@@ -55,27 +51,13 @@ def _parse(store: Store, segments: DataFrame, model: Model, settings: tuple[str,
         with store.announce("new_sentences"):
             count, cores = new.count(), context.defaultParallelism
         waves = min(math.ceil(count / (cores * WAVE_SENTENCES_PER_CORE)), MAX_WAVES)
-        with _shipped(store, model, key_of(settings)) as (place, is_shipped):
-            for wave in range(waves):
-                size, cores = count / waves, context.defaultParallelism
-                tasks = min(
-                    math.ceil(size / TASK_SENTENCES.stop / cores) * cores, math.ceil(size / TASK_SENTENCES.start)
-                )
-                own = new.where(F.pmod(F.xxhash64("sentence"), F.lit(waves)) == wave).repartition(tasks)
-                store.add(PARSES, settings, parsing.parses(own, place, is_shipped, language=settings[1]))
+        # An installed package needs no shipping, and goes by its name.
+        shipped = ship(store.spark, model.folder) if model.folder and waves else Shipped(model.name)
+        for wave in range(waves):
+            size, cores = count / waves, context.defaultParallelism
+            tasks = min(math.ceil(size / TASK_SENTENCES.stop / cores) * cores, math.ceil(size / TASK_SENTENCES.start))
+            own = new.where(F.pmod(F.xxhash64("sentence"), F.lit(waves)) == wave).repartition(tasks)
+            store.add(PARSES, settings, parsing.parses(own, shipped, language=settings[1]))
     finally:
         new.unpersist()
     return count
-
-
-@contextmanager
-def _shipped(store: Store, model: Model, name: str) -> Iterator[tuple[str, bool]]:
-    """How executors find the model, and whether Spark brings it to them."""
-    context = store.spark.sparkContext
-    if not model.folder or context._jsc.sc().isLocal():
-        yield str(model.folder or model.name), False
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        archive = Path(shutil.make_archive(f"{scratch}/{Path(scratch).name}-{name}", "zip", model.folder))
-        context.addArchive(str(archive))
-        yield archive.name, True

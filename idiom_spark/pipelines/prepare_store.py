@@ -2,25 +2,21 @@
 
 import bz2
 import gzip
-import io
-import os
-import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from typing import IO, Any, cast
 
 import xxhash
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame
 
 from idiom_spark.corpus.parts import Input
 from idiom_spark.errors import InputError
 from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import Announce, Cache, key_of
-from idiom_spark.store.files import Files, escape, local_path
+from idiom_spark.store.cache import Cache, key_of
+from idiom_spark.store.files import Files, escape
 
 # Long work is stored in waves of a few minutes for each core, but no more than this many.
 MAX_WAVES = 20
@@ -36,10 +32,6 @@ def _code_digest() -> str:
 
 class Store(Cache):
     """Batches under one key add up. A run that is killed loses only the batch under way."""
-
-    def __init__(self, spark: SparkSession, out: str, announce: Announce) -> None:
-        super().__init__(spark, out, announce)
-        self.streams = Streams(spark)
 
     @staticmethod
     def _key(table: Table, *ingredients: Any) -> str:
@@ -84,46 +76,14 @@ class Store(Cache):
             self.files.delete(folder)
 
 
-class _HadoopStream(io.RawIOBase):
-    def __init__(self, read: Callable[[int], bytes]) -> None:
-        self._read = read
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        piece = self._read(len(buffer))
-        buffer[: len(piece)] = piece
-        return len(piece)
-
-
-class Streams(Files):
-    @contextmanager
-    def open(self, source: Input) -> Iterator[IO[bytes]]:
-        """A file's bytes on the driver, decompressed as they are read."""
-        opener: Any = {"gz": gzip.open, "bz2": bz2.open}.get(source.name.rpartition(".")[2], lambda stream: stream)
-        with self._bytes(source.file.uri) as stream:
-            try:
-                yield cast(IO[bytes], opener(stream))
-            except (OSError, EOFError, zlib.error) as error:
-                if getattr(error, "errno", None):  # the machine's fault, and not the file's
-                    raise
-                raise InputError(f"{source.name}: the compressed file is damaged ({error}).") from None
-
-    @contextmanager
-    def _bytes(self, uri: str) -> Iterator[IO[bytes]]:
-        if local := local_path(uri):
-            with local.open("rb") as file:
-                yield file
-        else:
-            with self._closing("open", uri) as stream:
-                yield io.BufferedReader(_HadoopStream(stream.readNBytes), 2**18)
-
-
-def link_or_copy(source: Path, target: Path) -> None:
-    """A second name for the file takes no space, and keeps it if the first is pruned."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)
+@contextmanager
+def decompressed(files: Files, source: Input) -> Iterator[IO[bytes]]:
+    """A file's bytes on the driver, decompressed as they are read."""
+    opener: Any = {"gz": gzip.open, "bz2": bz2.open}.get(source.name.rpartition(".")[2], lambda stream: stream)
+    with files.stream(source.file.uri) as stream:
+        try:
+            yield cast(IO[bytes], opener(stream))
+        except (OSError, EOFError, zlib.error) as error:
+            if getattr(error, "errno", None):  # the machine's fault, and not the file's
+                raise
+            raise InputError(f"{source.name}: the compressed file is damaged ({error}).") from None

@@ -1,13 +1,12 @@
 """From the config's `texts` to the segments table."""
 
 import re
-import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from importlib.metadata import version
 from itertools import zip_longest
-from pathlib import Path
+from pathlib import PurePath
 
 from pyspark.sql import DataFrame
 
@@ -15,14 +14,15 @@ from idiom_spark.corpus.blocks import Block, read_blocks
 from idiom_spark.corpus.lines import MAX_LINE_BYTES
 from idiom_spark.corpus.parts import Corpus, Input, Part
 from idiom_spark.errors import ConfigError, InputError
-from idiom_spark.pipelines.prepare_store import Store
-from idiom_spark.prepare import archives, documents, lines, opus, shapes
+from idiom_spark.pipelines.prepare_store import Store, decompressed
+from idiom_spark.prepare import archives, documents, lines, opus, shapes, tmx
 from idiom_spark.prepare.config import PrepareConfig, Text
 from idiom_spark.prepare.segments import filtered
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import SEGMENTS
 from idiom_spark.store.cache import Stored
-from idiom_spark.store.files import escape, local_path
+from idiom_spark.store.files import escape
+from idiom_spark.store.sheet_reader import OTHER_FORMATS, WORKBOOKS
 
 HEAD_BYTES, HEAD_LINES = 2**16, 200
 BYTES_PER_TASK = 2**23
@@ -30,7 +30,7 @@ BYTES_PER_TASK = 2**23
 
 class RawCorpus(Corpus):
     def packed(self, patterns: Iterable[str]) -> list[Input]:
-        """Like `find`, which refuses zip files."""
+        """The files that match, zip files included, which `find` refuses."""
         files = {file.uri: file for pattern in patterns for file in self._matches(pattern)}
         zipped = [file for file in files.values() if file.name.lower().endswith(".zip")]
         others = self.find(file.uri for file in files.values() if file not in zipped)
@@ -42,12 +42,14 @@ class Texts:
     corpus: RawCorpus
     parts: list[Part]
     warnings: list[str]
+    downloaded: set[int]  # the parts from OPUS
 
 
 def find_texts(store: Store, corpus: RawCorpus, config: PrepareConfig) -> Texts:
     warnings: list[str] = []
-    parts = {part.id: part for text in config.texts for part in _parts(store, corpus, text, config, warnings)}
-    return Texts(corpus, list(parts.values()), warnings)
+    found = [(part, text) for text in config.texts for part in _parts(store, corpus, text, config, warnings)]
+    parts = {part.id: part for part, _ in found}
+    return Texts(corpus, list(parts.values()), warnings, {part.id for part, text in found if text.opus})
 
 
 def _parts(store: Store, corpus: RawCorpus, text: Text, config: PrepareConfig, warnings: list[str]) -> Iterator[Part]:
@@ -61,15 +63,24 @@ def _parts(store: Store, corpus: RawCorpus, text: Text, config: PrepareConfig, w
         yield Part({"text": replace(archive, name=name)}, shape("zip"))
     elif text.text:
         for file in corpus.packed(text.text):
-            packing = re.search(r"\.(zip|tmx)(?:\.gz|\.bz2)?$", file.name.lower())
-            yield Part({"text": file}, shape(packing[1] if packing else "table"))
+            yield Part({"text": file}, shape(_container(file.name)))
     else:
         sources, targets = corpus.find(text.source), corpus.find(text.target)
+        if packed := next((file.name for file in sources + targets if _container(file.name) != "table"), None):
+            raise InputError(f"{packed} is no plain text. If it holds both languages, name it as `text`.")
         is_europarl = _has_markup(store, sources, shape(text.format))
         pairs = _same_days(sources, targets, warnings) if is_europarl else _in_order(sources, targets)
         for source, target in pairs:
             inputs = {"source": source} | ({"target": target} if target else {})
             yield Part(inputs, shape("europarl" if is_europarl else text.format, text.language if target else None))
+
+
+def _container(name: str) -> str:
+    """How a file holds its pairs, by its name: as a zip, tmx, xlsx or table."""
+    suffix = PurePath(name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+    if suffix in OTHER_FORMATS and suffix != ".zip":
+        raise InputError(f"{name}: {suffix} files are not read. Save it as xlsx, CSV or TSV.")
+    return "xlsx" if suffix in WORKBOOKS else suffix[1:] if suffix in (".zip", ".tmx") else "table"
 
 
 def _has_markup(store: Store, sources: list[Input], shape: Shape) -> bool:
@@ -87,7 +98,7 @@ def _in_order(sources: list[Input], targets: list[Input]) -> list[tuple[Input, I
 
 
 def _same_days(sources: list[Input], targets: list[Input], warnings: list[str]) -> list[tuple[Input, Input | None]]:
-    """Not every day of Europarl was translated into every language."""
+    """Pair Europarl's files by their day. Not every day was translated into every language."""
     if not targets or len(sources) == len(targets) == 1:
         return _in_order(sources, targets)
     days, translated = _by_day(sources), _by_day(targets)
@@ -110,7 +121,7 @@ def _by_day(files: list[Input]) -> dict[str, Input]:
 
 
 def _head(store: Store, file: Input, shape: Shape) -> list[str]:
-    with store.streams.open(file) as stream:
+    with decompressed(store.files, file) as stream:
         data = stream.read(HEAD_BYTES) + stream.readline(MAX_LINE_BYTES)
     if len(data) == HEAD_BYTES + MAX_LINE_BYTES:  # the line that is cut off is refused when the file is read
         data = data[: data.rfind(b"\n") + 1]
@@ -151,13 +162,14 @@ def read_texts(store: Store, texts: Texts, config: PrepareConfig) -> Stored:
 def _readable(store: Store, part: Part, scratch: str) -> Part:
     """The part as line-based files, with all that its first lines say about them."""
     shape: Shape = part.settings.model_copy(update={"part": part.id})
-    if shape.kind in ("zip", "tmx"):
+    if shape.kind in ("zip", "tmx", "xlsx"):
         encoding = shape.encoding if shape.kind == "zip" else "utf-8"
-        return Part(_unpacked(store, part, scratch), shape.model_copy(update={"kind": "lines", "encoding": encoding}))
+        shape = shape.model_copy(update={"kind": "table" if shape.kind == "xlsx" else "lines", "encoding": encoding})
+        part = Part(_unpacked(store, part, scratch), shape)
     heads = [_head(store, file, shape) for file in part.inputs.values()]
     if shape.kind == "table":
         shape = shape.model_copy(update={"columns": shapes.find_columns(heads[0], part.name, shape)})
-    elif shape.language and shapes.are_swapped(heads[0], heads[1], shape):
+    elif shape.language and shapes.are_swapped([*map(shapes.plain, heads[0])], [*map(shapes.plain, heads[1])], shape):
         raise InputError(
             f"{part.name} reads as `{shape.language}`, and {part.inputs['target'].name} as `{shape.source_language}`. "
             "Swap `source` and `target`: the source is in the language whose idioms are sought."
@@ -166,22 +178,22 @@ def _readable(store: Store, part: Part, scratch: str) -> Part:
 
 
 def _unpacked(store: Store, part: Part, scratch: str) -> dict[str, Input]:
-    archive, languages = part.inputs["text"], (part.settings.source_language, part.settings.language)
-    if local := local_path(scratch):
-        local.mkdir(parents=True)
-    inputs = {}
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = local or Path(temporary)
+    """Write a zip, TMX file or workbook as text files that executors can read, and give those by their role."""
+    archive, kind = part.inputs["text"], part.settings.kind
+    languages = part.settings.source_language, part.settings.language
+    with store.files.new_folder(scratch) as folder:
         sides = folder / "source", folder / "target"
-        if part.settings.kind == "zip":
-            with store.files.on_disk(archive.file.uri) as path:
-                archives.unzip(path, archive.name, languages, sides)
+        if kind == "tmx":
+            with decompressed(store.files, archive) as stream:
+                tmx.convert_tmx(stream, archive.name, languages, sides)
         else:
-            with store.streams.open(archive) as stream:
-                archives.convert_tmx(stream, archive.name, languages, sides)
-        for side, language in zip(sides, languages, strict=True):
-            if not local:
-                store.files.copy(f"file:{side}", f"{scratch}/{side.name}")
-            (file,) = store.files.glob(escape(f"{scratch}/{side.name}"))
-            inputs[side.name] = Input(f"{archive.name}#{language}", file, archive.digest)
-    return inputs
+            with store.files.on_disk(archive.file.uri) as path:
+                if kind == "zip":
+                    archives.unzip(path, archive.name, languages, sides)
+                else:
+                    archives.convert_workbook(path, archive.name, sides[0])
+    files = store.files.glob(f"{escape(scratch)}/{{source,target}}")
+    if kind == "xlsx":
+        return {"text": replace(archive, file=files[0])}
+    named = zip(files, languages, strict=True)
+    return {file.name: Input(f"{archive.name}#{language}", file, archive.digest) for file, language in named}

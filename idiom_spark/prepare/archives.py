@@ -1,28 +1,36 @@
-"""TMX files and OPUS's Moses zips, unpacked to line-parallel text. Neither can be split, so the driver does it."""
+"""OPUS's Moses zips and workbooks, unpacked to text. Neither can be split, so the driver does it."""
 
+import csv
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import IO
-from xml.etree.ElementTree import Element, ParseError
 
 from idiom_spark.errors import InputError
-from idiom_spark.prepare.sentences import base_language, cleaned
+from idiom_spark.store.sheet_reader import only_table, visible, worksheets
+from idiom_spark.text.codes import language_code
+from idiom_spark.text.languages import named_language
 
 # Text shrinks to a third, or a fiftieth if it is all boilerplate.
 MAX_EXPANSION, ALWAYS_UNPACKED_BYTES = 200, 2**26
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut"}
 
 
-def _closest(wanted: str, offered: list[str], besides: str) -> list[int]:
-    """Where the language stands, or failing that, a regional variety of it."""
-    exact, other = wanted.replace("_", "-"), besides.replace("_", "-")
-    codes = [code.lower().replace("_", "-") for code in offered]
-    return [index for index, code in enumerate(codes) if code == exact] or [
-        index for index, code in enumerate(codes) if code != other and base_language(code) == base_language(wanted)
+@lru_cache(maxsize=1000)
+def closest_codes(offered: tuple[str, ...], wanted: str, besides: str) -> list[int]:
+    """The places of the codes that name the `wanted` language, or failing that, a variety that is not `besides`."""
+
+    def spelt(code: str) -> str:
+        try:
+            return language_code(code).replace("_", "-")
+        except ValueError:
+            return code
+
+    codes = list(map(spelt, offered))
+    return [index for index, code in enumerate(codes) if code == spelt(wanted)] or [
+        index
+        for index, code in enumerate(codes)
+        if code != spelt(besides) and named_language(code) == named_language(wanted)
     ]
 
 
@@ -31,9 +39,9 @@ def unzip(archive: Path, name: str, languages: tuple[str, str], sides: tuple[Pat
     try:
         with zipfile.ZipFile(archive) as opened:
             members = [each for each in opened.infolist() if not each.filename.rpartition("/")[2].startswith(".")]
-            endings = [member.filename.rpartition(".")[2] for member in members]
+            endings = tuple(member.filename.rpartition(".")[2] for member in members)
             for language, other, side in zip(languages, languages[::-1], sides, strict=True):
-                if len(found := _closest(language, endings, other)) != 1:
+                if len(found := closest_codes(endings, language, other)) != 1:
                     listed = ", ".join(member.filename for member in members[:8])
                     raise InputError(
                         f"{name}: one member must end in `.{language}`, as in OPUS's Moses format, but it holds "
@@ -50,57 +58,13 @@ def unzip(archive: Path, name: str, languages: tuple[str, str], sides: tuple[Pat
         raise InputError(f"{name} is no zip file that can be read: {error}.") from None
 
 
-def convert_tmx(stream: IO[bytes], name: str, languages: tuple[str, str], sides: tuple[Path, Path]) -> None:
-    """Write a line to each side for each unit that has the corpus's language."""
-    seen: set[str] = set()
-    pairs = 0
-    with sides[0].open("w", encoding="utf-8") as sources, sides[1].open("w", encoding="utf-8") as targets:
-        for unit in _units(stream, name):
-            variants = unit.findall("{*}tuv")
-            codes = [variant.get(_XML_LANG) or variant.get("lang") or "" for variant in variants]
-            seen.update(codes if len(seen) < 50 else ())
-            source, target = _closest(languages[0], codes, languages[1]), _closest(languages[1], codes, languages[0])
-            if source:
-                pairs += bool(target)
-                print(_segment(variants[source[0]]), file=sources)
-                print(_segment(variants[target[0]]) if target else "", file=targets)
-    if not pairs:
-        raise InputError(
-            f"{name}: no translation unit has both `{languages[0]}` and `{languages[1]}`. "
-            f"Its languages are: {', '.join(sorted(seen)) or 'none'}."
-        )
-
-
-def _units(stream: IO[bytes], name: str) -> Iterator[Element]:
-    from defusedxml import DefusedXmlException, ElementTree
-
-    open_elements = []
-    try:
-        for event, element in ElementTree.iterparse(stream, events=("start", "end")):
-            if event == "start":
-                open_elements.append(element)
-                continue
-            open_elements.pop()
-            if _tag(element) == "tu" and open_elements:
-                yield element
-                open_elements[-1].clear()
-    except ParseError as error:
-        raise InputError(f"{name}, line {error.position[0]}: this is not well-formed XML ({error}).") from None
-    except DefusedXmlException:
-        raise InputError(f"{name} declares XML entities, which are never resolved. Export it without them.") from None
-    except (ValueError, LookupError) as error:
-        raise InputError(f"{name}: its encoding cannot be read ({error}). Export it as UTF-8 or UTF-16.") from None
-
-
-def _tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _segment(variant: Element) -> str:
-    """Its text, without the formatting codes of the original document."""
-    segment = variant.find("{*}seg")
-    if segment is None:
-        return ""
-    for code in [each for each in segment.iter() if _tag(each) in _NATIVE_CODE]:
-        code.text, code[:] = None, []
-    return cleaned("".join(segment.itertext()))
+def convert_workbook(path: Path, name: str, table: Path) -> None:
+    """Write the one worksheet that has several columns as TSV, with a line for each row."""
+    with worksheets(path, name) as sheets:
+        tables = {title: [list(map(visible, row.cells)) for row in rows] for title, rows in sheets.items()}
+    wide = {title: rows for title, rows in tables.items() if any(sum(map(bool, row)) > 1 for row in rows)}
+    if not (rows := only_table(wide, name)):
+        raise InputError(f"{name}: no worksheet has a row with two cells. Put each sentence beside its translation.")
+    width = max(map(len, rows))
+    with table.open("w", encoding="utf-8") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)

@@ -11,25 +11,23 @@ from idiom_spark.errors import InputError
 from idiom_spark.execution.frames import small_table
 from idiom_spark.prepare.chunks import Origin
 from idiom_spark.prepare.config import MAX_TOKENS
+from idiom_spark.prepare.tables import OUT_OF_STEP
 
 FEW_MALFORMED, FEW_UNPARSED, MANY_DROPPED = 3, 0.01, 0.2
-# The lengths of translations correlate strongly, unless they hardly vary, as in a file that is sorted by length.
-FEWEST_PAIRS, LEAST_SPREAD, LEAST_CORRELATION = 200, 0.25, 0.3
+# Published corpora have stretches on which their sentence aligner failed. Up to this share, they are only dropped.
+FEW_OUT_OF_STEP = 0.05
 
 Counts = list[dict[str, Any]]
 
 
 def segment_counts(segments: DataFrame) -> Counts:
-    """By part, chunk and reason for dropping."""
-    source, target = (F.log1p(F.length(side)) for side in ("source", "target"))
-    spreads = F.stddev_pop(source), F.stddev_pop(target)
-    correlation = F.covar_pop(source, target) / spreads[0] / spreads[1]
-    counted = segments.groupBy("part", "chunk", "dropped").agg(
+    """How many segments, sentences and pairs there are of each part, chunk and reason for dropping."""
+    counted = segments.groupBy("part", "chunk", "dropped", "offset").agg(
         F.count("*").alias("segments"),
         F.count("sentence").alias("sentences"),
         F.count("target").alias("pairs"),
         F.min("line").alias("line"),
-        F.when(F.least(*spreads) > LEAST_SPREAD, correlation).alias("correlation"),
+        F.max("line").alias("last"),
     )
     return [row.asDict() for row in counted.orderBy("line").collect()]
 
@@ -48,8 +46,10 @@ def _outcomes(rows: Counts) -> Counter[str]:
     return +outcomes
 
 
-def check_parts(counts: Counts, origins: Mapping[int, Origin], max_malformed: float) -> Iterator[str]:
-    """Raise errors and give warnings."""
+def check_parts(
+    counts: Counts, origins: Mapping[int, Origin], max_malformed: float, drop_out_of_step: bool = False
+) -> Iterator[str]:
+    """Refuse a part whose dropped segments point to a mistake, and give warnings about the others."""
     by_part = _by_part(counts)
     for part, origin in origins.items():
         rows = by_part.get(part, [])
@@ -61,7 +61,8 @@ def check_parts(counts: Counts, origins: Mapping[int, Origin], max_malformed: fl
                 f"So do {outcomes['malformed'] - 1:,} others. Mend them, or raise `reading.max_malformed` to drop them."
             )
         unmatched = outcomes["ratio"] + outcomes["unaligned"]
-        unlike = [row for row in rows if not row["dropped"] and row["pairs"] >= FEWEST_PAIRS and row["correlation"]]
+        if slipped := [row for row in rows if row["dropped"] == OUT_OF_STEP]:
+            yield _out_of_step(slipped, origin, outcomes.total(), drop_out_of_step)
         unparsed = sum(row["segments"] - row["sentences"] for row in rows if row["dropped"] == "long")
         if unparsed > FEW_UNPARSED * sum(row["segments"] for row in rows):
             yield (
@@ -70,14 +71,29 @@ def check_parts(counts: Counts, origins: Mapping[int, Origin], max_malformed: fl
             )
         if not rows:
             yield f"{origin.name} has no text"
-        elif unlike := [row for row in unlike if row["correlation"] < LEAST_CORRELATION]:
-            yield (
-                f"{origin.name}, from line {unlike[0]['line']}: long sentences do not have long `{origin.language}` "
-                'translations, so the lines may be out of step. `format = "documents"` aligns them anew'
-            )
         elif unmatched > max(MANY_DROPPED * outcomes.total(), FEW_MALFORMED):
             share = f"{unmatched:,} of {outcomes.total():,} segments"
             yield f"{origin.name}: {share} have no fitting `{origin.language}` translation"
+
+
+def _out_of_step(rows: Counts, origin: Origin, total: int, drop: bool) -> str:
+    """The warning, unless the lines have slipped in a file that the user can mend, or too many fit nothing."""
+    count = sum(row["segments"] for row in rows)
+    shifted = [row for row in rows if row["offset"] and not origin.is_downloaded]
+    first = (shifted or rows)[0]
+    last = max(row["last"] for row in rows if row["offset"] == first["offset"])
+    found = (
+        f"{origin.name}, from about line {first['line']} to line {last}: {count:,} lines are out of step with their "
+        f"`{origin.language}` translations"
+    )
+    if drop or not (shifted or count > FEW_OUT_OF_STEP * total):
+        return f"{found}, and are not aligned"
+    offset = first["offset"]
+    place = f", which stand {abs(offset)} further {'down' if offset > 0 else 'up'}" if offset else ""
+    raise InputError(
+        f'{found}{place}. Look for a missing or split line there, set `format = "documents"` to align the sentences '
+        "anew, or set `filter.drop_out_of_step = true` to leave those pairs out."
+    )
 
 
 def language_counts(counts: Counts, origins: Mapping[int, Origin]) -> dict[str, dict[str, Any]]:
@@ -99,7 +115,7 @@ def language_counts(counts: Counts, origins: Mapping[int, Origin]) -> dict[str, 
 
 
 def dropped(segments: DataFrame, files: list[dict[str, Any]]) -> DataFrame:
-    """`files` has each part's language, and the names of its source's and target's files."""
+    """The segments that are not aligned. `files` has each part's language, and its two files' names."""
     parts = small_table(segments.sparkSession, files, "part long, language string, first string, second string")
     return (
         segments.where(F.col("dropped").isNotNull())

@@ -22,6 +22,7 @@ class Origin:
     language: str | None
     age: int  # lower for parts that came earlier
     is_running_text: bool
+    is_downloaded: bool = False
 
 
 @dataclass(frozen=True)

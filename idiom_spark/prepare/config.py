@@ -41,6 +41,7 @@ class Text(Settings):
 class Filter(Settings):
     max_words: Annotated[int, Field(ge=1, le=MAX_TOKENS)] = 60
     max_ratio: Annotated[FiniteFloat, Field(ge=1)] = 5
+    drop_out_of_step: bool = False
 
 
 class Aligning(Settings):

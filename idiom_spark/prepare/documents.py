@@ -9,11 +9,13 @@ import pyarrow as pa
 from idiom_spark.corpus.blocks import Block, Layout
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.beads import Bead, Sentence, align_sentences
-from idiom_spark.prepare.lines import lines_in
+from idiom_spark.prepare.lines import lines_in, require_languages
 from idiom_spark.prepare.segments import Segment, batch_of, id_prefix
-from idiom_spark.prepare.sentences import base_language, cleaned, split_sentences
-from idiom_spark.prepare.shapes import Shape
+from idiom_spark.prepare.sentences import cleaned, split_sentences
+from idiom_spark.prepare.shapes import Shape, plain
 from idiom_spark.prepare.tables import CHUNK, DOCUMENT, PARAGRAPH
+from idiom_spark.text.codes import base_language
+from idiom_spark.text.markup import without_markup
 
 # A document and its translation must meet in one block.
 LAYOUT = Layout(lines=200_000)
@@ -35,21 +37,24 @@ def read_documents(block: Block) -> Iterator[pa.RecordBatch]:
             'documents at the same places, or drop `format = "documents"` if they are line-parallel.'
         )
     sources = _sentences(block, "source", shape.source_language)
+    targets = _sentences(block, "target", shape.language) if shape.language else []
+    require_languages(block, [each.text for each in sources], [each.text for each in targets])
     segments = list(_placed(sources, block))
     if shape.language:
-        targets = _sentences(block, "target", shape.language)
         for bead in align_sentences(sources, targets):
             segments += _pair_up(bead, segments, sources, targets, shape)
     yield from (batch_of(segments[start : start + CHUNK]) for start in range(0, len(segments), CHUNK))
 
 
 def _sentences(block: Block, role: str, language: str) -> list[Sentence]:
-    is_europarl = block.part.settings.kind == "europarl"
-    # Europarl has soft hyphens where real ones were meant.
-    lines = [cleaned(line.replace("\u00ad", "-") if is_europarl else line) for line in lines_in(block, role)]
+    lines = lines_in(block, role)
+    if block.part.settings.kind == "europarl":  # which has soft hyphens where real ones were meant
+        paragraphs = _speeches([cleaned(line.replace("\u00ad", "-")) for line in lines], language)
+    else:  # a comment or a script may span lines
+        paragraphs = _paragraphs(list(map(cleaned, without_markup("\n".join(lines)).split("\n"))))
     return [
         Sentence(text, block.first + paragraph.line, *((paragraph.level, paragraph.mark) if index == 0 else ()))
-        for paragraph in (_speeches(lines, language) if is_europarl else _paragraphs(lines))
+        for paragraph in paragraphs
         for index, text in enumerate(split_sentences(paragraph.text, language))
     ]
 
@@ -62,13 +67,13 @@ def _speeches(lines: list[str], language: str) -> Iterator[Sentence]:
             opened = {"CHAPTER": _CHAPTER, "SPEAKER": _SPEECH}.get(tag[1].upper(), _PARAGRAPH)
             if opened >= max(level, _SPEECH):
                 level, mark = opened, f"{opened} {(tag[2] or '').lstrip('0')}"
-        if text := _SPOKEN_IN.sub("", line[tag.end() if tag else 0 :].strip()).strip():
+        if text := _SPOKEN_IN.sub("", plain(line[tag.end() if tag else 0 :])).strip():
             yield Sentence(re.sub(r"(?<=\w)' s\b", "'s", text) if is_english else text, index, level, mark)
             level, mark = _PARAGRAPH, ""
 
 
 def _paragraphs(lines: list[str]) -> Iterator[Sentence]:
-    """Each line is one, unless the lines are wrapped: then blank lines divide them."""
+    """Each line is a paragraph, unless the lines are wrapped: then blank lines divide them."""
     filled = [line for line in lines if line]
     is_narrow = sum(len(line) > MAX_WRAPPED_WIDTH for line in filled) <= len(filled) // 50
     followed = [line for line, after in pairwise(lines) if line and after]
@@ -82,7 +87,7 @@ def _paragraphs(lines: list[str]) -> Iterator[Sentence]:
 
 
 def _placed(sentences: Sequence[Sentence], block: Block) -> Iterator[Segment]:
-    """Chunks depend on the source alone, so that all its translations lead to the same files."""
+    """The sentences as segments in chunks. These depend on the source alone, so all its translations share them."""
     prefix, chunk, size, number = id_prefix(block.part.name), block.first, 0, 0
     for position, sentence in enumerate(sentences):
         if size >= (CHUNK if sentence.level else 2 * CHUNK):

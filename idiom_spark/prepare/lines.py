@@ -1,6 +1,6 @@
 """Text with a sentence, or a pair of them, on each line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 import pyarrow as pa
@@ -10,15 +10,16 @@ from idiom_spark.corpus.text import utf8
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.segments import Segment, batch_of, id_prefix
 from idiom_spark.prepare.sentences import cleaned
-from idiom_spark.prepare.shapes import Columns, Shape, cells_of
-from idiom_spark.prepare.tables import CHUNK, DOCUMENT, PARAGRAPH
+from idiom_spark.prepare.shapes import Columns, Shape, plain
+from idiom_spark.prepare.step import find_slips
+from idiom_spark.prepare.tables import CHUNK, DOCUMENT, OUT_OF_STEP, PARAGRAPH
+from idiom_spark.store.sheet_rows import ROW_LINES, split_rows
+from idiom_spark.text.identification import require_language
 
-ROW_LINES = 20
 # The margin shows whether a blank line came before the block, and holds the rows that cross its edges.
 LAYOUT = Layout(lines=CHUNK, margin=ROW_LINES)
 
-# Source, target, and why they are no pair. A line that continues a row has no source.
-Row = tuple[str | None, str | None, str | None]
+Row = tuple[int, str, str | None, str | None]  # the line, source, target, and why they are no pair
 
 
 def lines_in(block: Block, role: str) -> list[str]:
@@ -30,9 +31,7 @@ def read_lines(block: Block) -> Iterator[pa.RecordBatch]:
     rows = _table_rows(block, shape.columns) if shape.kind == "table" else _parallel_rows(block)
     segments, prefix = [], id_prefix(block.part.name)
     opens = DOCUMENT if block.owned.start == 1 else 0
-    for line, (source, target, dropped) in enumerate(rows, start=block.first):
-        if source is None:
-            continue
+    for line, source, target, dropped in rows:
         if not source and not target:
             opens = max(opens, PARAGRAPH)
             continue
@@ -41,15 +40,32 @@ def read_lines(block: Block) -> Iterator[pa.RecordBatch]:
             place = shape.part, (line - 1) // CHUNK + 1, line, line, f"{prefix}{line}", opens
             segments.append(Segment(*place, sentence, None if target is None else source, target, dropped))
         opens = 0
+    read = [segment for segment in segments if not segment.dropped]
+    require_languages(block, [each.sentence or "" for each in read], [each.target or "" for each in read])
+    if shape.language:
+        for slip in find_slips([each.source or "" for each in read], [each.target or "" for each in read]):
+            for index in slip.pairs:
+                read[index].dropped, read[index].offset = OUT_OF_STEP, slip.offset
     yield batch_of(segments)
 
 
+def require_languages(block: Block, sources: Sequence[str], targets: Sequence[str]) -> None:
+    """Refuse a block of which a side is clearly in another language than the config says."""
+    shape: Shape = block.part.settings
+    sides = ("source", sources, shape.source_language), ("target", targets, shape.language)
+    for role, texts, language in sides:
+        if language:
+            file = block.part.inputs.get(role)
+            name = file.name if file else f"{block.part.name}, column {getattr(shape.columns, role) + 1}"
+            require_language(texts, language, name if block.first == 1 else f"{name}, from line {block.owned.start}")
+
+
 def _parallel_rows(block: Block) -> Iterator[Row]:
-    sources = map(cleaned, lines_in(block, "source"))
+    sources = map(plain, lines_in(block, "source"))
     if "target" not in block.data:
-        yield from ((source, None, None) for source in sources)
+        yield from ((line, source, None, None) for line, source in enumerate(sources, start=block.first))
         return
-    pairs = zip_longest(sources, map(cleaned, lines_in(block, "target")))
+    pairs = zip_longest(sources, map(plain, lines_in(block, "target")))
     for line, (source, target) in enumerate(pairs, start=block.first):
         if (source and target is None) or (target and source is None):
             longer, shorter = (block.part.inputs[role].name for role in ("source", "target")[:: 1 if source else -1])
@@ -57,37 +73,18 @@ def _parallel_rows(block: Block) -> Iterator[Row]:
                 f"{longer}, line {line}: the file goes on, but {shorter} has no such line. Line-parallel files must "
                 'have equally many lines. If their sentences are not aligned yet, set `format = "documents"`.'
             )
-        yield source or "", target or "", None
+        yield line, source or "", target or "", None
 
 
 def _table_rows(block: Block, columns: Columns) -> Iterator[Row]:
-    lines, taken = lines_in(block, "text"), 0
-    for index, line in enumerate(lines):
-        if index < taken:
-            yield None, None, None
-            continue
-        found, size = _row_at(lines[index : index + ROW_LINES], columns)
-        cells, taken = list(map(cleaned, found)), index + size
-        if not cleaned(line) or (cells and not any(cells)):
-            yield "", "", None
-        elif block.first + index < columns.first_line:
-            yield cleaned(line), "", "heading"
-        elif len(cells) <= max(columns.source, columns.target) or any(cells[columns.width :]):
-            yield cleaned(line), "", "malformed"
+    lines = [line.replace("\r", " ") for line in lines_in(block, "text")]
+    for line, raw, _ in split_rows(lines, columns.dialect, block.first, ROW_LINES):
+        cells = list(map(plain, raw))
+        if not any(cells):
+            yield line, "", "", None
+        elif line < columns.first_line:
+            yield line, cleaned(lines[line - block.first]), "", "heading"
+        elif len(cells) <= max(columns.source, columns.target) or any(cells[columns.dialect.width :]):
+            yield line, cleaned(lines[line - block.first]), "", "malformed"
         else:
-            yield cells[columns.source], cells[columns.target], None
-
-
-def _row_at(lines: list[str], columns: Columns) -> tuple[list[str], int]:
-    """The first row's cells, and its number of lines.
-
-    A spreadsheet quotes a cell that holds a line break or a tab. Raw text has stray quotation marks, so they count
-    as quoting only where some line lacks the right number of cells without them.
-    """
-    cells = cells_of(lines[0], columns.separator, columns.quoted)
-    if len(columns.separator) == 1 and (lines[0].startswith('"') or f'{columns.separator}"' in lines[0]):
-        for size in range(1, len(lines) + 1):
-            if quoted := cells_of(" ".join(lines[:size]), columns.separator, quoted=True):
-                widths = {len(cells_of(line, columns.separator, columns.quoted)) for line in lines[:size] if line}
-                return (quoted, size) if len(quoted) == columns.width and widths != {columns.width} else (cells, 1)
-    return cells, 1
+            yield line, cells[columns.source], cells[columns.target], None

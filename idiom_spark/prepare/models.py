@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from idiom_spark.errors import ConfigError
-from idiom_spark.prepare.sentences import base_language
+from idiom_spark.text.codes import base_language
 
 # The languages for which spaCy 3.8 publishes a parser.
 LANGUAGES = "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh"

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyspark import SparkFiles
 from pyspark.sql import DataFrame
 
 from idiom_spark.errors import InputError
 from idiom_spark.execution.cells import Batches
+from idiom_spark.execution.shipping import Shipped
 from idiom_spark.prepare.sentences import sentence_starts
 from idiom_spark.prepare.tables import PARSES
 
@@ -19,12 +19,12 @@ UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_
 BATCH = 64
 
 
-def parses(sentences: DataFrame, model: str, is_shipped: bool, language: str) -> DataFrame:
-    """`model` is what `spacy.load` takes, or the name of an archive that Spark has shipped."""
+def parses(sentences: DataFrame, model: Shipped, language: str) -> DataFrame:
+    """Each sentence with its lines of CoNLL-U."""
 
     def parse_batches(batches: Batches) -> Iterator[pa.RecordBatch]:
         for batch in filter(len, batches):
-            words = parse(batch[0].to_pylist(), load_model(SparkFiles.get(model) if is_shipped else model), language)
+            words = parse(batch[0].to_pylist(), load_model(model.path()), language)
             yield PARSES.batch(len(batch), sentence=batch[0], words=words)
 
     return sentences.select("sentence").transform(PARSES.from_batches, parse_batches)
@@ -50,14 +50,14 @@ def parse(sentences: list[str], nlp: Any, language: str) -> list[str]:
 
 
 def _with_boundaries(doc: Any, starts: list[int]) -> Any:
-    """Left to itself, the parser would cut long sentences apart. A line may hold several, though."""
+    """Fix where the line's sentences start. Left to itself, the parser would cut long ones apart."""
     # `is_sent_start` checks the whole document each time that it is set.
     flags = np.array([1 if token.idx in starts else -1 for token in doc]).astype(np.uint64)
     return doc.from_array(["SENT_START"], flags)
 
 
 def _conllu(doc: Any) -> str:
-    """One tree: the roots of any further sentences hang from the first."""
+    """The document as one tree in CoNLL-U: the roots of any further sentences hang from the first."""
     lines, root = [], 0
     for token in doc:
         number, head, label = token.i + 1, token.head.i + 1, token.dep_

@@ -27,6 +27,7 @@ class Segment:
     source: str | None = None
     target: str | None = None
     dropped: str | None = None
+    offset: int | None = None
 
 
 def batch_of(segments: list[Segment]) -> pa.RecordBatch:
@@ -34,7 +35,7 @@ def batch_of(segments: list[Segment]) -> pa.RecordBatch:
 
 
 def id_prefix(file: str) -> str:
-    """A `sent_id` has no spaces."""
+    """How a file's `sent_id`s start. They may have no spaces."""
     return re.sub(r"\s+", "_", file) + ":"
 
 
@@ -60,7 +61,7 @@ def _filtered(segment: Segment, shape: Shape, settings: Filter) -> Segment:
 
 
 def why_dropped(source_tokens: int, target_tokens: int, settings: Filter) -> str | None:
-    """Mündelein (2008), section 5.3."""
+    """Why a pair of these lengths is not aligned, or None if it is (Mündelein 2008, section 5.3)."""
     fewer, more = sorted((source_tokens, target_tokens))
     if not fewer:
         return "empty"

@@ -6,10 +6,11 @@ from idiom_spark.schemas.table import Table
 PARAGRAPH, DOCUMENT = 1, 2
 # A part is cut into chunks of about this many sentences, and each chunk becomes files of its own.
 CHUNK = 10_000
+OUT_OF_STEP = "out_of_step"
 
 SEGMENTS = Table(
     "segments",
-    1,
+    2,
     part=(LONG, "the corpus part: a hash of its files' names and contents"),
     chunk=(INT, "the run of segments that is written together, from 1"),
     position=(LONG, "orders the chunk's segments"),
@@ -20,6 +21,7 @@ SEGMENTS = Table(
     source=(STRING, "the pair that starts here: one or two sentences, tokenised unless they are dropped"),
     target=(STRING, "their translation, likewise; null if no pair starts here"),
     dropped=(STRING, "why the segment is not aligned"),
+    offset=(INT, "of a pair that is out of step: how many pairs further down its translation stands, if found"),
 )
 PARSES = Table(
     "parses",
@@ -44,7 +46,7 @@ DROPPED = Table(
     file=(STRING, "as the config names it"),
     line=(LONG, "from 1; in a TMX file, the number of the pair"),
     language=(STRING, "of the translation"),
-    reason=(STRING, "empty, long, ratio, unaligned, heading or malformed"),
+    reason=(STRING, "empty, long, ratio, unaligned, out_of_step, heading or malformed"),
     source=(STRING, "the text in the corpus's language, or the whole line"),
     target=(STRING, "its translation"),
 )

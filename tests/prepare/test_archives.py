@@ -2,12 +2,14 @@ import io
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
+import openpyxl
 import pytest
 
 from idiom_spark.errors import ConfigError, IdiomSparkError, InputError
-from idiom_spark.prepare import archives, opus
-from tests.prepare.texts import needs
+from idiom_spark.prepare import archives, opus, tmx
+from tests.prepare.texts import CASES, PAIRS, needs, pairs_of, read
 
 TMX = """<?xml version="1.0" encoding="{}"?>
 <!DOCTYPE tmx SYSTEM "tmx14.dtd">
@@ -37,7 +39,7 @@ def zipped(members):
 @needs("defusedxml")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
 def test_tmx_gives_its_text_without_formatting_codes(sides, encoding):
-    archives.convert_tmx(io.BytesIO(TMX.format(encoding).encode(encoding)), "a.tmx", ("de", "en"), sides)
+    tmx.convert_tmx(io.BytesIO(TMX.format(encoding).encode(encoding)), "a.tmx", ("de", "en"), sides)
     assert [side.read_text("utf-8") for side in sides] == ["Tom und Änne\nallein\n", "Tom & Ann\n\n"]
 
 
@@ -53,7 +55,53 @@ def test_tmx_gives_its_text_without_formatting_codes(sides, encoding):
 )
 def test_a_faulty_tmx_is_refused(sides, old, new, message):
     with pytest.raises(InputError, match=message):
-        archives.convert_tmx(io.BytesIO(TMX.format("utf-8").replace(old, new).encode()), "a.tmx", ("de", "en"), sides)
+        tmx.convert_tmx(io.BytesIO(TMX.format("utf-8").replace(old, new).encode()), "a.tmx", ("de", "en"), sides)
+
+
+@needs("defusedxml")
+@pytest.mark.parametrize("case", ["tmx-line-break", "tmx-control-character"])
+def test_every_unit_of_the_cases_has_its_words_apart(sides, case):
+    with (CASES / case / "memory.tmx").open("rb") as memory:
+        tmx.convert_tmx(memory, "a.tmx", ("de", "en"), sides)
+    assert [line.split()[-3:] for line in sides[0].read_text("utf-8").splitlines()] == [["auf", "Eis", "gelegt."]] * 3
+
+
+@needs("defusedxml")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    "segment",
+    [
+        "Mühe\x0bund&#12;&#x1F;Not\uffff",
+        "M<ph>&amp;uuml;</ph>he<ph>{1}</ph>und<ph/>Not",
+        "Mü<ph>\\-</ph>he<ut>{\\line}</ut>und N<ph>&lt;b&gt;</ph>ot",
+        '<bpt i="1">{\\b </bpt>M<ept i="1">}</ept>ühe<ept>&lt;/p&gt;</ept>und<ph type="x-tab">\t</ph>Not',
+        "&lt;b&gt;M&uuml;he&lt;/b&gt;&nbsp;und&lt;br&gt;<![CDATA[<i>Not</i>&nbsp;]]> {0}",
+        "Mühe" + "&#xB;<ph/>" * 20_000 + "und Not",
+    ],
+    ids=["controls", "placeholders", "inside words", "paired", "escaped", "long"],
+)
+def test_a_memorys_codes_never_reach_the_words(sides, segment, encoding):
+    variants = f'<tuv xml:lang="ger"><seg>{segment}</seg></tuv><tuv xml:lang="eng_US"><seg>AT&T</seg></tuv>'
+    tmx.convert_tmx(io.BytesIO(f"<tmx><tu>{variants}</tu></tmx>".encode(encoding)), "a.tmx", ("de", "en"), sides)
+    assert pairs_of(read(source=sides[0].read_bytes(), target=sides[1].read_bytes())) == [("Mühe und Not", "AT&T")]
+
+
+def test_a_workbook_gives_its_pairs_by_their_rows(tmp_path, sides):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet, quoted = book.create_sheet(), ('"Ja"', '"Yes,\nI_x000D_do.')
+    for row in [["My pairs"], [], [None, "English", "Deutsch"], *([7, en, de] for de, en in [*PAIRS, quoted])]:
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    archives.convert_workbook(tmp_path / "a.xlsx", "a.xlsx", sides[0])
+    segments = read("table", text=sides[0].read_bytes())
+    assert (pairs_of(segments), segments[-1]["line"]) == ([*PAIRS, ('"Ja"', '"Yes, I do.')], 8)
+
+
+def test_a_zips_members_may_spell_their_languages_otherwise(tmp_path, sides):
+    (tmp_path / "a.zip").write_bytes(zipped({"C.deu": "ja", "C.zh_TW": "對", "C.zh_CN": "对", "C.ids": ""}))
+    archives.unzip(tmp_path / "a.zip", "a.zip", ("de", "zh-cn"), sides)
+    assert [side.read_text("utf-8") for side in sides] == ["ja", "对"]
 
 
 def test_a_zips_names_never_become_paths(tmp_path, sides):
@@ -90,7 +138,11 @@ class Mirror(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.ranges.append(self.headers["Range"])
-        if self.path != f"/{NAME}":
+        if server.busy:
+            self.send_response(503)
+            self.send_header("Retry-After", server.busy.pop(0))
+            return self.end_headers()
+        if self.path not in (f"/{NAME}", "/OPUS-Old/v1/moses/de-pt_br.txt.zip"):
             return self.send_error(404)
         tag = f'"{hash(server.content)}"'
         start = int(self.headers["Range"][6:-1]) if self.headers["If-Range"] == tag else 0
@@ -111,6 +163,8 @@ def mirror(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.content, server.limits, server.ranges = CONTENT, [], []
+        server.busy, server.waits = [], []
+        monkeypatch.setattr(opus, "time", SimpleNamespace(sleep=server.waits.append))
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -119,7 +173,8 @@ def mirror(tmp_path, monkeypatch):
 
 def test_opus_names_its_languages_in_alphabetical_order():
     assert opus.archive_name("europarl", ("en", "de")) == NAME
-    assert opus.archive_name("New/v2", ("pt-br", "de")) == "OPUS-New/v2/moses/de-pt_br.txt.zip"
+    assert opus.archive_name("New/v2", ("pt-br", "de")) == "OPUS-New/v2/moses/de-pt_BR.txt.zip"
+    assert opus.archive_name("New/v2", ("zh_cn", "deu")) == "OPUS-New/v2/moses/de-zh_CN.txt.zip"
 
 
 def test_a_download_resumes_reports_its_progress_and_is_kept(mirror):
@@ -138,6 +193,21 @@ def test_the_next_run_goes_on_unless_the_file_has_changed(mirror, content):
     mirror.content = content
     assert opus.download(mirror.url, NAME).read_bytes() == content
     assert mirror.ranges[-1] == "bytes=100-"
+
+
+def test_a_download_waits_longer_each_time_and_as_long_as_the_server_asks(mirror):
+    mirror.busy = ["", "", "30", "", "9999"]
+    assert opus.download(mirror.url, NAME).read_bytes() == CONTENT
+    assert mirror.waits == [1, 2, 30, 8, opus.MAX_WAIT_SECONDS]
+
+
+def test_a_corpus_may_spell_its_regions_in_lowercase(mirror):
+    assert opus.download(mirror.url, opus.archive_name("Old/v1", ("de", "pt-BR"))).read_bytes() == CONTENT
+
+
+def test_a_damaged_download_is_fetched_again(mirror):
+    opus.download(mirror.url, NAME).write_bytes(CONTENT[:100])
+    assert opus.download(mirror.url, NAME).read_bytes() == CONTENT
 
 
 def test_what_is_not_the_archive_is_not_kept(mirror):

@@ -9,8 +9,8 @@ from idiom_spark.corpus.blocks import Layout
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.config import Filter
 from idiom_spark.prepare.segments import why_dropped
-from idiom_spark.prepare.shapes import Shape, are_swapped
-from tests.prepare.texts import PAIRS, pairs_of, read
+from idiom_spark.prepare.shapes import Shape, are_swapped, is_europarl
+from tests.prepare.texts import CASES, PAIRS, pairs_of, read
 
 
 def rows(pattern, before="", end="\n"):
@@ -86,6 +86,50 @@ def test_a_quoted_cell_may_hold_line_breaks_and_tabs(separator):
 def test_stray_quotation_marks_join_no_lines():
     stray = [("Er sagte:", '"We come.'), ("Bald.", 'Soon."'), ('"Ja"', '"Yes"')]
     assert pairs_of(read("table", text="".join(f"{de}\t{en}\n" for de, en in PAIRS + stray))) == PAIRS + stray
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_stray_quotation_marks_lose_no_pairs(separator):
+    stray = [("Nein.", "No."), ('"Wir kommen.', '"We come.'), ("Bald.", "Soon."), ('Heute."', 'Today."')]
+    stray += [("Er sagte:", '"Go'), ("und bleib.", 'and stay."'), ('"Halt!', 'Stop!"')]
+    text = "".join(f"{de}{separator}{en}\n" for de, en in stray)
+    assert pairs_of(read("table", name="a.csv", text=text)) == stray
+
+
+@pytest.mark.parametrize("kind", ["lines", "documents"])
+def test_subtitles_lose_their_tags(kind):
+    source, target = ((CASES / "subtitle-tags" / f"text.{code}").read_bytes() for code in ("de", "en"))
+    assert pairs_of(read(kind, source=source, target=target))[2:] == [
+        ("Der Chef hat die Reise auf Eis gelegt.", "The boss has shelved the trip."),
+        ("Kritik hat er nie geübt.", "He never criticised."),
+    ]
+
+
+def test_a_shared_tasks_sgml_is_line_parallel():
+    files = [f'<doc docid="a">\n<p>\n<seg id="1">{text}</seg>\n</p>\n</doc>\n' for text in PAIRS[0]]
+    assert not is_europarl(files[0].upper().split("\n"))
+    assert pairs_of(read(source=files[0], target=files[1])) == PAIRS[:1]
+
+
+FRENCH = [
+    "Le chien dort sous la table.",
+    "Elle a dit que nous viendrons demain s'il ne pleut pas.",
+    "Mon frère achète trois pommes et je n'en achète aucune.",
+    "Pourquoi restes-tu à la maison aujourd'hui ?",
+]
+
+
+@pytest.mark.parametrize("kind", ["lines", "documents", "table"])
+@pytest.mark.parametrize(("side", "expected"), [(0, "German"), (1, "English")])
+def test_a_side_in_another_language_is_refused(kind, side, expected):
+    texts = list(zip(*PAIRS, strict=True))
+    texts[side] = FRENCH
+    files = {"source": "\n".join(texts[0]), "target": "\n".join(texts[1])}
+    if kind == "table":
+        files = {"text": "\n".join(map("\t".join, zip(*texts, strict=True)))}
+    place = f"text.txt, column {side + 1}" if kind == "table" else f"{list(files)[side]}.txt"
+    with pytest.raises(InputError, match=f"{place}: the text is in French .* but {expected}"):
+        read(kind, **files)
 
 
 def test_swapped_files_are_noticed_by_either_language():

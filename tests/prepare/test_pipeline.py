@@ -27,7 +27,7 @@ from idiom_spark.prepare.parsing import load_model, parse
 from idiom_spark.prepare.tables import PARSES
 from idiom_spark.store.files import Files, local_path
 from idiom_spark.store.prune import prune
-from tests.prepare.texts import PAIRS, needs
+from tests.prepare.texts import CASES, PAIRS, needs
 from tests.support import write_corpus
 
 parses = needs("de_core_news_sm", "sentencex", "thot", "tomli_w", "defusedxml")
@@ -49,16 +49,44 @@ def test_a_sentence_stands_in_the_language_that_brought_it_first(spark):
 
 def test_counts_point_to_mistakes_in_the_input():
     def warnings(*rows):
-        usual = {"part": 1, "dropped": None, "segments": 1000, "pairs": 1000, "line": 7, "correlation": 0.9}
+        usual = {"part": 1, "dropped": None, "segments": 1000, "pairs": 1000, "line": 7}
         return list(checks.check_parts([usual | row for row in rows], {1: Origin("a.tsv", "en", 0, False)}, 0.01))
 
     assert warnings({}, {"dropped": "malformed", "segments": 10}) == []
     assert "50 sentences have over" in warnings({}, {"dropped": "long", "segments": 60, "sentences": 10})[0]
     assert warnings() == ["a.tsv has no text"]
-    assert "from line 7: long sentences do not have long" in warnings({"correlation": 0.1})[0]
     assert "500 of 1,500 segments" in warnings({}, {"dropped": "unaligned", "segments": 500})[0]
     with pytest.raises(InputError, match=r"a\.tsv, line 7: the line has other columns"):
         warnings({}, {"dropped": "malformed", "segments": 11})
+
+
+@parses
+@pytest.mark.slow
+def test_lines_out_of_step_are_refused_before_any_is_parsed(spark, tmp_path):
+    folder = CASES / "lines-out-of-step"
+    with pytest.raises(InputError, match=r"text.de.gz, from about line 1 to line 209: .* stand 1 further down"):
+        prepare(spark, load_config(PrepareConfig, folder / "c.toml"), folder, str(tmp_path))
+    assert not (tmp_path / "cache" / PARSES.name).exists()
+
+
+@parses
+@pytest.mark.slow
+def test_an_edit_to_a_prepared_workbook_stays_in_its_release(spark, tmp_path):
+    folder = CASES / "xlsx-as-text"
+
+    def run():
+        outcome = prepare(spark, load_config(PrepareConfig, folder / "c.toml"), folder, str(tmp_path))
+        return next(local_path(outcome.release).glob("parses/*.gz")), outcome.manifest["counts"]
+
+    edited, counts = run()
+    published = edited.read_bytes()
+    assert counts["languages"]["en"]["pairs"] == 3
+    edited.write_bytes(gzip.compress(b"# mended\n" + gzip.decompress(published)))
+    fresh, counts = run()
+    assert (fresh.read_bytes(), counts["newly_parsed"]) == (published, 0)
+    assert f"lacks the changes made to {edited}." in counts["warnings"][0]
+    prune(Files(spark), str(tmp_path), keep=1)
+    assert gzip.decompress(edited.read_bytes()).startswith(b"# mended")
 
 
 @pytest.mark.parametrize(

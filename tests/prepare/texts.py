@@ -1,6 +1,7 @@
 """The readers of `prepare` run without Spark. All sentences here are model-written."""
 
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from idiom_spark.prepare import documents, lines
 from idiom_spark.prepare.shapes import Shape, find_columns
 from idiom_spark.store.files import File
 
+CASES = Path(__file__).parents[1] / "cases" / "input"
 PAIRS = [
     ("Der Hund schläft unter dem Tisch.", "The dog is sleeping under the table."),
     ('Sie sagte: "Wir kommen morgen, wenn es nicht regnet."', 'She said: "We will come tomorrow if it does not rain."'),
