@@ -45,7 +45,7 @@ def examples() -> list[Use]:
 
 @cache
 def load(name: str) -> tuple[Any, Any]:
-    """The tokeniser, and the layers that are needed, once in each process."""
+    """The tokeniser and the model, by a Hugging Face name or a folder. Each process loads them once."""
     require()
     import torch
     import transformers

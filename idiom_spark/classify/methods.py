@@ -30,7 +30,7 @@ WITH_VECTORS = ("katz", "p-idf", "p-tf-idf", "covar-frobenius", "covar-spectral"
 
 @dataclass(frozen=True)
 class Given:
-    """Which of the optional inputs there are."""
+    """Which optional inputs the user gave."""
 
     training: bool = False
     corpus: bool = False

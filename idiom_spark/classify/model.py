@@ -42,7 +42,7 @@ def batches_of(uses: Sequence[Use]) -> list[list[Use]]:
 
 @dataclass(frozen=True)
 class View:
-    """How a method sees a use."""
+    """All that a method needs to turn a use (an expression in one sentence) into a row of features."""
 
     method: str
     encoder: str
@@ -97,7 +97,7 @@ class Model:
 
     @classmethod
     def fit(cls, view: View, uses: Sequence[Use], rows: Features, language: str) -> "Model":
-        """`rows` are the uses' features. Their order does not matter."""
+        """Train and calibrate on labelled uses, whose features are `rows`. Their order does not change the model."""
         order = np.argsort(hashes(pa.array([f"{use.expression}\t{use.label}\t{use.tagged()}" for use in uses])))
         keys = [lexis_of(language).key(uses[number].expression) for number in order]
         names, expression, counts = np.unique(keys, return_inverse=True, return_counts=True)
@@ -116,7 +116,7 @@ class Model:
         return self.probabilities_of(uses, self.view.features(uses, language), language)
 
     def probabilities(self, uses: Sequence[Use], language: str, spread: Spread = here) -> Array:
-        """That each use, which has marks, is idiomatic."""
+        """The probability that each use is idiomatic. The expression's words must be marked in each."""
         return np.concatenate(spread(partial(self._of_batch, language=language), batches_of(uses)))
 
     def save(self, path: Path) -> None:
@@ -132,7 +132,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        """The file holds only numbers and JSON, so reading it runs no code."""
+        """Read what `save` wrote. The file holds only numbers and JSON, so reading it runs no code."""
         try:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_MEGABYTES * 10**6:

@@ -17,6 +17,7 @@ _BRACED = r"^NULL \(\{( +\d+)* +\}\)( +[^ ]+ +\(\{( +\d+)* +\}\))*$"
 
 
 def read_giza(block: Block) -> Iterator[pa.RecordBatch]:
+    """The rows of the block's sentence pairs, and of those that are malformed."""
     settings: Aligned = block.part.settings
     (role,) = block.data
     lines = tokens_without_controls(lines_of(block, role, settings.encoding))
@@ -57,7 +58,7 @@ def read_giza(block: Block) -> Iterator[pa.RecordBatch]:
 
 
 def _is_runner_up(starts: Array, headers: pa.Array, lines: pa.Array) -> Array:
-    """With `-nbestalignments`, GIZA++ repeats a pair for each of its alignments, the best first."""
+    """Which records repeat the pair before them: `-nbestalignments` writes one for each alignment, the best first."""
     before = np.maximum(starts - 3, 0)
     numbers, scored = (pc.struct_field(headers, name) for name in ("number", "scored"))
     is_again = pc.and_(pc.equal(numbers.take(starts), numbers.take(before)), pc.not_equal(scored.take(starts), ""))
@@ -71,7 +72,10 @@ def _shifted(flags: Array, by: int) -> Array:
 
 
 def _braced(cells: Tokens) -> tuple[Tokens, Links]:
-    """Go by position, since `({`, `})` and `NULL` can be words: only a word is followed by an opening brace."""
+    """The words and links of lines like `NULL ({ }) ja ({ 1 })`.
+
+    `({`, `})` and `NULL` can be words too, so position decides: only a word is followed by an opening brace.
+    """
     pair, is_brace = rows_of(cells.offsets), cells.tokens.isin({"({"})
     opens = is_brace & ~np.roll(is_brace, -1)
     is_word = np.roll(opens, -1)

@@ -34,8 +34,7 @@ _FOR_GIZA = {
 _FOR_LINKS = {
     r"#? ?Sentence pair \(\d+\).*|NULL \(\{.*": "GIZA++'s A3 format. Name the file under `giza`, without texts.",
     r"[STHDP]-\d+ .*": (
-        "the output of `fairseq-generate`. Sort it by sentence number, and save the `S-`, `H-` and `A-` lines, "
-        "without their labels and scores, as `source`, `target` and `links`."
+        "the output of `fairseq-generate`. Save its `S-`, `H-` and `A-` lines as `source`, `target` and `links`."
     ),
     r"\d+ \|\|\| .* \|\|\| \w+= .*": "a list of the n best translations. Translate again without `--n-best`.",
     rf".*\|\|\| {_NUMBER},{_NUMBER}.*": "Marian's soft alignments. Write them with `--alignment hard`.",

@@ -26,6 +26,7 @@ _WIDE_SPACES = r"\x0b\x0c\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x
 
 
 def read_pharaoh(block: Block) -> Iterator[pa.RecordBatch]:
+    """The rows of the block's sentence pairs, and of those that are malformed."""
     settings: Aligned = block.part.settings
     files = {role: lines_of(block, role, settings.encoding) for role in block.data}
     link_roles: list[str] = [role for role in ("links", "reverse_links") if role in files]
@@ -54,7 +55,7 @@ def _where(block: Block, role: str) -> str:
 
 
 def _of_equal_length(block: Block, files: dict[str, pa.Array]) -> dict[str, pa.Array]:
-    """Only blank lines may follow the end of the shortest file."""
+    """The files' lines, cut to the length of the shortest. Only blank lines may be cut off."""
     shortest = min(files, key=lambda role: len(files[role]))
     size = len(files[shortest])
     for role, lines in files.items():
@@ -88,7 +89,7 @@ def _links_field(fields: list[str]) -> int:
 
 
 def _take_ids(files: dict[str, pa.Array], link_roles: list[str], block: Block) -> pa.Array:
-    """Remove SimAlign's `id<TAB>` from the links, and from the texts that have it too."""
+    """Remove SimAlign's or fairseq's `id<TAB>` from the links and from the texts that have it, and give the ids."""
     first = files[link_roles[0]]
     if b"\t" not in block.data[link_roles[0]]:
         return pa.nulls(len(first), pa.string())
@@ -96,7 +97,10 @@ def _take_ids(files: dict[str, pa.Array], link_roles: list[str], block: Block) -
     found = pc.extract_regex(pc.binary_join_element_wise(first, "\t", ""), r"^(?P<id>\S+)\t")
     names = pc.struct_field(found, "id")
     names = pc.if_else(pc.match_substring_regex(names, f"^{_LINK.pattern}$"), None, names)
+    is_fairseq = pc.all(pc.match_substring_regex(names, r"^A-\d+$")).as_py()
     for role, lines in files.items():
+        if is_fairseq:  # it labels each kind of line with a letter of its own, and gives a translation's score
+            lines = pc.replace_substring_regex(lines, r"^[STHD](-\d+)(\t-?[\d.]+(e-\d+)?)?\t", "A\\1\t")
         cells = pc.extract_regex(pc.binary_join_element_wise(lines, "\t", ""), r"(?s)^(?P<id>[^\t]*)\t(?P<rest>.*)")
         has_id = pc.equal(cells.field("id"), names).fill_null(False)
         files[role] = pc.if_else(has_id, pc.ascii_trim_whitespace(cells.field("rest")), lines)
@@ -116,6 +120,7 @@ def _links(lines: pa.Array, first_index: int, problems: dict[int, tuple[str, int
 
 
 def _sides(lines: pa.Array, problems: dict[int, tuple[str, int]]) -> tuple[pa.Array, pa.Array]:
+    """Split lines of `source ||| target`. A line of another shape is noted in `problems`."""
     separator = r"(?:^|\s)\|\|\|(?:\s|$)"
     unclear = pc.and_(pc.not_equal(pc.count_substring_regex(lines, separator), 1), pc.not_equal(lines, ""))
     for index in np.flatnonzero(unclear.to_numpy(zero_copy_only=False)).tolist():

@@ -9,7 +9,7 @@ from idiom_spark.text.languages.schemes import Scheme
 
 @dataclass(frozen=True)
 class Trees:
-    """One entry per syntactic word, sentence after sentence."""
+    """Parsed sentences as columns, with one entry for each word. A word's head is the word that it depends on."""
 
     offsets: Array  # where each sentence's words start
     head: Array  # index in the batch, -1 for a root

@@ -58,7 +58,7 @@ def _is_header(fields: list[bytes]) -> bool:
 
 
 def dimensions_of(name: str, first_line: bytes) -> int:
-    """word2vec and fastText begin with the numbers of words and of dimensions, and GloVe with a vector."""
+    """The length of a file's vectors. word2vec and fastText state it in line 1, and GloVe begins with a vector."""
     fields = _fields(first_line)
     dimensions = int(fields[1]) if _is_header(fields) else max(len(fields) - 1, 0)
     if not MIN_DIMENSIONS <= dimensions <= MAX_DIMENSIONS:

@@ -58,7 +58,7 @@ class Subentry:
 
     @cached_property
     def left(self) -> list[Term]:
-        """In Debian's `de-en`, the German side."""
+        """The synonyms before the `::`, which in Debian's `de-en` are German."""
         return terms_of(self.left_text)
 
     @cached_property
@@ -90,7 +90,7 @@ def read_ding(lines: Iterable[str], name: str, first_line: int = 1) -> Iterator[
 
 
 def terms_of(side: str) -> list[Term]:
-    """A noun's gender is its own, but `{vt}` or `{adj}` also holds for the unmarked synonyms before it."""
+    """One side's synonyms. A mark like `{vt}` also holds for the unmarked ones before it; a gender does not."""
     terms = [term for synonym in _SYNONYM.findall(side) if (term := _term(synonym.strip())).text]
     for index in reversed(range(len(terms) - 1)):
         following = terms[index + 1]

@@ -138,7 +138,7 @@ def _by_model(cache: Cache, nouns: list[str], weights: list[Part], settings: Att
 
 
 def _hits(cache: Cache, tokens: Stored, rows: list[Row], settings: AttestSettings) -> dict[str, int]:
-    """Each translation's occurrences."""
+    """How often each translation occurs in the corpus."""
     spell = partial(phrase_key, language=settings.language, lemmatise=not settings.exact)
     phrases = {row["translation"]: spell(row["translation"]) for row in rows if row["translation"]}
     wanted = sorted(set(phrases.values()) - {""})

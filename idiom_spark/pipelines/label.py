@@ -1,4 +1,4 @@
-"""The token-based pipeline on the user's own sentences. They are few beside a corpus, so the driver holds them."""
+"""Labels the user's own sentences as literal or idiomatic. They are few, so the driver holds them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -92,7 +92,7 @@ def _spread(spark: SparkSession, encoder_name: str | None) -> Spread:
 def _joined(
     run: Run, parts: Parts, config: ClassifyConfig, uses: Sequence[Use], warnings: list[str]
 ) -> tuple[Array, list[str]]:
-    """Each use takes the reading of the corpus's cluster that it joins (Mündelein 2008, 6.1)."""
+    """Each use's probability and method, from the corpus's cluster that it joins (Mündelein 2008, 6.1)."""
     found = build_clusters(run.cache, parts, config, sorted({use.expression for use in uses}), uses)
     labels = dict(map(tuple, found.rows.frame.where(F.col("part").isNull()).select("line", "label").collect()))
     probabilities = labelling.without_labels("cues", uses, config.language)

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
 
 import pyarrow as pa
-from pydantic import AfterValidator
 from pyspark.sql import SparkSession
 
 from idiom_spark.config import Encoding, LanguageCode, Paths, Settings
@@ -28,15 +26,9 @@ JOB = "titles"
 _ABOUT_A_WORDNET = re.compile(r"(licen[cs]e|readme|copying|citation|changelog)\b|.*\.(dtd|xsd)$", re.IGNORECASE)
 
 
-def _with_spaces(language: str) -> str:
-    if wiki_code(language) in FACTS["unspaced_languages"]:
-        raise ValueError(f"`{language}` has no spaces, so its titles of several words cannot be told")
-    return language
-
-
 class TitleSettings(Settings):
     files: Paths
-    language: Annotated[LanguageCode, AfterValidator(_with_spaces)]
+    language: LanguageCode
     others: tuple[LanguageCode, ...] = ()
     wordnets: Paths = ()
     names: Paths = ()

@@ -29,7 +29,11 @@ def case(name, **files):
         FILES | {"links": "0-0 1-1 2-3 2-4\n0-1 0-2\n"},
         FILES | {"links": "0-0 1-1 2-3 3-2 3-4\n0-1 1-0 1-2\n"},
         FILES | {"links": "0\t0-0-.873-.9 1-1-.5-.5 2-3-.0-.0\n1\t0-1-.9-.9\n"},
-        FILES | {"links": "A-0\t0-0 1-1 2-3\nA-1\t0-1\n"},
+        {
+            "links": "A-7\t0-0 1-1 2-3\nA-1\t0-1\n",
+            "source": "S-7\ter spielt mit\nS-1\tja\n",
+            "target": "H-7\t-0.25\the plays along too\nH-1\t-1.5e-05\toh yes\n",
+        },
         {"giza": A3.replace("# Sentence pair (2)", RUNNER_UP * 2 + "# Sentence pair (2)")},
     ],
     ids=["-s", "-f", "-f alone", "Marian", "symal", "target's end", "both ends", "--add-probs", "fairseq", "n-best"],
