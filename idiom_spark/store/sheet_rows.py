@@ -97,13 +97,12 @@ def _swallows(cells: list[str], lines: Sequence[str], dialect: Dialect) -> bool:
     separator, filled = dialect.separator, [line for line in lines if line.strip()]
     # In prose, a comma or semicolon has a space after it, or stands inside a number.
     between_cells = re.compile("\t" if separator == "\t" else rf"(?<!\d)[{separator}](?!\s)|[{separator}](?![\s\d])")
-    are_rows = all(line.count(separator) + 1 == dialect.width for line in filled)
-    if len(lines) == 1:
-        return are_rows and any(map(between_cells.search, cells))
+    if all(line.count(separator) + 1 == dialect.width for line in filled):  # each line would do as a row
+        could_be_prose = len(lines) == 1 or (len(cells) == dialect.width and any(map(between_cells.search, filled)))
+        return any(map(between_cells.search, cells)) or not could_be_prose
     swallowed = sum(len(between_cells.findall(cell)) for cell in cells if "\n" in cell)
-    if swallowed:
-        return are_rows or separator == "\t" or 2 * swallowed >= len(filled)
-    return are_rows and not any(map(between_cells.search, filled))
+    is_too_wide = len(lines) > 1 and any(map(str.strip, cells[dialect.width :]))
+    return is_too_wide or swallowed >= (1 if separator == "\t" else len(filled) / 2)
 
 
 def check_row(row: Cells, dialect: Dialect, where: str, names: Sequence[str] = ()) -> None:

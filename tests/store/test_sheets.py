@@ -52,11 +52,10 @@ def test_a_list_of_one_column_is_refused_at_its_stray_mark(tmp_path):
 
 @quick
 @given(
-    st.lists(st.lists(st.sampled_from(["a", "b c", '"d', 'e"', '"', '"f" g']), min_size=2, max_size=2), min_size=1),
+    st.lists(st.lists(st.sampled_from(["a", "b c", '"d', 'e"', '"', '"f" g']), min_size=3, max_size=3), min_size=1),
     st.sampled_from("\t,;"),
 )
 def test_each_unquoted_line_stays_a_row(rows, separator):
-    rows = [["x", *row] for row in rows]
     assert [row.cells for row in split_rows(list(map(separator.join, rows)), Dialect(separator, 3))] == rows
 
 
