@@ -2,6 +2,7 @@
 # ./submit.sh JOB ARGS, with spark-submit's own options anywhere among them.
 # Ships the code and runs jobs/JOB.py under spark-submit. See docs/cluster.md.
 set -euo pipefail
+trap 'exit 130' INT
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
@@ -61,7 +62,6 @@ if [[ -z $spark_submit ]]; then
     fail 'Spark needs Java 17 or later. Install it with `sudo apt install default-jre-headless` or `brew install openjdk@17`.'
 fi
 
-trap 'exit 130' INT
 python=${PYSPARK_DRIVER_PYTHON:-$("$root/setup.sh")}
 job=$root/jobs/${arguments[0]:-}.py
 if [[ ! -f $job ]]; then
@@ -125,6 +125,7 @@ trap 'rm -rf "$work"' EXIT
 export IDIOM_SPARK_STDERR=$work/stderr
 mkfifo "$IDIOM_SPARK_STDERR"
 grep --line-buffered -v '^WARNING: Using incubator modules' <"$IDIOM_SPARK_STDERR" >&2 &
+filter=$!
 "$spark_submit" --py-files "$work/idiom_spark.zip$py_files" ${spark_options[@]+"${spark_options[@]}"} "$job" "${arguments[@]:1}" \
   2>"$IDIOM_SPARK_STDERR" &
 submitted=$!
@@ -132,6 +133,7 @@ submitted=$!
 # The job's Python leaves its process id once it can stop in good order, and its JVM ends with it.
 stop() {
   trap '' INT TERM
+  kill "$filter" 2>/dev/null || true # Spark's workers print stack traces as they go
   if [[ -s $work/pid ]]; then kill -INT "$(<"$work/pid")"; else kill "$submitted"; fi 2>/dev/null || true
   wait
   exit "$1"

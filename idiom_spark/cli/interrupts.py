@@ -34,6 +34,7 @@ def run_interruptible(command: Callable[[], int]) -> int:
         raise KeyboardInterrupt
 
     logging.getLogger().addHandler(logging.NullHandler())  # Py4J logs a stack trace when it is interrupted
+    sys.unraisablehook = lambda _: None  # a workbook whose writing broke off prints one as it is freed
     try:
         signal.signal(signal.SIGINT, interrupt)
         code = command()

@@ -9,7 +9,7 @@ from idiom_spark.store.files import File, Files, is_link
 from idiom_spark.store.manifests import MANIFEST, Manifest
 from idiom_spark.store.writing import DRAFT
 
-_PART = r"part-\d{5}(-[0-9a-f-]{36}[-.]c\d{3})?(\.\w+)?\.(parquet|gz)"
+_PART = r"part-\d{5,}(-[0-9a-f-]{36}[-.]c\d{3})?(\.\w+)?\.(parquet|gz)"
 _HOUSEKEEPING = rf"_SUCCESS|{re.escape(MANIFEST)}(\.[0-9a-f]{{32}}\.draft)?|{DRAFT}"
 # What Spark and Hadoop write into a table's folder, finished or not.
 _IN_TABLE = rf"(\w+=[^/]+/)?({_PART}|{_HOUSEKEEPING})|_temporary/.+"
