@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from urllib.parse import unquote
 
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
@@ -106,7 +107,7 @@ def plain_errors() -> Iterator[None]:
             raise InputError(raised[1].strip()) from error
         if named := re.search(r"Relative path in absolute URI: \.?(.*?)(?:\.crc)?$", text, re.MULTILINE):
             raise InputError(
-                f"{named[1]}: Spark cannot use a file or folder with a colon in its name. Rename it."
+                f"{unquote(named[1])}: Spark cannot use a file or folder with a colon in its name. Rename it."
             ) from error
         causes = re.findall(r"^(?:Caused by: |: )?([\w.$]+(?:Error|Exception): .*)$", text, re.MULTILINE)
         cause = causes[-1] if causes else text.strip().partition("\n")[0]

@@ -22,6 +22,7 @@ import xxhash
 from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
+from idiom_spark.errors import InputError
 from idiom_spark.store.writing import draft_name, whole_file
 
 
@@ -49,7 +50,9 @@ class File:
 
 
 def escape(path: str) -> str:
-    """`path` as a glob that matches only itself."""
+    """`path` as a glob that matches only itself, which is how Spark takes a path."""
+    if re.search("[\udc80-\udcff]", path):  # how Python holds the bytes of a name that it cannot decode
+        raise InputError(f"{path.removeprefix('file:')!a}: Spark cannot read a name that is not UTF-8. Rename it.")
     return re.sub(r"([\\*?\[\]{}])", r"\\\1", path)
 
 

@@ -13,7 +13,7 @@ _PART = r"part-\d{5,}(-[0-9a-f-]{36}[-.]c\d{3})?(\.\w+)?\.(parquet|gz)"
 _HOUSEKEEPING = rf"_SUCCESS|{re.escape(MANIFEST)}(\.[0-9a-f]{{32}}\.draft)?|{DRAFT}"
 # What Spark and Hadoop write into a table's folder, finished or not.
 _IN_TABLE = rf"(\w+=[^/]+/)?({_PART}|{_HOUSEKEEPING})|_temporary/.+"
-_UNPACKED = r"source|target"  # `prepare` unpacks archives into the cache
+_UNPACKED = r"\d+/(source|target)"  # `prepare` unpacks archives into the cache
 
 # Manifests of format 1 list no files, so these names stand in: of what people never edit, and of what they may.
 _GENERATED = r"report\.html|model\.npz|tagger_accuracy\.svg|occurrences\.cupt\.gz"

@@ -1,10 +1,12 @@
+import os
 import resource
 import threading
 from types import SimpleNamespace
 
 import pytest
 
-from idiom_spark.errors import ConfigError
+from idiom_spark.errors import ConfigError, InputError
+from idiom_spark.execution.session import plain_errors
 from idiom_spark.store import leases
 from idiom_spark.store.files import File, _hadoop_files, escape
 from idiom_spark.store.writing import whole_file
@@ -29,6 +31,14 @@ def test_a_colon_in_a_name_is_no_scheme(files, tmp_path):
     (tmp_path / "12:30.txt").write_text("late")
     assert [files.read_text(file.uri) for file in files.glob(f"{tmp_path}/*")] == ["late"]
     assert files.qualify("run-12:30/out") == files.qualify(".") + "/run-12:30/out"
+
+
+def test_names_that_spark_cannot_read_are_named(spark, tmp_path):
+    (tmp_path / "12:30.txt").write_text("late")
+    with pytest.raises(InputError, match=r"^12:30.txt: .* colon"), plain_errors():
+        spark.read.text(str(tmp_path / "12:30.txt")).collect()
+    with pytest.raises(InputError, match="not UTF-8"):
+        escape(os.fsdecode(b"b\xfccher.txt"))
 
 
 def test_a_time_in_seconds_equals_the_same_in_milliseconds():

@@ -87,6 +87,13 @@ def test_releases_of_format_1(case, files, out):
     assert len(tree(other)) == len(tree(newest)) > 0
 
 
+def test_what_a_killed_prepare_unpacked(files, out):
+    (folder := out / "cache/unpacked/scratch" / OLD_RUN / "0").mkdir(parents=True)
+    (folder / "source").write_text("Satz")
+    assert prune(files, str(out), keep=1).bytes == 4
+    assert not folder.parent.exists()
+
+
 def test_a_run_under_way_keeps_prune_out(publish, files, out):
     publish()
     with lease(files, str(out)), pytest.raises(BusyError):
