@@ -9,9 +9,9 @@ from pyspark.sql import DataFrame, SparkSession
 
 from idiom_spark.config import Config
 from idiom_spark.config.loading import load_config
-from idiom_spark.corpus.parts import Corpus
+from idiom_spark.corpus.parts import Corpus, text_bytes
 from idiom_spark.execution.session import plain_errors
-from idiom_spark.execution.settings import REQUIRED
+from idiom_spark.execution.settings import REQUIRED, fitted_to, overridden
 from idiom_spark.pipelines import rank as pipeline
 from idiom_spark.pipelines.ingest import find_parts, ingest
 from idiom_spark.pipelines.rank_config import config_mistakes
@@ -35,8 +35,9 @@ def stages(
     loaded, cache = _load(Path(config), settings), Cache(spark, str(out))
     with _borrowed(spark), lease(cache.files, str(out)):
         parts = find_parts(Corpus(cache.files, Path(config).parent), loaded)
-        pipeline.build_tables(cache, ingest(cache, parts, loaded), parts, loaded)
-    return {name: stored.rows().frame for name, stored in cache.stored.items()}
+        with fitted_to(spark, text_bytes(parts.all)):
+            pipeline.build_tables(cache, ingest(cache, parts, loaded), parts, loaded)
+    return {name: stored.frame for name, stored in cache.stored.items()}
 
 
 def _load(config: Path, settings: Sequence[str]) -> Config:
@@ -46,12 +47,5 @@ def _load(config: Path, settings: Sequence[str]) -> Config:
 @contextmanager
 def _borrowed(spark: SparkSession) -> Iterator[None]:
     """Give the session the settings that the stages need, and hand it back as it was."""
-    before = {key: spark.conf.get(key) for key in REQUIRED}
-    try:
-        for key, value in REQUIRED.items():
-            spark.conf.set(key, value)
-        with plain_errors():
-            yield
-    finally:
-        for key, old in before.items():
-            spark.conf.set(key, str(old))
+    with overridden(spark, REQUIRED), plain_errors():
+        yield

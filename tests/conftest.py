@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from idiom_spark import api
 from idiom_spark.execution.session import start_spark
+from idiom_spark.execution.settings import FOR_SMALL_INPUT, PARTITIONS, overridden
 
 ROOT = Path(__file__).parent.parent
 
@@ -18,9 +20,18 @@ settings.load_profile("seeded")
 def spark():
     # On a few rows, compiling queries takes far longer than running them.
     os.environ["SPARK_SUBMIT_OPTS"] = "-XX:TieredStopAtLevel=1"
-    session = start_spark("tests", {"spark.master": "local[2]", "spark.sql.shuffle.partitions": "2"})
+    session = start_spark("tests", {"spark.master": "local[2]", **FOR_SMALL_INPUT})
     yield session
     session.stop()
+
+
+@pytest.fixture
+def partitioned(spark):
+    """Run as on a large input: in several partitions, with compiled queries and adaptive plans."""
+    usual = {"spark.sql.adaptive.enabled": "true", "spark.sql.codegen.wholeStage": "true", PARTITIONS: "3"}
+    usual |= {"spark.sql.codegen.factoryMode": "FALLBACK", "spark.sql.autoBroadcastJoinThreshold": "10m"}
+    with overridden(spark, usual):
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +42,11 @@ def data():
         reason = f"no real corpora in {folder}; set IDIOM_SPARK_DATA"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
     return folder
+
+
+@pytest.fixture(scope="session")
+def example_out(spark, tmp_path_factory):
+    """The output folder of the bundled example, ranked with the default settings."""
+    out = tmp_path_factory.mktemp("example") / "out"
+    api.rank(spark, ROOT / "conf" / "example.toml", out)
+    return out

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+from chispa import assert_approx_df_equality
 
 from idiom_spark.config import Config
 from idiom_spark.corpus import conll
@@ -15,10 +16,10 @@ from idiom_spark.corpus.pairs import Aligned
 from idiom_spark.corpus.parts import Input, Part
 from idiom_spark.corpus.pharaoh import read_pharaoh
 from idiom_spark.execution.arrays import unpack_records
+from idiom_spark.execution.frames import small_table
 from idiom_spark.pipelines.ingest import parse_handler
-from idiom_spark.schemas import PAIR_BLOCKS, SENTENCE_BLOCKS
+from idiom_spark.schemas import PAIRS, SENTENCES
 from idiom_spark.schemas.packed import LINK_RECORD
-from idiom_spark.schemas.table import CELL, unblocked
 from idiom_spark.store.files import File
 
 ROOT = Path(__file__).parent.parent
@@ -53,27 +54,32 @@ def _blocks(layout, settings, contents, suffix=""):
 
 def _rows_in(batches, table):
     """The sound and the malformed rows, in the file's order."""
-    rows, cells = table.row_table, [name for name in table.columns if name.endswith(CELL)]
-    sound = unblocked(batch.filter(batch["rows"].is_valid()).select(["rows", "part", *cells]) for batch in batches)
-    faulty = (batch.filter(batch["problem"].is_valid()) for batch in batches)
-    found = [*map(rows.taken, sound), *(rows.taken(batch, line=batch["problem_line"]) for batch in faulty)]
-    return pa.Table.from_batches(found, rows.arrow).sort_by("line").combine_chunks()
+    return pa.Table.from_batches(batches, table.arrow).sort_by("line").combine_chunks()
 
 
-def frame_of(spark, table, batches):
-    """A DataFrame in the table's form."""
-    return table.from_batches(spark.range(0, 1, 1, 1), lambda _: batches)
+def frame_of(spark, table, rows):
+    """A DataFrame of these dicts, with nulls in the columns that they lack."""
+    return spark.createDataFrame([[row.get(name) for name in table.columns] for row in rows], table.schema)
 
 
-def blocks_of(spark, table, rows, **plain):
-    return frame_of(spark, table, [table.block(pa.RecordBatch.from_pylist(rows, table.row_table.arrow), **plain)])
+def frame(spark, schema, *rows):
+    """A DataFrame of tuples, which needs no Python worker."""
+    names = [column.split()[0] for column in schema.split(", ")]
+    return small_table(spark, [dict(zip(names, row, strict=True)) for row in rows], schema)
+
+
+def assert_rows(found, schema, *rows):
+    """The columns that `schema` names hold just these rows."""
+    expected = frame(found.sparkSession, schema, *rows)
+    own = expected.limit(0).union(found.select(expected.columns))
+    assert_approx_df_equality(own, expected, 1e-6, ignore_row_order=True)
 
 
 def read_parses(text, language="de", layout=conll.LAYOUT, suffix="", **settings):
     config = Config(language=language, parses="parses.txt", **settings)
     blocks = _blocks(layout, None, {"parses": text}, suffix)
     batches = [batch for block in blocks for batch in parse_handler(config)(block)]
-    return _rows_in(batches, SENTENCE_BLOCKS).drop(["part"]).to_pylist()
+    return _rows_in(batches, SENTENCES).drop(["part"]).to_pylist()
 
 
 def found(sentence, language="de", patterns=("NP-V", "PP-V"), **settings):
@@ -93,7 +99,7 @@ def aligned(**settings):
 def pair_table(settings=None, layout=None, **contents):
     read, usual = (read_giza, GIZA_LAYOUT) if len(contents) == 1 else (read_pharaoh, PHARAOH_LAYOUT)
     batches = [batch for block in _blocks(layout or usual, settings or aligned(), contents) for batch in read(block)]
-    return _rows_in(batches, PAIR_BLOCKS)
+    return _rows_in(batches, PAIRS)
 
 
 def read_pairs(settings=None, layout=None, **contents):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,27 +11,23 @@ from idiom_spark.candidates.citations import citations, cited_slot
 from idiom_spark.candidates.patterns import match
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.candidates.wording import Wording
-from idiom_spark.candidates.words import Words, find_words
+from idiom_spark.candidates.words import find_words
 from idiom_spark.config import ENTRY_PATTERNS, Pattern
 from idiom_spark.corpus.trees import Trees
 from idiom_spark.execution.arrays import (
     Array,
     Coded,
-    expand,
     first_by,
-    hashes,
     lists,
     offsets_by,
-    offsets_of,
     pack,
     rows_of,
 )
-from idiom_spark.execution.cells import concatenated, to_cell
+from idiom_spark.execution.batches import concatenated
 from idiom_spark.schemas.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
 from idiom_spark.text.languages import Language
 from idiom_spark.text.languages.schemes import ADJECTIVE, NOUN, VERB
 
-OPENING_WORDS = 3
 # Either may complete the other: `den Nagel auf den Kopf treffen`.
 PARTNERS = {"NP-V": "PP-V", "PP-V": "NP-V"}
 
@@ -42,7 +37,6 @@ class Found:
     words: Coded  # each token's word
     verb: Array  # from a separated particle to its verb
     occurrences: pa.Array  # a list of OCCURRENCE for each sentence
-    tallies: dict[str, Any]  # the columns of SENTENCE_BLOCKS that tally the occurrences
 
 
 @dataclass(frozen=True)
@@ -63,7 +57,6 @@ class _Matches:
     noun: Array
     verb: Array
     columns: dict[str, pa.Array]
-    whole_words: Array  # the tokens that are words of an occurrence
 
 
 def find_occurrences(
@@ -86,34 +79,19 @@ def find_occurrences(
         matched[pattern.name] = _describe(pattern, found, wording, wordings)
     if find_entries:
         matched |= _entries(find_entries(wording, wanted), wording)
-    openings = _openings(trees) if wordings else np.zeros(len(trees.offsets), np.int64)
     partners = {name: matched.get(partner) for name, partner in PARTNERS.items() if wordings}
     rows = concatenated(
-        [
-            pa.record_batch(each.columns | _companions(each, partners.get(name)) | {"opening": openings[each.sentence]})
-            for name, each in matched.items()
-        ]
+        pa.record_batch(each.columns | _companions(each, partners.get(name))).select(
+            [field.name for field in OCCURRENCE]
+        )
+        for name, each in matched.items()
     )
     sentence = np.concatenate([each.sentence for each in matched.values()])
-    structs = pa.StructArray.from_arrays([rows[field.name] for field in OCCURRENCE], fields=list(OCCURRENCE))
-    occurrences = lists(structs.take(np.argsort(sentence, kind="stable")), offsets_by(sentence, len(trees.offsets) - 1))
+    ordered = rows.take(np.argsort(sentence, kind="stable")).to_struct_array()
+    occurrences = lists(ordered, offsets_by(sentence, len(trees.offsets) - 1))
     verb = np.zeros(len(trees), np.int16)
     verb[words.particles] = trees.head[words.particles] - words.particles
-    tallies = {
-        "usages": to_cell(rows.drop_columns(["positions"])),
-        "forms": to_cell(_forms(words, np.concatenate([each.whole_words for each in matched.values()]))),
-        "variant_counts": [
-            [
-                {"pattern": name, "variant": variant, "count": count}
-                for name, each in matched.items()
-                for variant, count in enumerate(
-                    np.bincount(each.columns["variant"].to_numpy() & Variant.SYNTAX).tolist()
-                )
-                if count
-            ]
-        ],
-    }
-    return Found(words.whole_word[np.arange(len(trees))], verb, occurrences, tallies)
+    return Found(words.whole_word[np.arange(len(trees))], verb, occurrences)
 
 
 def _describe(pattern: Pattern, found: Array, wording: Wording, wordings: bool) -> _Matches:
@@ -137,15 +115,16 @@ def _describe(pattern: Pattern, found: Array, wording: Wording, wordings: bool) 
         "key": pc.binary_join_element_wise(pattern.name, *keys, SEPARATOR),
         "positions": pa.array((position - trees.offsets[sentence, None] << slots * POSITION_BITS).sum(axis=1)),
         "inner": pa.array((inner << slots).sum(axis=1), pa.int8()),
+        "forms": pc.binary_join_element_wise(*(words.whole_form[index].strings() for index in found.T), SEPARATOR),
         "citation": citation,
         "phrase": phrase,
         "variant": pa.array(variant, pa.int16()),
     }
-    return _Matches(sentence, noun, verb, columns, found[~inner])
+    return _Matches(sentence, noun, verb, columns)
 
 
 def listed_columns(listed: Listed, wording: Wording) -> dict[str, pa.Array]:
-    """The fields of OCCURRENCE."""
+    """The key, the positions and the inner words of each occurrence of an entry."""
     words, trees, owner = wording.words, wording.trees, rows_of(listed.offsets)
     position, slot = words.position[listed.words], np.arange(len(owner)) - listed.offsets[owner]
     # A verb whose particle is a word of its own goes without it.
@@ -165,13 +144,14 @@ def listed_columns(listed: Listed, wording: Wording) -> dict[str, pa.Array]:
 
 
 def _entries(listed: Listed, wording: Wording) -> dict[str, _Matches]:
-    """Their words are not tallied, so that the patterns' results are the same with any dictionary."""
+    """Their words have no `forms` to vote on lemmas, so that the patterns' results are the same with any dictionary."""
     words, owner, size = wording.words, rows_of(listed.offsets), len(listed.is_verbal)
     position, word_class = words.position[listed.words], wording.relations.word_class[words.position[listed.words]]
     noun, verb = (first_by(owner[word_class == each], position[word_class == each], size) for each in (NOUN, VERB))
     is_own = (word_class == ADJECTIVE) & (wording.relations.phrase_noun[position] == noun[owner])
     variant = wording.syntax(noun, verb, np.bincount(owner[is_own], minlength=size)) & ~Variant.REFLEXIVE
     columns = listed_columns(listed, wording) | {
+        "forms": pa.nulls(size, pa.string()),
         "citation": listed.citation,
         "phrase": pa.nulls(size, pa.string()),
         "variant": pa.array(variant, pa.int16()),
@@ -182,9 +162,7 @@ def _entries(listed: Listed, wording: Wording) -> dict[str, _Matches]:
     same = np.column_stack([sentence, columns["positions"].to_numpy(), Coded.of(columns["key"]).alphabetical().codes])
     first = order[np.unique(same[order], axis=0, return_index=True)[1]]
     return {
-        name: _Matches(
-            sentence[own], noun[own], verb[own], {name: each.take(own) for name, each in columns.items()}, own[:0]
-        )
+        name: _Matches(sentence[own], noun[own], verb[own], {name: each.take(own) for name, each in columns.items()})
         for name, own in zip(
             ENTRY_PATTERNS, (first[listed.is_verbal[first]], first[~listed.is_verbal[first]]), strict=True
         )
@@ -201,18 +179,3 @@ def _companions(own: _Matches, other: _Matches | None) -> dict[str, pa.Array]:
     ]
     index = pa.array(found, mask=found < 0)
     return {"companion": other.columns["citation"].take(index), "partner": other.columns["key"].take(index)}
-
-
-def _openings(trees: Trees) -> Array:
-    """A hash of each sentence's first words."""
-    starts, sizes = trees.offsets[:-1], np.minimum(np.diff(trees.offsets), OPENING_WORDS)
-    return hashes(pack(trees.form[expand(starts, starts + sizes)[1]].strings(), offsets_of(sizes), " "))
-
-
-def _forms(words: Words, tokens: Array) -> pa.RecordBatch:
-    word, form = words.whole_word[tokens], words.whole_form[tokens]
-    pairs, counts = np.unique(word.codes.astype(np.int64) * len(form.dictionary) + form.codes, return_counts=True)
-    word_codes, form_codes = np.divmod(pairs, len(form.dictionary))
-    return pa.record_batch(
-        {"word": word.dictionary.take(word_codes), "form": form.dictionary.take(form_codes), "count": counts}
-    )

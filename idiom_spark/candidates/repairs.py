@@ -3,78 +3,78 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-import simplemma
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
 
-from idiom_spark.candidates.keys import class_names_of
-from idiom_spark.corpus.exchange import PIECES, gather, in_one_task, pieces, scatter_cells
-from idiom_spark.execution.arrays import Coded, best, hashes, hashes_of
-from idiom_spark.execution.cells import summed
-from idiom_spark.schemas import VOCABULARY
-from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.execution.batches import Batches
+from idiom_spark.schemas import BOOLEAN, LONG, STRING
+from idiom_spark.schemas.packed import SEPARATOR, class_of, words_of
+from idiom_spark.schemas.table import Table
 from idiom_spark.text.languages import Language, load_language
+from idiom_spark.text.lemmas import is_known, lemma_of
 
 MIN_REPAIR_SHARE = 2 / 3
-
-# Every task holds the repairs, so on a huge corpus the rarest words go without.
 MAX_REPAIRS = 200_000
 
+_READINGS = Table(
+    "readings",
+    1,
+    word=(STRING, "as the parser lemmatised it"),
+    form=(STRING, "one of its inflected forms"),
+    count=(LONG, "its uses in this form"),
+    reading=(STRING, "the word, or the dictionary's where the parser's is none"),
+    is_known=(BOOLEAN, "the reading is a real word"),
+)
 
-def vocabulary(tallies: DataFrame, language: str, buckets: int) -> DataFrame:
+
+def vocabulary(wordings: DataFrame, language: str) -> DataFrame:
     """Each word of any expression, repaired.
 
     A form belongs to the lemma that it most often got, and real words outvote made-up ones. A lemma is an error if
     most of its tokens have forms that belong to one other lemma.
     """
 
-    def cut(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        return pieces("forms", forms, hashes(_folded(forms)), buckets)
+    def look_up(batches: Batches) -> Iterator[pa.RecordBatch]:
+        known = load_language(language)
+        for rows in batches:
+            found = [_reading(*each, known) for each in zip(rows[0].to_pylist(), rows[1].to_pylist(), strict=True)]
+            yield _READINGS.taken(rows, reading=[word for word, _ in found], is_known=[flag for _, flag in found])
 
-    def by_form(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        forms = summed(forms, ["word", "form"])
-        written = zip(forms["word"].to_pylist(), forms["form"].to_pylist(), strict=True)
-        readings, is_known = zip(
-            *(_reading(word, form, load_language(language)) for word, form in written), strict=True
-        )
-        reading, form = Coded.of(pa.array(readings)).alphabetical(), Coded.of(_folded(forms)).codes
-        winner = best(form, ~np.array(is_known), -forms["count"].to_numpy(), reading.codes)[form]
-        votes = pa.record_batch({"word": forms["word"], "winner": reading[winner].strings(), "count": forms["count"]})
-        return pieces("votes", votes, hashes_of(votes["word"]), buckets)
-
-    def by_word(votes: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        votes = summed(votes, ["word", "winner"])
-        word, count = Coded.of(votes["word"]), votes["count"].to_numpy()
-        top, total = best(word.codes, -count), np.bincount(word.codes, count).astype(np.int64)
-        repaired = pc.if_else(count[top] > MIN_REPAIR_SHARE * total, votes["winner"].take(top), word.dictionary)
-        words = VOCABULARY.batch(len(top), word=word.dictionary, repaired=repaired, count=total)
-        return pieces("words", words, hashes(repaired), buckets)
-
-    def by_repaired(words: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        same = Coded.of(words["repaired"]).codes
-        yield VOCABULARY.taken(words, count=np.bincount(same, words["count"].to_numpy()).astype(np.int64)[same])
-
-    votes = gather([scatter_cells(tallies, "forms", cut)], by_form, PIECES, buckets)
-    return gather([gather([votes], by_word, PIECES, buckets)], by_repaired, VOCABULARY, buckets)
+    folded = F.replace(F.lower("form"), F.lit("ß"), F.lit("ss"))
+    same_form = Window.partitionBy(F.xxhash64(folded, class_of(F.col("word")))).orderBy(
+        F.desc("is_known"), F.desc("count"), "reading"
+    )
+    votes = _READINGS.from_batches(_forms(wordings), look_up).withColumn("winner", F.first("reading").over(same_form))
+    by_winner = votes.groupBy("word", "winner").agg(F.sum("count").alias("votes"))
+    tallied = by_winner.withColumn("uses", F.sum("votes").over(Window.partitionBy("word")))
+    has_won = F.col("votes") > MIN_REPAIR_SHARE * F.col("uses")
+    words = tallied.groupBy("word", "uses").agg(
+        F.coalesce(F.max(F.when(has_won, F.col("winner"))), "word").alias("repaired")
+    )
+    return words.withColumn("count", F.sum("uses").over(Window.partitionBy("repaired")))
 
 
-def repairs(vocabulary: DataFrame) -> str:
-    """What `Repairs` takes."""
+def _forms(wordings: DataFrame) -> DataFrame:
+    """How often each word has each form, where it is a token of its own."""
+    keys = wordings.where(F.col("count") > 0).groupBy("key", "inner", "forms").agg(F.sum("count").alias("count"))
+    words = keys.select("*", words_of(F.col("key")).alias("words")).select(
+        "words", "inner", "count", F.posexplode(F.split("forms", SEPARATOR)).alias("slot", "form")
+    )
+    whole = words.where(F.getbit("inner", "slot") == 0)
+    return whole.groupBy(F.get("words", "slot").alias("word"), "form").agg(F.sum("count").alias("count"))
 
-    def most_used(rows: pa.RecordBatch) -> pa.RecordBatch:
-        wrong = rows.filter(pc.not_equal(rows["word"], rows["repaired"]))
-        return wrong.sort_by([("count", "descending"), ("word", "ascending")])[:MAX_REPAIRS]
 
-    rows = VOCABULARY.collect(in_one_task(vocabulary, list(VOCABULARY.columns), most_used, most_used, VOCABULARY))
-    return SEPARATOR.join(pc.binary_join_element_wise(rows["word"], rows["repaired"], SEPARATOR).to_pylist())
+def repairs(vocabulary: DataFrame) -> DataFrame:
+    """The right word for each wrong one. Every task holds them, so on a huge corpus the rarest words go without."""
+    wrong = vocabulary.where(F.col("word") != F.col("repaired"))
+    return wrong.orderBy(F.desc("count"), "word").limit(MAX_REPAIRS)
 
 
-def _folded(forms: pa.RecordBatch) -> pa.Array:
-    """Each form with its class, whatever its case, and with ss for ß."""
-    form = pc.replace_substring(pc.utf8_lower(forms["form"]), "ß", "ss")
-    return pc.binary_join_element_wise(form, class_names_of(forms["word"]), "/")
+def with_repaired(rows: DataFrame, repairs: DataFrame, column: str) -> DataFrame:
+    """The rows with the word in `column` repaired."""
+    known = F.broadcast(repairs.withColumnRenamed("word", column))
+    return rows.join(known, column, "left").withColumn(column, F.coalesce("repaired", column)).drop("repaired")
 
 
 def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
@@ -84,9 +84,9 @@ def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
         return word, False
     if word_class != "/A" and _is_lemma(lemma, word_class, language):
         return word, True
-    if not simplemma.is_known(form, lang=language.code):
+    if not is_known(form, language.code):
         return word, lemma == form
-    proposed = simplemma.lemmatize(form, lang=language.code)
+    proposed = lemma_of(form, language.code)
     if word_class == "/A":
         # The dictionary takes a participle back to its verb.
         stem = re.sub(language.lemma_check["adjective_ending"], "", form)
@@ -98,13 +98,13 @@ def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
 
 
 def _is_lemma(text: str, word_class: str, language: Language) -> bool:
-    if not simplemma.is_known(text, lang=language.code):
+    if not is_known(text, language.code):
         return False
-    base = simplemma.lemmatize(text, lang=language.code)
+    base = lemma_of(text, language.code)
     if word_class == "/N":
         # The dictionary ignores a capital, so it knows `Palm` if it knows the verb form `palm`.
         # It takes an infinitive that is used as a noun for a plural: `zum Tragen kommen`.
         return base == text or (base[:1].isupper() and _is_lemma(text.lower(), "/V", language))
     # `gelangen` is a form of `gelingen`, but only a verb of its own has a present participle.
-    has_participle = simplemma.is_known(text + language.lemma_check["present_participle_ending"], lang=language.code)
+    has_participle = is_known(text + language.lemma_check["present_participle_ending"], language.code)
     return text.endswith(language.lemma_check["infinitive_ending"]) and (base == text or has_participle)

@@ -1,105 +1,82 @@
-"""From occurrences to expressions: how often each occurs, and how it is worded."""
+"""From occurrences to expressions: what each is made of, and how often it occurs."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.candidates.keys import Repairs, lemmas_of
-from idiom_spark.candidates.profiles import UsualVariants, Wordings, profiles
-from idiom_spark.config import Pattern
-from idiom_spark.corpus.exchange import few_tasks, gather, pieces, scatter_cells
-from idiom_spark.execution.arrays import Array, Coded, Groups, best, first_by, lists, offsets_by, pack, rows_of
-from idiom_spark.execution.cells import summed
-from idiom_spark.schemas import TYPES
-from idiom_spark.schemas.packed import SEPARATOR
-from idiom_spark.text.languages import load_language
+from idiom_spark.candidates.repairs import with_repaired
+from idiom_spark.config import MAX_PATTERN_WORDS, Pattern
+from idiom_spark.schemas import WORDINGS
+from idiom_spark.schemas.packed import SEPARATOR, lemma_of, pattern_of, words_of
+
+EXPRESSION = ["pattern", "lemmas"]
 
 
-def usual_variants(sentences: DataFrame) -> UsualVariants:
-    """How often each pattern occurs in each variant."""
-    counts = few_tasks(sentences).select(F.inline("variant_counts")).groupBy("pattern", "variant").sum("count")
-    return sorted(map(tuple, counts.collect()))
+def expression_id() -> Column:
+    """What stages join on, as Spark is much quicker on one integer than on two strings."""
+    return F.xxhash64(*EXPRESSION)
 
 
-def types(
-    tallies: DataFrame,
-    repairs: str,
-    usual: UsualVariants | None,
-    patterns: Sequence[Pattern],
-    min_frequency: int,
-    language: str,
-    buckets: int,
-) -> DataFrame:
-    """Every expression, however rare, since the margins count them all. Given `usual`, the frequent get a profile."""
-    repair, roots = Repairs(repairs), {pattern.name: pattern.root for pattern in patterns}
-
-    def cut(side: str, counts: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        ids = repair.ids(counts["key"])
-        counts = counts.append_column("id", pa.array(ids))
-        return pieces(side, counts.drop_columns(["key"]) if side == "openings" else counts, ids, buckets)
-
-    def describe(wordings: pa.RecordBatch, openings: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        ids, expression = np.unique(wordings["id"].to_numpy(), return_inverse=True)
-        columns = _identities(wordings, Groups(expression, len(ids)), repair, roots)
-        verbs = columns.pop("verb")
-        if usual is None:
-            yield TYPES.batch(len(ids), id=ids, **columns, expression=columns["lemmas"], repetition=0.0)
-            return
-        is_frequent = columns["frequency"] >= min_frequency
-        rare, frequent = np.flatnonzero(~is_frequent), np.flatnonzero(is_frequent)
-        rows = TYPES.batch(len(ids), id=ids, **columns)
-        yield rows.take(rare)
-        if len(frequent):
-            rows, kept = rows.take(frequent), is_frequent[expression]
-            of_frequent = Groups((np.cumsum(is_frequent) - 1)[expression[kept]], len(frequent))
-            worded = Wordings(wordings.filter(kept), of_frequent, rows["pattern"], verbs.take(frequent))
-            profile = profiles(worded, usual, repair, load_language(language))
-            repetition = _repetitions(openings, ids[frequent]) / worded.frequency
-            yield TYPES.batch(
-                len(rows), **{name: rows[name] for name in ("id", *columns)}, **profile, repetition=repetition
-            )
-
-    sides = [scatter_cells(tallies, side, partial(cut, side)) for side in ("wordings", "openings")]
-    return gather(sides, describe, TYPES, buckets)
+def by_key(expressions: DataFrame, *columns: str | Column) -> DataFrame:
+    """A row for each `key` of each expression, to join with occurrences."""
+    return expressions.select(F.explode("keys").alias("key"), *columns)
 
 
-def _identities(wordings: pa.RecordBatch, expression: Groups, repair: Repairs, roots: Mapping[str, int]) -> dict:
-    """What each expression is made of. Of several keys with the same lemmas, the first by the alphabet speaks."""
-    key = Coded.of(wordings["key"]).alphabetical()
-    owner = first_by(key.codes, expression.of, len(key.dictionary))
-    by_owner = np.argsort(owner, kind="stable")
-    offsets = offsets_by(owner, expression.size)
-    keys = repair.keys(key.dictionary.take(by_owner[offsets[:-1]]))
-    word, owners = np.arange(len(keys.words)), rows_of(keys.word_offsets)
-    root = Coded.of(keys.patterns).numbers(lambda name: roots.get(name, -1))
-    head = keys.word_offsets[:-1] + root
-    if (root < 0).any():  # a dictionary's entry has no fixed shape: its head is a verb, or else a noun
-        rank = Coded.of(keys.words).numbers(lambda text: {"/V": 0, "/N": 1}.get(text[-2:], 2))
-        head = np.where(root < 0, best(owners, rank), head)
-    others = word != head[owners]
-    verbs = np.append(head, word)
-    verbs = verbs[pc.ends_with(keys.words, "/V").to_numpy(zero_copy_only=False)[verbs]]
-    verb = first_by(owners[verbs], verbs, expression.size)
-    count = wordings["count"].to_numpy()
-    return {
-        "pattern": keys.patterns,
-        "lemmas": keys.lemmas,
-        "keys": lists(key.dictionary.take(by_owner), offsets),
-        "words": lists(keys.words, keys.word_offsets),
-        "head": keys.words.take(head),
-        "dependent": pack(keys.words.filter(others), offsets_by(owners[others], expression.size), SEPARATOR),
-        "frequency": expression.sum(count).astype(np.int64),
-        "is_one_word": expression.max(wordings["inner"].to_numpy() == 0) == 0,
-        "verb": lemmas_of(keys.words).take(pa.array(verb, mask=verb < 0)).fill_null(""),
-    }
+def first_of_class(words: Column | str, letter: str) -> Column:
+    """The first of the words that has this class, or null."""
+    return F.nullif(F.regexp_extract(F.array_join(words, SEPARATOR), f"([^\t]*/{letter})(\t|$)", 1), F.lit(""))
 
 
-def _repetitions(openings: pa.RecordBatch, ids: Array) -> Array:
-    """How often each expression's commonest sentence opening recurs after its first use."""
-    counts = summed(openings.filter(np.isin(openings["id"].to_numpy(), ids)), ["id", "opening"])
-    return Groups(np.searchsorted(ids, counts["id"].to_numpy()), len(ids)).max(counts["count"].to_numpy()) - 1
+def wordings(sentences: DataFrame) -> DataFrame:
+    """How often each key occurs in each wording."""
+    keys = [name for name in WORDINGS.columns if name not in ("frequency", "count")]
+    counts = sentences.select("opening", F.inline("occurrences")).groupBy(keys).count()
+    return counts.withColumn("frequency", F.col("count"))
+
+
+def types(wordings: DataFrame, repairs: DataFrame, patterns: Sequence[Pattern], has_entries: bool) -> DataFrame:
+    """Every expression, however rare, since the margins count them all. Keys that repair alike are one expression."""
+    keys = wordings.groupBy("key").agg(
+        F.sum("frequency").alias("frequency"),
+        F.sum("count").alias("evidence"),
+        F.bool_and(F.col("inner") != 0).alias("is_one_word"),
+    )
+    longest = MAX_PATTERN_WORDS if has_entries else max(len(pattern.words) for pattern in patterns)
+    slots = [f"word_{slot}" for slot in range(longest)]
+    keys = keys.withColumns({name: F.get(words_of(F.col("key")), slot) for slot, name in enumerate(slots)})
+    for name in slots:
+        keys = with_repaired(keys, repairs, name)
+    lemmas = F.concat_ws(" ", *(lemma_of(F.col(name)) for name in slots))
+    named = keys.withColumns({"pattern": pattern_of(F.col("key")), "lemmas": lemmas}).withColumn("id", expression_id())
+    expressions = (
+        named.repartition("id")
+        .groupBy("id", *EXPRESSION)
+        .agg(
+            F.sort_array(F.collect_list("key")).alias("keys"),
+            F.split(F.min_by(F.concat_ws(SEPARATOR, *slots), "key"), SEPARATOR).alias("words"),
+            F.sum("frequency").alias("frequency"),
+            F.sum("evidence").alias("evidence"),
+            F.bool_and("is_one_word").alias("is_one_word"),
+        )
+    )
+    root, words = F.col("root"), F.col("words")
+    others = F.concat(F.slice(words, 1, root), F.slice(words, root + 2, longest))
+    return (
+        expressions.where(F.col("evidence") > 0)
+        .withColumn("root", _root(patterns))
+        .withColumns({"head": F.get(words, root), "dependent": F.array_join(others, SEPARATOR)})
+    )
+
+
+def _root(patterns: Sequence[Pattern]) -> Column:
+    """The slot of the head. A dictionary's entry has no fixed shape: its head is a verb, or else a noun."""
+    roots = (F.when(F.col("pattern") == pattern.name, pattern.root) for pattern in patterns)
+    head = F.coalesce(first_of_class("words", "V"), first_of_class("words", "N"), F.get("words", 0))
+    return F.coalesce(*roots, slot_of(head))
+
+
+def slot_of(word: Column) -> Column:
+    """Where the word stands among `words`, from 0."""
+    # By name, since Spark 3.5's Python function looks only for a constant.
+    return (F.call_function("array_position", F.col("words"), word) - 1).cast("int")

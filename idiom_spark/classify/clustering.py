@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 from scipy import sparse
-from scipy.special import rel_entr
 
 from idiom_spark.execution.arrays import Array
+from idiom_spark.measures.association import Counts, log_likelihood
 from idiom_spark.measures.vectors.space import unit
 
 Order = Literal["first", "second"]
@@ -26,18 +26,6 @@ class Clusters:
     closeness: Array  # its cosine with that cluster's centre
 
 
-def log_likelihood(together: Array, first: Array, second: Array, total: float) -> Array:
-    """G² of 2×2 tables, negative where a pair is rarer than expected."""
-    cells = (
-        (together, first * second),
-        (first - together, first * (total - second)),
-        (second - together, (total - first) * second),
-        (total - first - second + together, (total - first) * (total - second)),
-    )
-    size = 2 * sum(rel_entr(observed, margins / total) for observed, margins in cells)
-    return np.sign(together * total - first * second) * size
-
-
 def word_vectors(contexts: sparse.csr_array, order: Order) -> sparse.csr_array:
     """What each word adds to its context's vector. `contexts` has a 1 for each word of each context.
 
@@ -50,7 +38,9 @@ def word_vectors(contexts: sparse.csr_array, order: Order) -> sparse.csr_array:
     pairs = sparse.coo_array(contexts[:, common].T @ contexts[:, common])
     often = (pairs.data >= MIN_TOGETHER) & (pairs.row != pairs.col)
     word, other = common[pairs.row[often]], common[pairs.col[often]]
-    strength = log_likelihood(pairs.data[often].astype(float), counts[word], counts[other], contexts.shape[0])
+    strength = log_likelihood(
+        Counts(pairs.data[often].astype(float), (counts[word], counts[other]), np.array(float(contexts.shape[0])))
+    )
     word, other, strength = (each[strength >= SIGNIFICANT] for each in (word, other, strength))
     features, column = np.unique(other, return_inverse=True)
     shape = (len(counts), len(features))

@@ -1,17 +1,15 @@
-"""Each occurrence of the chosen expressions with the words around it, and how surprising each of their links is."""
+"""Each occurrence of the chosen expressions with the words around it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.candidates.keys import Repairs, lemmas_of
 from idiom_spark.classify.tables import CONTEXTS
 from idiom_spark.classify.uses import WINDOW
 from idiom_spark.execution.arrays import (
@@ -28,19 +26,14 @@ from idiom_spark.execution.arrays import (
     unpack,
     unpack_records,
 )
-from idiom_spark.execution.cells import Batches
-from idiom_spark.execution.frames import small_table
-from idiom_spark.execution.groups import whole_groups
-from idiom_spark.measures.translation_formulas import CONTENT_CLASSES
 from idiom_spark.measures.vectors.contexts import CONTENT_CLASSES as CONTENT_LETTERS
-from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, TOKEN_RECORD
+from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, TOKEN_RECORD, lemmas_of
 from idiom_spark.translations.marks import marked_texts
 
 NEW_DOCUMENT = 2
 # Running text is regrouped into blocks of lines. Each also sees a margin that holds the longest sentence and a window.
 BLOCK_LINES, MARGIN_LINES = 100_000, 2_000
-MIN_OUTSIDE_LINKS = 5
-COLUMNS = ("part", "line", "opens", "parse_id", "text", "words", "tokens", "occurrences")
+COLUMNS = ("part", "line", "opens", "parse_id", "text", "words", "tokens", "occurrences.key", "occurrences.positions")
 
 
 def parts_with_documents(sentences: DataFrame) -> list[int]:
@@ -48,12 +41,14 @@ def parts_with_documents(sentences: DataFrame) -> list[int]:
     return sorted(row[0] for row in sentences.where(F.col("opens") > 0).select("part").distinct().collect())
 
 
-def contexts(sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int], repairs: str) -> DataFrame:
+def contexts(
+    sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int], repairs: Mapping[str, str]
+) -> DataFrame:
     """`ids` has the expression of each wanted key, and `running` the parts with documents."""
     keys, expressions = pa.array(list(ids), pa.string()), np.array(list(ids.values()), np.int64)
-    extract = partial(windows, keys=keys, expressions=expressions, repairs=Repairs(repairs))
+    extract = partial(windows, keys=keys, expressions=expressions, repairs=repairs)
     sentences, is_running = sentences.select(*COLUMNS), F.col("part").isin(list(running))
-    alone = sentences.where(~is_running & (F.size("occurrences") > 0))
+    alone = sentences.where(~is_running & (F.size("key") > 0))
     alone = alone.withColumns({"opens": F.lit(NEW_DOCUMENT), "is_own": F.lit(True)})
     found = alone.transform(CONTEXTS.from_batches, lambda batches: map(extract, filter(len, batches)))
     if not running:
@@ -63,29 +58,30 @@ def contexts(sentences: DataFrame, ids: Mapping[str, int], running: Sequence[int
         sentences.where(is_running)
         .withColumn("block", F.explode(F.array_distinct(F.array(before, own, after))))
         .withColumns({"is_own": F.col("block") == own, "block": F.xxhash64("part", "block")})
-        .repartition("block")
-        .sortWithinPartitions("block", "line")
     )
-    return found.unionByName(blocks.transform(CONTEXTS.from_batches, lambda batches: map(extract, _blocks(batches))))
+    return found.unionByName(
+        CONTEXTS.from_groups(blocks, "block", lambda rows: map(extract, _blocks(rows)), ["line"], 1)
+    )
 
 
-def _blocks(batches: Batches) -> Iterator[pa.RecordBatch]:
-    for groups in whole_groups(batches, "block", rows_at_once=1):
-        starts = np.flatnonzero(np.diff(groups["block"].to_numpy())) + 1
-        yield from (groups[start:stop] for start, stop in pairwise([0, *starts, len(groups)]))
+def _blocks(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    starts = np.flatnonzero(np.diff(rows["block"].to_numpy())) + 1
+    return (rows[start:stop] for start, stop in pairwise([0, *starts, len(rows)]))
 
 
-def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repairs: Repairs) -> pa.RecordBatch:
+def windows(
+    sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repairs: Mapping[str, str]
+) -> pa.RecordBatch:
     """The CONTEXTS of sentences that are in order. No window reaches past a sentence that was set aside."""
     is_sound = sentences["text"].is_valid().to_numpy(zero_copy_only=False)
     opens = (sentences["opens"].fill_null(0).to_numpy() == NEW_DOCUMENT) | ~np.roll(is_sound, 1)
     sentences, document = sentences.filter(is_sound), np.cumsum(opens)[is_sound]
-    found, found_offsets = flatten(sentences["occurrences"])
-    key, sentence = pc.index_in(found.field("key"), keys).fill_null(-1).to_numpy(), rows_of(found_offsets)
+    found, found_offsets = flatten(sentences["key"])
+    key, sentence = pc.index_in(found, keys).fill_null(-1).to_numpy(), rows_of(found_offsets)
     wanted = np.flatnonzero((key >= 0) & sentences["is_own"].to_numpy(zero_copy_only=False)[sentence])
     if not len(wanted):
         return CONTEXTS.batch(0)
-    key, sentence, positions = key[wanted], sentence[wanted], found.field("positions").to_numpy()[wanted]
+    key, sentence, positions = key[wanted], sentence[wanted], sentences["positions"].flatten().to_numpy()[wanted]
 
     written, offsets = unpack(sentences["text"], SEPARATOR)
     records, _ = unpack_records(sentences["tokens"], TOKEN_RECORD)
@@ -113,7 +109,7 @@ def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repai
     lacks_space = marked(offsets[1:] - 1, len(written)) & ~Coded.of(written).matches("^$| $")
     spaced = pc.binary_join_element_wise(written, pa.array(["", " "]).take(lacks_space.astype(np.int8)), "")
     context, marks = marked_texts(spaced.take(token), row_offsets, is_shown)
-    words = Coded.of(unpack(sentences["words"], SEPARATOR)[0]).apply(repairs.words)
+    words = Coded.of(unpack(sentences["words"], SEPARATOR)[0]).map(lambda word: repairs.get(word, word))
     is_feature = words.matches(rf"\pL.*/[{''.join(CONTENT_LETTERS)}]$")[token] & ~is_own
     lemmas = words.apply(lambda each: pc.replace_substring(pc.utf8_lower(lemmas_of(each)), "ß", "ss"))[
         token[is_feature]
@@ -127,32 +123,3 @@ def windows(sentences: pa.RecordBatch, keys: pa.Array, expressions: Array, repai
         marks=marks,
         words=pack(lemmas, offsets_by(row[is_feature], len(key)), SEPARATOR),
     )
-
-
-def link_surprisals(
-    collections: DataFrame, lexicon: DataFrame, chosen: Sequence[Mapping[str, Any]], totals: Mapping[str, int]
-) -> DataFrame:
-    """For the content words that are also linked elsewhere, smoothed as in the ranking's `surprisal`.
-
-    Having no link is one more translation, and all that is known of it is how often the word has none elsewhere.
-    """
-    word = ["language", "lemma", "word_class"]
-    links = collections.where(F.col("word_class").isin(*CONTENT_CLASSES)).join(
-        F.broadcast(small_table(lexicon.sparkSession, chosen, "id long, pattern string, lemmas string")),
-        ["pattern", "lemmas"],
-        "inner",
-    )
-    known = lexicon.select(*word, "translation", F.col("count").alias("in_corpus"), "word_links", "translation_links")
-    rows = links.fillna({"translation": ""}).join(known.fillna({"translation": ""}), [*word, "translation"], "left")
-    same_word, is_link = Window.partitionBy("id", "language", "position"), F.col("translation") != ""
-    outside = F.greatest(F.col("in_corpus") - F.col("in_lexicon"), F.lit(0))
-    elsewhere = F.max("word_links").over(same_word) - F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(
-        same_word
-    )
-    total = F.create_map(*(F.lit(each) for pair in totals.items() for each in pair))[F.col("language")]
-    share = F.greatest("translation_links", "count") / total
-    probability = F.when(is_link, (outside + share) / (F.col("elsewhere") + 1)).otherwise(
-        (outside + 0.5) / (F.col("elsewhere") + outside + 1)
-    )
-    kept = rows.withColumn("elsewhere", elsewhere).where(F.col("elsewhere") >= MIN_OUTSIDE_LINKS)
-    return kept.withColumn("surprisal", -F.log(probability))

@@ -4,60 +4,108 @@ from collections import Counter
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
 from scipy import sparse
 
+from idiom_spark.candidates.types import by_key
 from idiom_spark.classify.readings import Translated
-from idiom_spark.classify.tables import LINK_SURPRISALS
-from idiom_spark.execution.arrays import Array, Coded, Groups, expand, marked, offsets_by, rows_of, unpack
-from idiom_spark.schemas import ALIGNED_OCCURRENCES
+from idiom_spark.corpus.links import aligned_occurrences
+from idiom_spark.corpus.repeats import PLACE, without_repeats
+from idiom_spark.execution.arrays import (
+    Array,
+    Coded,
+    Groups,
+    expand,
+    flatten,
+    marked,
+    mixed,
+    offsets_by,
+    rows_of,
+    unpack,
+)
+from idiom_spark.execution.sums import exact_sum
+from idiom_spark.measures.translation import CONTENT_CLASSES, surprisal, with_corpus_counts
 from idiom_spark.schemas.packed import SEPARATOR
 
+MIN_OUTSIDE_LINKS = 5
 MAX_SURPRISAL = 8.0  # so that one stray link does not decide a mean
 SHOWN_RENDERINGS = 3
-OCCURRENCE = ("id", "parse_id", "positions")
+OCCURRENCE = ["id", "parse_id", "positions"]
 
 
-def _keys(*columns: pa.Array) -> pa.Array:
-    return pc.binary_join_element_wise(*(column.cast(pa.string()) for column in columns), SEPARATOR)
+def link_surprisals(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
+    """The surprisal of each link of the content words that are also linked elsewhere.
+
+    Having no link is one more translation, and all that is known of it is how often the word has none elsewhere.
+    """
+    rows = with_corpus_counts(collections.where(F.col("word_class").isin(*CONTENT_CLASSES)), lexicon)
+    outside, elsewhere, is_link = F.col("outside"), F.col("outside_total"), F.col("translation").isNotNull()
+    of_link, of_none = (
+        surprisal(outside, elsewhere, F.col("target_share")),
+        surprisal(outside, elsewhere + outside, F.lit(0.5)),
+    )
+    return rows.where(elsewhere >= MIN_OUTSIDE_LINKS).select(
+        "id",
+        "language",
+        (F.col("position") - 1).alias("slot"),
+        F.coalesce("translation", F.lit("")).alias("translation"),
+        F.least(F.when(is_link, of_link).otherwise(of_none), F.lit(MAX_SURPRISAL)).alias("surprisal"),
+    )
+
+
+def occurrence_links(
+    links: DataFrame, repeats: DataFrame, collections: DataFrame, lexicon: DataFrame, chosen: DataFrame
+) -> DataFrame:
+    """The aligned pairs of each occurrence of the chosen expressions, and how surprising their links are."""
+    pairs = without_repeats(aligned_occurrences(links, by_key(chosen, "id")), repeats)
+    # The translations of a sentence into one language count as one.
+    pairs = pairs.withColumn("weight", 1 / F.count("*").over(Window.partitionBy(*OCCURRENCE, "language")))
+    known = link_surprisals(collections.join(F.broadcast(chosen), ["pattern", "lemmas"], "left_semi"), lexicon)
+    words = (
+        pairs.select(
+            *OCCURRENCE,
+            *PLACE,
+            "language",
+            "weight",
+            F.posexplode(F.split("targets", SEPARATOR)).alias("slot", "tokens"),
+        )
+        .withColumn("translation", F.explode(F.split("tokens", " ")))
+        .join(known, ["id", "language", "slot", "translation"], "inner")
+        .groupBy(*OCCURRENCE, *PLACE, "slot", "weight")
+        # A word that got its usual translation is not made odd by an article that came along.
+        .agg(F.min("surprisal").alias("surprisal"))
+    )
+    weight = F.col("weight")
+    means = words.groupBy(OCCURRENCE).agg(
+        (exact_sum(F.col("surprisal") * weight) / exact_sum(weight)).alias("surprisal")
+    )
+    listed = pairs.groupBy(OCCURRENCE).agg(F.sort_array(F.collect_list(F.struct("language", "targets"))).alias("pairs"))
+    return listed.join(means, OCCURRENCE, "left")
 
 
 class Evidence:
-    """The links of rows of CONTEXTS. Those of a repeated sentence belong to its first row, and count as one pair's."""
+    """The links of contexts, from OCCURRENCE_LINKS. Those of a repeated sentence go to its first row."""
 
-    def __init__(
-        self, contexts: pa.RecordBatch, links: pa.RecordBatch | None, surprisals: pa.RecordBatch | None
-    ) -> None:
-        links = links or ALIGNED_OCCURRENCES.batch(0).append_column("id", pa.array([], pa.int64()))
-        surprisals, size = surprisals or LINK_SURPRISALS.batch(0), len(contexts)
-        occurrences = _keys(*(contexts[name] for name in OCCURRENCE))
-        links = links.append_column("row", pc.index_in(_keys(*(links[name] for name in OCCURRENCE)), occurrences))
-        self.pairs = pairs = links.filter(links["row"].is_valid()).sort_by(
-            [(name, "ascending") for name in ("row", "language", "targets")]
-        )
-        row, language = pairs["row"].to_numpy(), Coded.of(pairs["language"]).alphabetical().codes
+    def __init__(self, contexts: pa.RecordBatch) -> None:
+        size, occurrence = len(contexts), mixed(*(contexts[name].fill_null(0).to_numpy() for name in OCCURRENCE))
+        pairs, offsets = flatten(contexts["pairs"])
+        is_own = marked(Groups.by(occurrence).first(), size)[rows_of(offsets)]
+        self.pairs = pairs = pa.RecordBatch.from_struct_array(pairs.filter(is_own))
+        row, language = rows_of(offsets)[is_own], Coded.of(pairs["language"]).alphabetical().codes
         self.is_aligned, self.pair_offsets = marked(row, size), offsets_by(row, size)
+        self.surprisal = contexts["surprisal"].to_numpy(zero_copy_only=False)
         copies = Groups.runs(row, language).of
         weight = 1 / np.bincount(copies)[copies]
 
         words, word_offsets = unpack(pairs["targets"], SEPARATOR)
         translations, link_offsets = unpack(words, " ")
-        word_pair, word = rows_of(word_offsets), rows_of(link_offsets)
-        pair = word_pair[word]
-        slot = word - word_offsets[pair]
-        keys = _keys(pairs["id"].take(pair), pairs["language"].take(pair), pa.array(slot + 1), translations)
-        known = _keys(*(surprisals[name] for name in ("id", "language", "position", "translation")))
-        each = surprisals["surprisal"].take(pc.index_in(keys, known)).to_numpy(zero_copy_only=False)
-        # A word that got its usual translation is not made odd by an article that came along.
-        least = np.full(len(words), np.nan)
-        np.fmin.at(least, word, np.minimum(each, MAX_SURPRISAL))
-        own = Groups(row[word_pair], size).mean(least, weight[word_pair] * ~np.isnan(least))
-        self.surprisal = own[pc.index_in(occurrences, occurrences).to_numpy()]
-
+        word = rows_of(link_offsets)
+        pair = rows_of(word_offsets)[word]
         translation = Coded.of(translations).alphabetical()
         is_link = ~translation.isin({""})
         self.link_offsets, self.weight = offsets_by(row[pair][is_link], size), weight[pair][is_link]
-        self.word = Groups.by(language[pair], slot).of[is_link]
+        self.word = Groups.by(language[pair], word - word_offsets[pair]).of[is_link]
         self.translation = translation.codes[is_link]
 
     def translated(self, rows: Array) -> Translated:

@@ -16,11 +16,12 @@ from xml.sax.saxutils import escape, quoteattr
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
-from idiom_spark.classify.uses import IDIOMATIC, LITERAL, WORD, Use
+from idiom_spark.classify.uses import IDIOMATIC, LITERAL, Use
 from idiom_spark.errors import ConfigError, IdiomSparkError, InputError
 from idiom_spark.store.sheet_reader import MAX_MEGABYTES, MAX_ROWS, decode
 from idiom_spark.store.writing import draft_name
 from idiom_spark.text.markup import without_markup
+from idiom_spark.text.tokens import WORD
 
 FOLDERS = {IDIOMATIC: "I", LITERAL: "L"}
 LABEL_OF = {name: label for label, name in FOLDERS.items()}

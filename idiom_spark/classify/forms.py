@@ -6,10 +6,10 @@ from itertools import groupby
 
 import numpy as np
 
-from idiom_spark.candidates.profiles import POSSIBLE_VARIANTS
 from idiom_spark.classify.lexis import Lexis
 from idiom_spark.classify.uses import Use
 from idiom_spark.execution.arrays import Array
+from idiom_spark.schemas.packed import POSSIBLE_VARIANTS
 from idiom_spark.text.keys import expression_key
 
 

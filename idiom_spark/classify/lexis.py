@@ -6,7 +6,6 @@ from typing import Any
 
 from idiom_spark.text import languages
 from idiom_spark.text.citations import citation_of, contractions
-from idiom_spark.text.identification import guess_language as guess_language
 from idiom_spark.text.lemmas import REMEMBERED_WORDS, lemma_of
 from idiom_spark.text.tokens import WORD
 

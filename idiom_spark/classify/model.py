@@ -23,6 +23,7 @@ from idiom_spark.classify.space import Vocabulary, context_lemmas, word_space
 from idiom_spark.classify.uses import LITERAL, Use
 from idiom_spark.errors import InputError
 from idiom_spark.execution.arrays import Array, hashes
+from idiom_spark.text.keys import expression_key
 
 FORMAT = 1
 USES_AT_ONCE = 1000
@@ -105,9 +106,15 @@ class Model:
         learner, expressions = TRAINED[view.method], dict(zip(names.tolist(), counts.tolist(), strict=True))
         return cls(view, language, expressions, learner.fit(*data), calibrate(learner, *data, view.prior(data[0])))
 
+    def places_of(self, uses: Sequence[Use], language: str) -> list[int]:
+        """Where in `expressions` each use's expression is, however it is written. -1 if the model has not seen it."""
+        by_name = {name: place for place, name in enumerate(self.expressions)}
+        by_key = {expression_key(name, language): place for name, place in by_name.items()}
+        name_of, texts = lexis_of(language).key, [use.expression for use in uses]
+        return [by_name.get(name_of(text), by_key.get(expression_key(text, language), -1)) for text in texts]
+
     def probabilities_of(self, uses: Sequence[Use], rows: Features, language: str) -> Array:
-        numbers = {key: number for number, key in enumerate(self.expressions)}
-        expression = np.array([numbers.get(lexis_of(language).key(use.expression), -1) for use in uses])
+        expression = np.array(self.places_of(uses, language))
         slope, trust, intercept = self.calibration[(expression >= 0).astype(int)].T
         scores = TRAINED[self.view.method].score(self.learned, rows, expression)
         return expit(slope * scores + trust * self.view.prior(rows) + intercept)

@@ -1,6 +1,6 @@
 """The corpus's occurrences, clustered and labelled. An expression's contexts meet its links in one task."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,20 +11,19 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from scipy import sparse
 
-from idiom_spark.classify.clustering import Order, cluster_contexts, log_likelihood
-from idiom_spark.classify.evidence import Evidence
+from idiom_spark.classify.clustering import Order, cluster_contexts
+from idiom_spark.classify.evidence import OCCURRENCE, Evidence
 from idiom_spark.classify.readings import MIN_ALIGNED, are_idiomatic, contrast, literal_clusters
-from idiom_spark.classify.tables import CLUSTERED, CONTEXTS
+from idiom_spark.classify.tables import CLUSTERED
 from idiom_spark.classify.uses import IDIOMATIC, LITERAL
-from idiom_spark.corpus.exchange import few_tasks, gather, pieces, scatter
 from idiom_spark.execution.arrays import Array, Coded, hashes, marked, places, rows_of, unpack
-from idiom_spark.execution.cells import concatenated
+from idiom_spark.execution.frames import small_table
+from idiom_spark.measures.association import Counts, log_likelihood
 from idiom_spark.measures.vectors.cells import incidence
 from idiom_spark.schemas.packed import SEPARATOR
 
 MAX_SAMPLE = 2000  # contexts that the clusters are found in; the others join the nearest
 SHOWN_WORDS = 8
-LINK_COLUMNS = ("language", "key", "targets", "positions", "parse_id")
 
 
 @dataclass(frozen=True)
@@ -37,53 +36,27 @@ class Clustering:
 def clustered(
     contexts: DataFrame,
     links: DataFrame,
-    surprisals: DataFrame,
-    ids: Mapping[str, int],
     idioms: Sequence[int],
     guests: Sequence[tuple[int, str]],
     settings: Clustering,
-    buckets: int,
 ) -> DataFrame:
     """`idioms` are the expressions that the ranking calls idiomatic. A guest is an expression and packed words."""
-    keys, expressions = pa.array(list(ids), pa.string()), np.array(list(ids.values()), np.int64)
-
-    def cut(side: str, rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        return pieces(side, rows, rows["id"].to_numpy(), buckets)
-
-    def cut_links(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = rows.filter(pc.is_in(rows["key"], keys))
-        expression = pa.array(expressions[pc.index_in(rows["key"], keys).to_numpy()])
-        return cut("links", rows.drop_columns(["key"]).append_column("id", expression))
-
-    sides = [
-        scatter(contexts, partial(cut, "contexts")),
-        scatter(few_tasks(links, buckets), cut_links, LINK_COLUMNS),
-        scatter(surprisals, partial(cut, "surprisals")),
-    ]
-    function = partial(cluster_bucket, idioms=set(idioms), guests=guests, settings=settings)
-    return gather(sides, function, CLUSTERED, buckets)
-
-
-def cluster_bucket(
-    idioms: set[int],
-    guests: Sequence[tuple[int, str]],
-    settings: Clustering,
-    contexts: pa.RecordBatch | None = None,
-    links: pa.RecordBatch | None = None,
-    surprisals: pa.RecordBatch | None = None,
-) -> Iterator[pa.RecordBatch]:
-    if contexts is None:
-        return
-    visiting = CONTEXTS.batch(
-        len(guests), id=[each for each, _ in guests], line=np.arange(len(guests)), words=[each for _, each in guests]
+    listed = [{"id": each, "line": number, "words": words} for number, (each, words) in enumerate(guests)]
+    visiting = small_table(contexts.sparkSession, listed, "id long, line long, words string").join(
+        contexts, "id", "left_semi"
     )
-    rows = concatenated([contexts.cast(CONTEXTS.arrow), visiting.filter(pc.is_in(visiting["id"], contexts["id"]))])
+    rows = contexts.join(links, OCCURRENCE, "left").unionByName(visiting, allowMissingColumns=True)
+    return CLUSTERED.from_groups(rows, "id", partial(cluster_expressions, idioms=set(idioms), settings=settings))
+
+
+def cluster_expressions(rows: pa.RecordBatch, idioms: set[int], settings: Clustering) -> Iterator[pa.RecordBatch]:
+    """`rows` are all contexts of some expressions, with their links."""
     # A shuffle that depends on the seed and the text alone. Guests come last.
     luck = hashes(pc.binary_join_element_wise(rows["words"], str(settings.seed), SEPARATOR))
     ties = [rows[name].fill_null(0).to_numpy() for name in ("part", "line", "positions", "parse_id")]
     is_guest = rows["part"].is_null().to_numpy(zero_copy_only=False)
     rows = rows.take(np.lexsort((*ties, luck, is_guest, rows["id"].to_numpy())))
-    evidence = Evidence(rows, links, surprisals)
+    evidence = Evidence(rows)
     expressions, starts, sizes = np.unique(rows["id"].to_numpy(), return_index=True, return_counts=True)
     for expression, start, size in zip(expressions.tolist(), starts.tolist(), sizes.tolist(), strict=True):
         yield _cluster(rows[start : start + size], start, evidence, expression in idioms, settings)
@@ -144,6 +117,10 @@ def _cluster(
 
 def _typical_words(has_word: sparse.csr_array, members: Array, words: pa.Array) -> str:
     inside, total = (has_word.T @ flags.astype(float) for flags in (members, np.ones_like(members)))
-    strength = inside if members.all() else log_likelihood(inside, total, total * 0 + members.sum(), len(members))
+    strength = (
+        inside
+        if members.all()
+        else log_likelihood(Counts(inside, (total, total * 0 + members.sum()), np.array(float(len(members)))))
+    )
     best = np.argsort(-strength, kind="stable")[:SHOWN_WORDS]
     return ", ".join(words.take(best[(inside[best] > 1) & (strength[best] > 0)]).to_pylist())

@@ -8,13 +8,15 @@ from pathlib import Path
 
 from idiom_spark.classify.finding import Finder, locate
 from idiom_spark.classify.folders import read_folders
-from idiom_spark.classify.lexis import Lexis, guess_language, lexis_of
+from idiom_spark.classify.lexis import Lexis, lexis_of
 from idiom_spark.classify.sheets import EXPRESSION, read_sheet
-from idiom_spark.classify.uses import WORD, Span, Use
+from idiom_spark.classify.uses import Span, Use
 from idiom_spark.errors import InputError
 from idiom_spark.store import sheet_reader as reader
 from idiom_spark.store.sheet_rows import find_dialect
+from idiom_spark.text.identification import guess_language, require_language
 from idiom_spark.text.markup import without_markup
+from idiom_spark.text.tokens import WORD
 
 MAX_TEXT_MEGABYTES = 500
 MAX_EXPRESSIONS, MAX_EXPRESSION_WORDS = 20_000, 20
@@ -103,9 +105,11 @@ def collect(
     files = [
         file for path in paths for file in (sorted(filter(_is_text, path.rglob("*"))) if path.is_dir() else [path])
     ]
-    finder, uses = None, list[Use]()
+    declared, finder, uses = language, None, list[Use]()
     for file in dict.fromkeys(files):
         paragraphs = read_paragraphs(file, encoding)
+        if declared:
+            require_language([text for _, text in paragraphs], declared, str(file))
         if paragraphs and finder is None:
             language = language or guess_language(text for _, text in paragraphs[:: len(paragraphs) // 200 + 1])
             finder = Finder(expressions, lexis_of(language))

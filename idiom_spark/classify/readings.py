@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import xlogy
 
 from idiom_spark.execution.arrays import Array
+from idiom_spark.measures.information import entropy_term
 
 SHUFFLES = 200
 MIN_ALIGNED = 5  # occurrences of each reading
@@ -34,7 +34,7 @@ class Translated:
         counts = members.astype(float) @ self.links
         by_word = np.eye(self.word.max(initial=0) + 1)[self.word]
         totals = counts @ by_word
-        entropies = (xlogy(totals, totals) - xlogy(counts, counts) @ by_word) / np.where(totals > 0, totals, 1)
+        entropies = entropy_term(counts / np.where(totals > 0, totals, 1)[:, self.word]) @ by_word
         return entropies.sum(axis=1) / np.maximum((totals > 0).sum(axis=1), 1)
 
     def mean_surprisal(self, members: Array) -> Array:

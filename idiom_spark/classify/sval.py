@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from idiom_spark.classify.folders import file_names, whole_folder, xml_attribute, xml_text
-from idiom_spark.classify.uses import WORD, Use
+from idiom_spark.classify.uses import Use
+from idiom_spark.text.tokens import WORD
 
 
 def write_sval(uses: Sequence[Use], folder: Path, language: str) -> int:

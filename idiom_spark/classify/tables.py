@@ -1,6 +1,8 @@
 """The tables of `classify`."""
 
-from idiom_spark.schemas import ALIGNED_OCCURRENCES, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING, TYPES
+import pyarrow as pa
+
+from idiom_spark.schemas import BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING, TYPES
 from idiom_spark.schemas.table import Table
 from idiom_spark.translations.tables import EXAMPLES
 
@@ -15,18 +17,19 @@ CONTEXTS = Table(
     1,
     **_ID,
     **{name: SENTENCES.columns[name] for name in ("part", "line", "parse_id")},
-    positions=ALIGNED_OCCURRENCES.columns["positions"],
+    positions=(LONG, "as in OCCURRENCE"),
     **_CONTEXT,
     words=(STRING, "packed: the lowercased lemmas of the context's content words, without the expression's"),
 )
-LINK_SURPRISALS = Table(
-    "link_surprisals",
+OCCURRENCE_LINKS = Table(
+    "occurrence_links",
     1,
-    **_ID,
-    language=ALIGNED_OCCURRENCES.columns["language"],
-    position=(INT, "the word's place in `lemmas`, from 1"),
-    translation=(STRING, "a lowercased target token; empty for no link"),
-    surprisal=(DOUBLE, "-ln of the link's probability outside the expression"),
+    **CONTEXTS.only("id", "parse_id", "positions").columns,
+    pairs=(
+        pa.list_(pa.struct([("language", STRING), ("targets", STRING)])),
+        "what its words are linked to in each pair",
+    ),
+    surprisal=(DOUBLE, "how unusually they are translated"),
 )
 _CLUSTER = {
     "cluster": (INT, "the cluster of contexts; 1 is the expression's largest"),

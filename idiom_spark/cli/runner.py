@@ -21,7 +21,7 @@ from idiom_spark.execution.session import SUBMITTED, plain_errors, start_spark
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.store.cache import Announce
 from idiom_spark.store.files import Files, local_path
-from idiom_spark.workbench.terminal import printable
+from idiom_spark.text.display import printable
 
 TOP = 10
 MAX_WARNINGS = 10

@@ -7,7 +7,8 @@ import click
 
 from idiom_spark.cli import options
 from idiom_spark.results import open_results
-from idiom_spark.workbench.terminal import print_entry, printable
+from idiom_spark.text.display import printable
+from idiom_spark.workbench.terminal import print_entry
 
 
 @click.command()

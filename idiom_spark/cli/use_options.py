@@ -8,10 +8,10 @@ import click
 from pydantic import TypeAdapter, ValidationError
 
 from idiom_spark.classify.reading import read_expressions
-from idiom_spark.classify.uses import WORD
 from idiom_spark.cli import options
 from idiom_spark.config import LanguageCode
 from idiom_spark.store.sheet_reader import clean
+from idiom_spark.text.tokens import WORD
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,27 @@
 """From the config's `alignments` to the pairs table."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Hashable, Sequence
 
 from pyspark.sql import DataFrame, SparkSession
 
 from idiom_spark.config import Alignment, Config, Direction
-from idiom_spark.corpus.blocks import Layout, read_blocks
+from idiom_spark.corpus.blocks import Block, Layout, read_blocks
 from idiom_spark.corpus.giza import read_giza
 from idiom_spark.corpus.pairs import Aligned
 from idiom_spark.corpus.parts import Corpus, Part
 from idiom_spark.corpus.pharaoh import read_pharaoh
-from idiom_spark.schemas import PAIR_BLOCKS
+from idiom_spark.execution.frames import union
+from idiom_spark.schemas import PAIRS
 
-PHARAOH_LAYOUT = Layout(lines=20_000)
-GIZA_LAYOUT = Layout(lines=30_000, margin=3)
+
+def _kind_of_pharaoh(block: Block) -> Hashable:
+    """A line's number is its pair's id, so small files are read together only if they are joined by letters."""
+    has_ids = any(b"\t" in block.data.get(role, b"") for role in ("links", "reverse_links"))
+    return has_ids if block.part.settings.join == "letters" else None
+
+
+PHARAOH_LAYOUT = Layout(lines=20_000, kind=_kind_of_pharaoh)
+GIZA_LAYOUT = Layout(lines=30_000, margin=3, kind=lambda block: block.data[next(iter(block.data))][:1] == b"#" or None)
 
 
 def link_roles(alignment: Alignment, direction: Direction) -> list[str]:
@@ -46,5 +53,5 @@ def read_pairs(spark: SparkSession, parts: Sequence[Part]) -> DataFrame:
     giza = [part for part in parts if len(part.inputs) == 1]
     pharaoh = [part for part in parts if len(part.inputs) > 1]
     formats = ((giza, GIZA_LAYOUT, read_giza), (pharaoh, PHARAOH_LAYOUT, read_pharaoh))
-    frames = [read_blocks(spark, some, layout, handle, PAIR_BLOCKS) for some, layout, handle in formats if some]
-    return reduce(DataFrame.unionByName, frames)
+    frames = [read_blocks(spark, some, layout, handle, PAIRS) for some, layout, handle in formats if some]
+    return union(frames)

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.config import Reading
-from idiom_spark.corpus.exchange import few_tasks
-from idiom_spark.corpus.pairs import Hint
+from idiom_spark.corpus.pairs import Hint, sentence_ids
 from idiom_spark.corpus.parts import Part
 from idiom_spark.errors import InputError
-from idiom_spark.schemas import PAIRS, SENTENCES
+from idiom_spark.execution.frames import union, with_file
 
 # One bad file must not hide among many good ones.
 MAX_MALFORMED_IN_FILE, FEW_SENTENCES = 0.2, 10
 GOOD_COVERAGE = 0.9
 EXPLAINS = 0.9
+SAMPLED_TARGETS = 200
 
 _ADVICE = {
     Hint.COUNTS_FROM_ONE: "would fit if the links counted from 1. Set `first_index = 1`",
@@ -28,17 +28,37 @@ _ADVICE = {
 Counts = dict[str, dict[str, Any]]
 
 
-def _by_part(counts: DataFrame) -> Counts:
+def by_part(counts: DataFrame) -> Counts:
     return {str(row["part"]): row.asDict() for row in counts.collect()}
 
 
-def reading_counts(blocks: DataFrame) -> Counts:
-    """For each part of the sentences or the pairs: its sound and its malformed rows."""
-    columns = [F.sum("rows").alias("sound"), F.count("problem").alias("malformed"), F.min("problem_line").alias("line")]
-    if "hints" in blocks.columns:
-        columns += [F.count_if(F.col("hints").bitwiseAND(hint) > 0).alias(f"hint_{hint}") for hint in _ADVICE]
-        columns += [F.min("lowest_index").alias("lowest_index"), F.sum("linked").alias("linked")]
-    return _by_part(few_tasks(blocks).groupBy("part").agg(*columns))
+def malformed_counts() -> list[Column]:
+    """The aggregates for each part that `check_reading` needs."""
+    is_malformed = F.col("problem").isNotNull()
+    return [
+        F.count_if(~is_malformed).alias("sound"),
+        F.count_if(is_malformed).alias("malformed"),
+        F.min(F.when(is_malformed, F.col("line"))).alias("line"),
+    ]
+
+
+def reading_counts(sentences: DataFrame, pairs: DataFrame) -> Counts:
+    """For each part: its sound and its malformed rows, and for pairs what would show a mistake in their links."""
+    rows = pairs.select("part", "line", "problem", "hints", "lowest_index").unionByName(
+        sentences.select("part", "line", "problem"), allowMissingColumns=True
+    )
+    hints = [F.count_if(F.col("hints").bitwiseAND(hint) > 0).alias(f"hint_{hint}") for hint in _ADVICE]
+    links = F.min("lowest_index").alias("lowest_index"), F.count("lowest_index").alias("linked")
+    return by_part(rows.groupBy("part").agg(*malformed_counts(), *hints, *links))
+
+
+def repeat_counts(repeats: DataFrame) -> Counts:
+    return by_part(repeats.groupBy("part").count())
+
+
+def set_aside(*tables: DataFrame, names: dict[int, str]) -> DataFrame:
+    """The malformed rows of the tables, with their files."""
+    return with_file(union(rows.select("part", "line", "problem").dropna() for rows in tables), names)
 
 
 def total(counts: Counts, parts: Sequence[Part], name: str) -> int:
@@ -59,7 +79,7 @@ def check_reading(rows: DataFrame, counts: Counts, parts: Sequence[Part], settin
     for bad in [*bad_files, *([parts] if share(parts) > settings.max_malformed else [])]:
         worst = max(bad, key=lambda part: total(counts, [part], "malformed"))
         line, malformed = counts[str(worst.id)]["line"], total(counts, bad, "malformed")
-        found = rows.where((F.col("part") == worst.id) & (F.col("problem_line") == line)).select("problem").collect()
+        found = rows.where((F.col("part") == worst.id) & (F.col("line") == line)).select("problem").dropna().collect()
         hints = [hint for hint in _ADVICE if total(counts, bad, f"hint_{hint}") >= EXPLAINS * malformed]
         advice = (
             f"They {_ADVICE[max(hints, key=lambda hint: total(counts, bad, f'hint_{hint}'))]}."
@@ -100,7 +120,7 @@ def check_links(counts: Counts, parts: Sequence[Part]) -> None:
 def reverse_counts(pairs: DataFrame) -> Counts:
     lacking = F.when(F.col("lacks_reverse"), F.col("line"))
     counts = F.count("*").alias("pairs"), F.count(lacking).alias("lacking"), F.min(lacking).alias("line")
-    return _by_part(pairs.groupBy("part").agg(*counts))
+    return by_part(pairs.groupBy("part").agg(*counts))
 
 
 def check_reverse(counts: Counts, parts: Sequence[Part]) -> Iterator[str]:
@@ -116,10 +136,6 @@ def check_reverse(counts: Counts, parts: Sequence[Part]) -> Iterator[str]:
                 f"{found}\nThey must hold the same pairs under the same numbers, with the other language in the braces."
             )
         yield f"{found} These pairs are left out."
-
-
-def join_counts(statistics: DataFrame) -> Counts:
-    return _by_part(statistics)
 
 
 @dataclass(frozen=True)
@@ -154,11 +170,9 @@ class Coverage:
     def _advice(self, sentences: DataFrame, pairs: DataFrame) -> str:
         if (join := self.parts[0].settings.join) != "letters":
             return f'With `join = "{join}"`, a pair needs a parse in the same place that has as many tokens.'
-        targets = PAIRS.rows(pairs, "target_id").toDF("sentence_id").dropna()
-        if (
-            targets.join(SENTENCES.rows(sentences, "sentence_id"), "sentence_id", "left_semi").count()
-            > self.share(self.parts) * 2 * targets.count()
-        ):
+        targets = [row.target for row in pairs.select("target").dropna().limit(SAMPLED_TARGETS).collect()]
+        parsed = sentences.where(F.col("sentence_id").isin(ids := sentence_ids(targets))).select("sentence_id")
+        if parsed.distinct().count() > self.share(self.parts) * 2 * len(set(ids)):
             fix = {
                 "giza": "The parsed language must be in the braces; name this file under `reverse_giza`",
                 "reverse_giza": "The parsed language is in the braces; name this file under `giza`",

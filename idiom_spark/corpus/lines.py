@@ -1,18 +1,48 @@
-"""A file's lines, as bytes."""
+"""A file's lines as bytes, and the blocks of lines that readers get."""
 
 import bz2
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
 import numpy as np
 from isal import igzip, igzip_lib
 
+from idiom_spark.corpus.parts import Part
 from idiom_spark.errors import InputError
 from idiom_spark.execution.arrays import Array
 
 MAX_LINE_BYTES = 2**20
-READ_BYTES = 8 * 2**20
+READ_BYTES, HEAD_BYTES = 8 * 2**20, 2**16
 NEWLINE = ord("\n")
 _OPENERS: dict[str, Any] = {"gz": igzip.open, "bz2": bz2.open}
+
+
+@dataclass(frozen=True)
+class Block:
+    part: Part
+    first: int  # the number of the first line in `data`, from 1
+    owned: range
+    data: dict[str, bytes]  # by role; each line ends in a newline, and a file that ended earlier gives nothing
+    head: dict[str, bytes] = field(default_factory=dict)  # by role: the file's first lines, which may hold a header
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A block owns `lines` lines, and also sees `margin` lines on each side, for records that span lines.
+
+    Small files of one `kind` other than None may share a block, with the `divider` between them.
+    """
+
+    lines: int
+    margin: int = 0
+    kind: Callable[[Block], Hashable] | None = None
+    divider: bytes = b""
+
+
+def head_of(data: bytes) -> bytes:
+    """The whole lines among the first bytes."""
+    return data[: data.rfind(b"\n", 0, HEAD_BYTES) + 1]
 
 
 def is_compressed(name: str) -> bool:

@@ -1,16 +1,16 @@
-"""Read off what each word and each occurrence is linked to."""
+"""The join of pairs and parses, and what each word and each occurrence is linked to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
-from idiom_spark.corpus.exchange import gather
-from idiom_spark.corpus.join import one_parse_each
 from idiom_spark.corpus.overlap import is_tokenised_alike, move_alike, move_by_letters, surface_widths
 from idiom_spark.corpus.pairs import Aligned
 from idiom_spark.execution.arrays import (
@@ -19,52 +19,78 @@ from idiom_spark.execution.arrays import (
     distinct,
     expand,
     flatten,
-    hashes,
+    lists,
     marked,
+    mixed,
     occurrences_in,
     offsets_by,
     offsets_of,
     pack,
-    pack_records,
     rows_of,
     unpack,
     unpack_records,
 )
-from idiom_spark.execution.cells import to_cell
-from idiom_spark.schemas import ALIGNED_OCCURRENCES, LINKS
+from idiom_spark.execution.batches import Batches, concatenated, in_chunks
+from idiom_spark.schemas import ALIGNED_PAIRS, LINKS, RENDERINGS, WORD_LINKS, WORD_RENDERINGS
 from idiom_spark.schemas.packed import GAP, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD
 
-PARSE_COLUMNS = ("words", "tokens", "occurrences")
+CHUNK_BYTES = 128 * 2**20
 PASSAGE_CONTEXT = 2
+SPARK_SEED = 42  # with it, the library's xxh64 is Spark's `xxhash64`
 _BITS = 32  # two indexes share a number, which sorts faster than two
 _LOW = (1 << _BITS) - 1
 
 
-def link_rows(sides: Sequence[DataFrame], alignments: Mapping[int, Aligned], passages: bool, buckets: int) -> DataFrame:
-    """The links table, of the join's two sides: counts for the lexicon, and a row for each occurrence in each pair."""
+def join_on_sentence_ids(parses: DataFrame, pairs: DataFrame) -> DataFrame:
+    """Each placed pair beside its parse. A sentence stays one row, so that the shuffle moves few values."""
+    occurrences = (F.col(f"occurrences.{name}").alias(name) for name in ("key", "positions", "inner"))
+    parses = parses.select("sentence_id", "parse_id", "words", "tokens", *occurrences)
+    aligned = "part", "line", "alignment", "view", "shift", "widths", "target", "links", "reverse_links"
+    return pairs.select("sentence_id", *aligned).join(parses, "sentence_id", "inner").drop("sentence_id")
 
-    def count_and_read(placed: pa.RecordBatch, parses: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
-        if parses is None:
-            return
-        chosen = one_parse_each(parses)
-        parse = pc.index_in(placed["sentence_id"], parses["sentence_id"].take(chosen)).fill_null(-1).to_numpy()
-        parse, alignment = np.append(chosen, -1)[parse], placed["alignment"].to_numpy()
-        words, offsets = unpack(parses["words"], SEPARATOR)
-        coded = Coded.of(words)
-        analyses = parses.select(["parse_id", "tokens", "occurrences"]).append_column(
-            "words", pack_records(coded.codes, offsets)
-        )
-        is_alike = is_tokenised_alike(placed, surface_widths(parses["tokens"]).take(parse.clip(0)))
-        for each in distinct(alignment[parse >= 0]).tolist():
-            own = np.flatnonzero((parse >= 0) & (alignment == each))
-            own = own[np.argsort(~is_alike[own], kind="stable")]
-            pairs, met = placed.take(own), analyses.take(parse[own])
-            pairs = pa.record_batch([*pairs.columns, *met.columns], names=[*pairs.schema.names, *met.schema.names])
-            linked = link_words(pairs, int(is_alike[own].sum()), coded.dictionary, alignments[each])
-            found, counts = _occurrences(linked, passages), to_cell(_counts(linked, alignments[each].language))
-            yield LINKS.block(found, language=alignments[each].language, counts=[counts])
 
-    return gather(sides, count_and_read, LINKS, buckets, streamed="placed")
+def links(joined: DataFrame, alignments: Mapping[int, Aligned], with_pairs: bool) -> DataFrame:
+    """Move each pair's links to the parser's words, and count those of every word and of every occurrence.
+
+    Translations, examples and single uses also need the rows of the single pairs.
+    """
+
+    def kernel(batches: Batches) -> Iterator[pa.RecordBatch]:
+        for pairs in in_chunks(batches, CHUNK_BYTES):
+            alignment, is_alike = (
+                pairs["alignment"].to_numpy(),
+                is_tokenised_alike(pairs, surface_widths(pairs["tokens"])),
+            )
+            for each in distinct(alignment).tolist():
+                alike, others = (np.flatnonzero((alignment == each) & side) for side in (is_alike, ~is_alike))
+                linked = link_words(pairs.take(np.append(alike, others)), len(alike), alignments[each])
+                yield from _link_rows(linked, alignments[each].language, with_pairs)
+
+    return LINKS.from_batches(joined, kernel)
+
+
+def link_counts(links: DataFrame) -> DataFrame:
+    """How often each word is linked to each target token."""
+    counts = links.select("language", "link.*").where(F.col("count").isNotNull())
+    return counts.groupBy("language", "word", "translation").agg(F.sum("count").alias("count"))
+
+
+def renderings(links: DataFrame) -> DataFrame:
+    """How often the words of each key are linked in each way."""
+    counts = links.select("language", "rendering.*").where(F.col("count").isNotNull())
+    return counts.groupBy([name for name in RENDERINGS.columns if name != "count"]).agg(F.sum("count").alias("count"))
+
+
+def aligned_occurrences(links: DataFrame, keys: DataFrame) -> DataFrame:
+    """Each occurrence of these few keys in each pair, with its `targets` and its `passage`."""
+    rows = links.select("language", "pair.*").select("*", F.posexplode("key_ids").alias("number", "key_id"))
+    found = rows.join(F.broadcast(keys.withColumn("key_id", F.xxhash64("key"))), "key_id", "inner")
+    own = {name: F.get(name, "number") for name in ("positions", "order")}
+    lines = {
+        name: F.expr(f"substring_index(substring_index({of}, '\\n', number + 1), '\\n', -1)")
+        for name, of in (("targets", "targets"), ("passage", "passages"))
+    }
+    return found.withColumns(own | lines)
 
 
 @dataclass(frozen=True)
@@ -87,9 +113,9 @@ class Linked:
         return lowercase[self.targets.codes[self.link_target]]
 
 
-def link_words(pairs: pa.RecordBatch, alike: int, vocabulary: pa.Array, settings: Aligned) -> Linked:
-    """The first `alike` pairs are tokenised as their parses are. `words` holds indexes into the vocabulary."""
-    words, word_offsets = unpack_records(pairs["words"], np.int32)
+def link_words(pairs: pa.RecordBatch, alike: int, settings: Aligned) -> Linked:
+    """The first `alike` pairs are tokenised as their parses are."""
+    words, word_offsets = unpack(pairs["words"], SEPARATOR)
     targets, target_offsets = unpack(pairs["target"], " ")
     same = move_alike(pairs[:alike], target_offsets, settings)
     other = move_by_letters(pairs[alike:], target_offsets[alike:], settings)
@@ -103,7 +129,7 @@ def link_words(pairs: pa.RecordBatch, alike: int, vocabulary: pa.Array, settings
     seen = np.append(same.seen, other.seen)
     return Linked(
         pairs,
-        Coded(words, vocabulary),
+        Coded.of(words),
         word_offsets,
         seen,
         Coded.of(targets),
@@ -113,31 +139,60 @@ def link_words(pairs: pa.RecordBatch, alike: int, vocabulary: pa.Array, settings
     )
 
 
-def _counts(linked: Linked, language: str) -> pa.RecordBatch:
+def _link_rows(linked: Linked, language: str, with_pairs: bool) -> Iterator[pa.RecordBatch]:
+    found = _occurrences(linked, with_pairs)
+    ways = pa.table(found).group_by(["key_id", "inner", "targets", "target_count"], use_threads=False)
+    counted = concatenated(ways.aggregate([([], "count_all")]).to_batches()) if len(found) else None
+    kinds = {
+        "link": _counts(linked),
+        "rendering": counted and WORD_RENDERINGS.taken(counted, count=counted["count_all"]),
+    }
+    kinds["pair"] = _aligned_pairs(linked.pairs, found) if with_pairs and len(found) else None
+    for kind, rows in kinds.items():
+        if rows is not None:
+            yield LINKS.batch(len(rows), language=language, **dict.fromkeys(kinds) | {kind: rows.to_struct_array()})
+
+
+def _aligned_pairs(pairs: pa.RecordBatch, found: pa.RecordBatch) -> pa.RecordBatch:
+    """The pairs that have occurrences, each with its rows of `found`."""
+    pair, positions = found["pair"].to_numpy(), found["positions"].to_numpy()
+    own, offsets = np.unique(pair, return_index=True)
+    offsets = np.append(offsets, len(pair))
+    luck = mixed(*(pairs[name].to_numpy()[pair] for name in ("parse_id", "part", "line")), positions)
+    order = found["reach"].to_numpy() >> 3 << 56 | (luck.view(np.uint64) >> 8).astype(np.int64)
+    return ALIGNED_PAIRS.taken(
+        pairs.select(["part", "line", "parse_id"]).take(own),
+        key_ids=lists(found["key_id"], offsets),
+        positions=lists(found["positions"], offsets),
+        order=lists(pa.array(order), offsets),
+        targets=pack(found["targets"], offsets, "\n"),
+        passages=pack(found["passage"], offsets, "\n"),
+    )
+
+
+def _counts(linked: Linked) -> pa.RecordBatch:
     word, translations = linked.words.codes.astype(np.int64) << _BITS, linked.translations
     unlinked = linked.seen & ~marked(linked.link_word, len(word))
     codes, counts = np.unique(
         np.append(word[linked.link_word] + translations.codes + 1, word[unlinked]), return_counts=True
     )
-    words, target = Coded(codes >> _BITS, linked.words.dictionary).compact(), (codes & _LOW).astype(np.int32)
-    return pa.record_batch(
-        {
-            "language": pa.DictionaryArray.from_arrays(np.zeros(len(codes), np.int32), [language]),
-            "word": pa.DictionaryArray.from_arrays(words.codes.astype(np.int32), words.dictionary),
-            "translation": pa.DictionaryArray.from_arrays(
-                target, pa.concat_arrays([pa.array([""]), translations.dictionary])
-            ),
-            "count": counts.astype(np.int32),
-        }
+    target = (codes & _LOW) - 1
+    return WORD_LINKS.batch(
+        len(codes),
+        word=linked.words.dictionary.take(codes >> _BITS),
+        translation=translations.dictionary.take(pa.array(target, mask=target < 0)),
+        count=counts,
     )
 
 
 def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
-    found, offsets = flatten(linked.pairs["occurrences"])
-    pair, size = rows_of(offsets), len(found)
-    sizes = occurrences_in(found.field("key"), SEPARATOR)
+    """A row for each occurrence whose words the aligner saw."""
+    strings, offsets = flatten(linked.pairs["key"])
+    keys = Coded.of(strings)
+    positions, pair, size = linked.pairs["positions"].flatten(), rows_of(offsets), len(strings)
+    sizes = occurrences_in(keys.dictionary, SEPARATOR)[keys.codes]
     occurrence, slot = expand(np.zeros_like(sizes), sizes)
-    position = found.field("positions").to_numpy()[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
+    position = positions.to_numpy()[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
     word = linked.word_offsets[pair[occurrence]] + position
     link_offsets = offsets_by(linked.link_word, len(linked.seen))
     starts, stops = link_offsets[word], link_offsets[word + 1]
@@ -145,14 +200,17 @@ def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
     per_word = pack(linked.translations[link].strings(), offsets_of(stops - starts), " ")
     codes = distinct(occurrence[entry] << _BITS | linked.link_target[link])
     owner, token = codes >> _BITS, codes & _LOW
-    rows = ALIGNED_OCCURRENCES.batch(
-        size,
-        **{name: found.field(name) for name in ("key", "inner", "positions")},
-        key_id=hashes(found.field("key")),
-        targets=pack(per_word, offsets_of(sizes), SEPARATOR),
-        target_count=np.bincount(owner, minlength=size),
-        passage=_passages(linked, pair[owner], owner, token, size) if passages else None,
-        **{name: linked.pairs[name].take(pair) for name in ("parse_id", "part", "line")},
+    columns = {
+        "pair": pair,
+        "key_id": keys.numbers(lambda key: xxhash.xxh64_intdigest(key.encode(), SPARK_SEED), np.uint64).view(np.int64),
+        "inner": linked.pairs["inner"].flatten(),
+        "positions": positions,
+        "reach": np.maximum.reduceat(position, offsets_of(sizes)[:-1]),
+        "targets": pack(per_word, offsets_of(sizes), SEPARATOR),
+        "target_count": np.bincount(owner, minlength=size),
+    }
+    rows = pa.record_batch(
+        columns | ({"passage": _passages(linked, pair[owner], owner, token, size)} if passages else {})
     )
     unseen = occurrence[~linked.seen[word]]
     return rows.filter(~marked(unseen, size)) if len(unseen) else rows

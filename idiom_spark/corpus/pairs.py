@@ -1,7 +1,7 @@
 """What the alignment formats share: aligned pairs in memory, and their rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from idiom_spark.config import Direction, Settings
 from idiom_spark.corpus.blocks import Block
 from idiom_spark.corpus.parts import Part
+from idiom_spark.corpus.sampling import check_language
 from idiom_spark.corpus.text import CUT_TOKENS, PREFIX_LETTERS, letters_of, prefix_ids_of, unescape
 from idiom_spark.execution.arrays import (
     Array,
@@ -21,19 +22,18 @@ from idiom_spark.execution.arrays import (
     first_by,
     flatten,
     hashes,
-    marked,
+    mixed,
     occurrences_in,
     offsets_by,
     offsets_of,
     pack,
     pack_records,
 )
-from idiom_spark.schemas import PAIR_BLOCKS, PAIRS
+from idiom_spark.schemas import PAIRS
 from idiom_spark.schemas.packed import LINK_RECORD, WIDTH_RECORD
-from idiom_spark.store.cache import id_of
+from idiom_spark.store.keys import id_of
 
 MAX_PAIR_TOKENS = 5000
-SAMPLED_TARGETS = 200
 
 
 class Hint:
@@ -126,7 +126,7 @@ def pair_rows(
     problems: dict[int, tuple[str, int]],
     cut_by_giza: bool = False,
 ) -> Iterator[pa.RecordBatch]:
-    """PAIR_BLOCKS for the pairs that the block owns. `problems` gives a cause and hints by a pair's index."""
+    """The pairs that the block owns. `problems` gives a cause and hints by a pair's index."""
     settings: Aligned = block.part.settings
     for index in np.flatnonzero(np.maximum(source.sizes, target.sizes) > MAX_PAIR_TOKENS).tolist():
         problems[index] = f"a sentence has more than {MAX_PAIR_TOKENS} tokens", 0
@@ -136,16 +136,21 @@ def pair_rows(
     owned = (lines >= block.owned.start) & (lines < block.owned.stop)
     faulty = [index for index in sorted(problems) if owned[index]]
     shared = {"part": block.part.id, "alignment": settings.id, "reverse": brings_reverse_links(block.part)}
-    yield PAIR_BLOCKS.batch(
-        len(faulty),
-        **shared,
-        problem_line=lines[faulty],
-        problem=[problems[index][0] for index in faulty],
-        hints=[problems[index][1] for index in faulty],
-    )
+    faults = {
+        "line": lines[faulty],
+        "problem": [problems[index][0] for index in faulty],
+        "hints": [problems[index][1] for index in faulty],
+    }
+    yield PAIRS.batch(len(faulty), **shared, **faults, **PAIRS.null_but(*shared, *faults))
 
     sound = owned & (source.sizes > 0) & (target.sizes > 0)
     sound[faulty] = False
+    check_language(
+        block,
+        next(role for role in ("target", "text", *block.data) if role in block.data),
+        target.text,
+        settings.language,
+    )
     source_letters = letters_of(source.tokens)
     text = pack(source_letters.strings(), source.offsets, "")
     ids = hashes(text)
@@ -154,27 +159,25 @@ def pair_rows(
         ids[cut] = prefix_ids_of(text.filter(cut))
     widths = np.minimum(source_letters.lengths(), np.iinfo(WIDTH_RECORD).max).astype(WIDTH_RECORD)
     packed = [each.packed(sound) for each in links]
+    lowest = np.full(len(lines), MAX_PAIR_TOKENS, np.int32)
+    np.minimum.at(lowest, links[0].pair, np.minimum(links[0].source, links[0].target).clip(0).astype(np.int32))
     rows = PAIRS.batch(
         len(lines),
         **shared,
         line=lines,
+        problem=None,
+        hints=None,
         name=names,
-        sentence_id=ids,
-        target_id=_sampled_ids(target, SAMPLED_TARGETS if block.first == 1 else 0),
+        sentence_id=ids if settings.join == "letters" else None,
+        pair_id=mixed(ids, hashes(target.text) ^ id_of(settings.language)),
+        links_id=mixed(*map(hashes, packed)),
+        lowest_index=pa.array(lowest, mask=lowest == MAX_PAIR_TOKENS),
         widths=pack_records(widths, source.offsets),
         target=target.text,
         links=packed[0],
         reverse_links=packed[1] if len(packed) > 1 else None,
     )
-    if sound.any():
-        is_own = sound[links[0].pair]
-        lowest = np.minimum(links[0].source, links[0].target)[is_own]
-        yield PAIR_BLOCKS.block(
-            rows if sound.all() else rows.filter(sound),
-            **shared,
-            lowest_index=int(lowest.min()) if len(lowest) else None,
-            linked=int(marked(links[0].pair[is_own], len(lines)).sum()),
-        )
+    yield rows if sound.all() else rows.filter(sound)
 
 
 def _readable(token: str) -> str:
@@ -182,10 +185,10 @@ def _readable(token: str) -> str:
     return re.sub(r"[\x00-\x20]", "\u00a0", unescape(token)) or token
 
 
-def _sampled_ids(target: Line, size: int) -> pa.Array:
-    sample = Tokens.of(target.text[:size])
-    ids = pa.array(hashes(pack(letters_of(sample.tokens).strings(), sample.offsets, "")))
-    return pa.concat_arrays([ids, pa.nulls(len(target.sizes) - len(ids), pa.int64())])
+def sentence_ids(lines: Sequence[str]) -> list[int]:
+    """The ids that tokenised lines would have as sources."""
+    split = Tokens.of(pa.array(lines, pa.string()))
+    return hashes(pack(letters_of(split.tokens).strings(), split.offsets, "")).tolist()
 
 
 def range_problems(

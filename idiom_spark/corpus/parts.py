@@ -2,16 +2,18 @@
 
 import glob
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from idiom_spark.corpus.digests import digests
 from idiom_spark.errors import ConfigError, InputError
-from idiom_spark.store.cache import id_of
 from idiom_spark.store.files import File, Files, escape, local_path
+from idiom_spark.store.keys import id_of
 
 UNREADABLE = (".xz", ".lzma", ".zst", ".zip", ".7z", ".lz4", ".snappy", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2")
+COMPRESSION_RATIO = 5
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,12 @@ class Part:
     def name(self) -> str:
         """The file that messages about the whole part name."""
         return next(iter(self.inputs.values())).name
+
+
+def text_bytes(parts: Iterable[Part]) -> int:
+    """Roughly how much text the parts hold."""
+    files = (each.file for part in parts for each in part.inputs.values())
+    return sum(file.size * (COMPRESSION_RATIO if file.name.endswith((".gz", ".bz2")) else 1) for file in files)
 
 
 def is_relative(pattern: str) -> bool:
@@ -70,27 +78,42 @@ class Corpus:
 
     def parts(self, patterns: Mapping[str, Iterable[str]], settings: Any) -> list[Part]:
         """The sorted matches of each role's patterns, paired up one to one."""
-        found = {role: self.find(each) for role, each in patterns.items()}
+        matched = {role: self._files_of(each) for role, each in patterns.items()}
+        inputs = {each.file.uri: each for each in self.inputs([file for files in matched.values() for file in files])}
+        found = {role: [inputs[file.uri] for file in files] for role, files in matched.items()}
         if len({len(inputs) for inputs in found.values()}) > 1:
             counts = ", ".join(f"`{role}` {len(inputs)} ({inputs[0].name}, …)" for role, inputs in found.items())
             raise ConfigError(f"These settings must match equally many files, but they match: {counts}.")
         return [Part(dict(zip(found, inputs, strict=True)), settings) for inputs in zip(*found.values(), strict=True)]
 
     def find(self, patterns: Iterable[str]) -> list[Input]:
-        files = {file.uri: file for pattern in patterns for file in self._matches(pattern)}
-        inputs = [Input(self._name(file), file, self._digest(file)) for file in files.values()]
-        for each in inputs:
-            if each.name.lower().endswith(UNREADABLE):
-                raise InputError(f"{_unreadable(each.name)}.")
-            if each.file.name.startswith(("_", ".")):
-                raise InputError(f"{each.name}: Spark skips files whose name starts with `_` or `.`. Rename it.")
-        return inputs
+        return self.inputs(self._files_of(patterns))
+
+    def inputs(self, files: Sequence[File]) -> list[Input]:
+        """The files with their hashes. A remote one would be downloaded, so its size and time may vouch for it."""
+        remote = (file for file in files if not local_path(file.uri))
+        known = {file.uri: self._digests.get((self._name(file), file.size, file.modified)) for file in remote}
+        hashed = digests(self.files.spark, [file for file in files if not known.get(file.uri)])
+        return [Input(self._name(file), file, known.get(file.uri) or hashed[file.uri]) for file in files]
 
     def confirm_unchanged(self, parts: Iterable[Part]) -> None:
-        for each in (each for part in parts for each in part.inputs.values()):
-            is_there = self.files.glob(escape(each.file.uri)) == [each.file]
-            if not is_there or (local_path(each.file.uri) and self.files.digest(each.file.uri) != each.digest):
+        read = [each for part in parts for each in part.inputs.values()]
+        folders = {each.file.uri.rpartition("/")[0] for each in read}
+        now = {file.uri: file for folder in folders for file in self.files.list_folder(folder)}
+        same = [each.file for each in read if now.get(each.file.uri) == each.file]
+        hashed = digests(self.files.spark, [file for file in same if local_path(file.uri)])
+        for each in read:
+            if now.get(each.file.uri) != each.file or hashed.get(each.file.uri, each.digest) != each.digest:
                 raise InputError(f"{each.name} changed while it was read. Run again once it is complete.")
+
+    def _files_of(self, patterns: Iterable[str]) -> list[File]:
+        files = list({file.uri: file for pattern in patterns for file in self._matches(pattern)}.values())
+        for file in files:
+            if file.name.lower().endswith(UNREADABLE):
+                raise InputError(f"{_unreadable(self._name(file))}.")
+            if file.name.startswith(("_", ".")):
+                raise InputError(f"{self._name(file)}: Spark skips files whose name starts with `_` or `.`. Rename it.")
+        return files
 
     def _matches(self, pattern: str) -> list[File]:
         prefix = f"{escape(self.root)}/" if is_relative(pattern) else ""
@@ -109,11 +132,6 @@ class Corpus:
                 )
             else:
                 yield entry
-
-    def _digest(self, file: File) -> str:
-        """Hashing a local file is cheap. A remote one would be downloaded, so its size and time vouch for it."""
-        known = None if local_path(file.uri) else self._digests.get((self._name(file), file.size, file.modified))
-        return known or self.files.digest(file.uri)
 
     def _name(self, file: File) -> str:
         return file.uri.removeprefix(f"{self.root}/").removeprefix("file:")

@@ -1,18 +1,60 @@
 """Trees to the rows of the sentences table, with the ids that alignments join on."""
 
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from idiom_spark.corpus import conll
 from idiom_spark.corpus.blocks import Block
 from idiom_spark.corpus.conll import Parsed
+from idiom_spark.corpus.sampling import check_language
 from idiom_spark.corpus.text import letters_of, prefix_ids_of
-from idiom_spark.execution.arrays import Array, Coded, hashes, lists, offsets_by, pack, pack_records
-from idiom_spark.schemas import SENTENCE_BLOCKS, SENTENCES
-from idiom_spark.schemas.packed import ALIAS, OCCURRENCE, SEPARATOR, TOKEN_RECORD, View
+from idiom_spark.corpus.trees import Trees
+from idiom_spark.execution.arrays import Array, Coded, expand, hashes, lists, offsets_by, offsets_of, pack, pack_records
+from idiom_spark.schemas import SENTENCES
+from idiom_spark.schemas.packed import ALIAS, SEPARATOR, TOKEN_RECORD, View
+from idiom_spark.schemas.table import Table
+from idiom_spark.text.languages.schemes import CLASS_OF_TAG, load_schemes
 
 MIN_WORDS_IF_CUT = 60
+OPENING_WORDS = 3
 MAX_WIDTH = 2**15 - 1
+SAMPLED_BYTES = 6000
+_TAG_AND_LABEL = re.compile(
+    r"^\d+\t[^\t\n]*\t([^\t\n]*)\t([^\t\n]*\t[^\t\n]*)\t[^\t\n]*\t\d+\t([^\t\n]*)", re.MULTILINE
+)
+
+
+def _kind_of_parses(block: Block) -> Hashable:
+    """The label scheme and whether there are lemmas, if the file opens with usual columns and known tags."""
+    opening = block.data["parses"][:SAMPLED_BYTES].decode("latin-1")
+    if "global.columns" in opening or not (words := _TAG_AND_LABEL.findall(opening)):
+        return None
+    lemmas, tags, labels = zip(*words, strict=True)
+    if CLASS_OF_TAG.keys().isdisjoint("\t".join(set(tags)).split("\t")):
+        return None
+    counts = Counter(labels).items()
+    known = {
+        name: sum(n for label, n in counts if scheme.knows(label.lower())) for name, scheme in load_schemes().items()
+    }
+    best = max(known, key=known.__getitem__)
+    return (best, set(lemmas) != {"_"}) if known[best] >= conll.MIN_KNOWN_LABELS * len(labels) else None
+
+
+# The divider is a malformed sentence, so that the last one of a file has no neighbour in the next.
+PARSES_LAYOUT = replace(conll.LAYOUT, kind=_kind_of_parses, divider=b"\n-\n\n")
+
+
+def check_parses(block: Block, parsed: Parsed, language: str) -> None:
+    """Refuse a file whose sentences are in another language."""
+    if block.first == 1:
+        offsets = parsed.trees.offsets
+        check_language(block, "parses", pack(parsed.trees.form.strings(), offsets, " "), language)
 
 
 def owned_sentences(block: Block, parsed: Parsed) -> range:
@@ -38,13 +80,14 @@ def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occur
     text = pack(spaced.take(trees.surface.codes + len(plain) * trees.space_after), offsets, SEPARATOR)
     packed_words, packed_tokens = pack(words.strings(), offsets, SEPARATOR), pack_records(tokens, offsets)
     sentence_id = hashes(written)
-    fields = (occurrences.values.field(field.name).cast(pa.string()) for field in OCCURRENCE)
+    fields = (occurrences.values.field(name).cast(pa.string()) for name in ("key", "positions", "inner"))
     found = pack(pc.binary_join_element_wise(*fields, SEPARATOR), occurrences.offsets.to_numpy(), "\n")
     owned = owned_sentences(block, parsed)
     rows = SENTENCES.batch(
         len(written),
         part=block.part.id,
         line=parsed.lines,
+        problem=None,
         sentence_id=sentence_id,
         parse_id=hashes(pc.binary_join_element_wise(text, packed_words, found, "\n")) ^ hashes(packed_tokens),
         aliases=_aliases(written, by_words, sentence_id, parsed),
@@ -53,15 +96,22 @@ def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occur
         text=text,
         words=packed_words,
         tokens=packed_tokens,
+        opening=_opening_ids(trees),
         occurrences=occurrences,
     )
     return rows[owned.start : owned.stop]
 
 
-def problem_rows(block: Block, parsed: Parsed) -> pa.RecordBatch:
+def problem_rows(block: Block, parsed: Parsed, table: Table) -> pa.RecordBatch:
+    """A row of `table` for each malformed sentence that the block owns."""
     owned = [problem for start, problem in parsed.problems.items() if start in block.owned]
-    lines, causes = [line for line, _ in owned], [cause for _, cause in owned]
-    return SENTENCE_BLOCKS.batch(len(owned), part=block.part.id, problem_line=lines, problem=causes)
+    columns = {"part": block.part.id, "line": [line for line, _ in owned], "problem": [cause for _, cause in owned]}
+    return table.batch(len(owned), **columns, **table.null_but(*columns))
+
+
+def _opening_ids(trees: Trees) -> Array:
+    starts, sizes = trees.offsets[:-1], np.minimum(np.diff(trees.offsets), OPENING_WORDS)
+    return hashes(pack(trees.form[expand(starts, starts + sizes)[1]].strings(), offsets_of(sizes), " "))
 
 
 def _aliases(written: pa.Array, by_words: pa.Array, sentence_id: Array, parsed: Parsed) -> pa.Array:

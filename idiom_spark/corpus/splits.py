@@ -1,9 +1,9 @@
 """Large files as pieces of whole lines, read in splits."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, pairwise, takewhile
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 from urllib.parse import unquote
 
 import numpy as np
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.corpus.lines import MAX_LINE_BYTES, Lines, is_compressed, line_ends
+from idiom_spark.corpus.lines import MAX_LINE_BYTES, Lines, head_of, is_compressed, line_ends
 from idiom_spark.corpus.parts import Input
 from idiom_spark.execution.frames import small_table
 from idiom_spark.schemas.table import Table
@@ -42,6 +42,20 @@ def _piece(file: int, split: int, start: int, lines: int, data: bytes) -> pa.Rec
     return PIECE.batch(1, file=file, split=split, start=start, lines=lines, size=len(data), data=[packed])
 
 
+def unpacked(piece: Mapping[str, Any]) -> bytes:
+    return pa.decompress(piece["data"], piece["size"], "lz4", asbytes=True)
+
+
+def heads_of(pieces: DataFrame) -> DataFrame:
+    """The `file` of each piece, and as `data` its first lines, uncompressed."""
+    heads = PIECE.only("file", "data")
+
+    def kernel(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        return (heads.taken(rows, data=[head_of(unpacked(row)) for row in rows.to_pylist()]) for rows in batches)
+
+    return heads.from_batches(pieces, kernel)
+
+
 def _from_disk(spark: SparkSession, inputs: Sequence[Input], most_lines: int, split_bytes: int) -> DataFrame:
     splits = [
         (file, start)
@@ -53,7 +67,7 @@ def _from_disk(spark: SparkSession, inputs: Sequence[Input], most_lines: int, sp
         name = inputs[file].name
         with cast(Path, local_path(inputs[file].file.uri)).open("rb") as stream:
             pieces = (
-                _unpacked(Lines(name, stream), most_lines)
+                _decompressed(Lines(name, stream), most_lines)
                 if is_compressed(name)
                 else _cut(_split_of(stream, start, split_bytes), most_lines)
             )
@@ -66,7 +80,7 @@ def _from_disk(spark: SparkSession, inputs: Sequence[Input], most_lines: int, sp
     return PIECE.from_batches(spark.range(0, len(splits), 1, len(splits)), read_all)
 
 
-def _unpacked(lines: Lines, most_lines: int) -> Iterator[bytes]:
+def _decompressed(lines: Lines, most_lines: int) -> Iterator[bytes]:
     return takewhile(bool, (lines.take(range(first, first + most_lines)) for first in count(1, most_lines)))
 
 

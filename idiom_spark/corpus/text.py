@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.corpus.blocks import Block
-from idiom_spark.corpus.lines import line_ends
+from idiom_spark.corpus.lines import head_of, line_ends
 from idiom_spark.errors import InputError
 from idiom_spark.execution.arrays import Array, Coded, hashes, unpack_records
 
@@ -19,7 +19,6 @@ from idiom_spark.execution.arrays import Array, Coded, hashes, unpack_records
 CUT_TOKENS = (100, 101)
 PREFIX_LETTERS = 200
 
-OPENING_BYTES = 2**16
 
 # Control characters, line separators and non-characters, as part of a character class for both `re` and Arrow.
 CONTROLS = "\\x00-\\x08\\x0b-\\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufffe\uffff"
@@ -49,8 +48,8 @@ def utf8(block: Block, role: str, encoding: str) -> bytes:
 
 def opening(block: Block, role: str, encoding: str) -> str:
     """The first whole lines of the block's file, which show its format. Bad bytes are for `utf8` to refuse."""
-    data = block.data[role][:OPENING_BYTES] if block.first == 1 else b""
-    return data[: data.rfind(b"\n") + 1].decode(encoding, "replace").replace("\ufeff", "")
+    data = head_of(block.head.get(role) or block.data[role])
+    return data.decode(encoding, "replace").replace("\ufeff", "")
 
 
 def _why_undecodable(data: bytes, error: UnicodeDecodeError) -> str:

@@ -4,12 +4,12 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS
-from idiom_spark.execution.frames import small_table
-from idiom_spark.schemas import SENTENCES
-from idiom_spark.schemas.packed import POSITION_BITS
+from idiom_spark.corpus.repeats import without_repeats
+from idiom_spark.execution.frames import with_file
+from idiom_spark.schemas.packed import position_of
 from idiom_spark.translations.examples import examples
 from idiom_spark.translations.gdex import LONGEST, SHORTEST
-from idiom_spark.translations.tables import CHOSEN_EXAMPLES, SHORTLIST
+from idiom_spark.translations.translations import untranslated
 
 MAX_LISTED_SHARE = 0.5
 CHOICES_PER_EXAMPLE = 2
@@ -20,10 +20,7 @@ def _occurrences(found: DataFrame) -> DataFrame:
 
 
 def occurrences(found: DataFrame, names: dict[int, str]) -> DataFrame:
-    files = small_table(
-        found.sparkSession, [{"part": part, "file": name} for part, name in names.items()], "part long, file string"
-    )
-    named = _occurrences(found).join(F.broadcast(files), "part", "inner")
+    named = with_file(_occurrences(found), names)
     return named.withColumn("word_ids", F.array_join(F.col("word_ids").cast("array<string>"), " "))
 
 
@@ -62,20 +59,27 @@ def usage(entries: DataFrame, found: DataFrame, candidates: DataFrame, rankings:
 
 
 def entry_examples(
-    found: DataFrame, sentences: DataFrame, pairs: DataFrame, most: int, language: str, names: dict[int, str]
+    found: DataFrame,
+    sentences: DataFrame,
+    pairs: DataFrame,
+    repeats: DataFrame,
+    most: int,
+    language: str,
+    names: dict[int, str],
 ) -> DataFrame:
     """The ranking's way of choosing examples, among each entry's sentences of the most fitting length."""
     misfit = F.greatest(F.col("length") - LONGEST, 4 * (SHORTEST - F.col("length")), F.lit(0))
     place = F.row_number().over(Window.partitionBy("entry").orderBy(misfit, F.xxhash64("part", "line"), "positions"))
-    best = _occurrences(found).select("entry", "part", "line", "length", "positions", "size").withColumn("place", place)
+    best = (
+        without_repeats(_occurrences(found), repeats)
+        .select("entry", "part", "line", "length", "positions", "size")
+        .withColumn("place", place)
+    )
     chosen = best.where(F.col("place") <= CHOICES_PER_EXAMPLE * most).withColumn("expression", F.xxhash64("entry"))
-    parses = SENTENCES.rows(sentences, "part", "line", "parse_id")
-    shortlist = chosen.join(parses, ["part", "line"], "inner").select("expression", "size", "positions", "parse_id")
-    untranslated = {name: F.lit(None) for name in SHORTLIST.columns if name not in shortlist.columns}
-    shortlist = SHORTLIST.conform(shortlist.withColumns(untranslated))
+    shortlist = untranslated(chosen.join(sentences.select("part", "line", "parse_id"), ["part", "line"], "inner"))
     entries = _occurrences(found).select("entry", F.xxhash64("entry").alias("expression")).distinct()
-    rows = examples(shortlist, sentences, pairs, None, most, language, names)
-    return CHOSEN_EXAMPLES.rows(rows).join(entries, "expression", "inner")
+    rows = examples(shortlist, sentences, pairs, repeats, most, language, names)
+    return rows.join(entries, "expression", "inner")
 
 
 def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rankings: DataFrame) -> DataFrame:
@@ -85,9 +89,7 @@ def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rank
     keys = candidates.join(high, ["pattern", "lemmas"], "left_semi").select(
         "pattern", "lemmas", F.size("words").alias("size"), F.explode("keys").alias("key")
     )
-    ids = F.array(
-        *(F.shiftright("positions", slot * POSITION_BITS) % 2**POSITION_BITS + 1 for slot in range(MAX_PATTERN_WORDS))
-    )
+    ids = F.array(*(position_of(F.col("positions"), slot) + 1 for slot in range(MAX_PATTERN_WORDS)))
     uses = sentences.select("part", "line", F.inline("occurrences")).join(F.broadcast(keys), "key", "inner")
     uses = uses.select(
         "pattern", "lemmas", "part", "line", F.slice(ids, 1, F.col("size")).cast("array<int>").alias("own")

@@ -11,6 +11,7 @@ from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.lexicons.ding import SIDES, Subentry, read_ding
 from idiom_spark.store.published import open_release
 from idiom_spark.store.sheet_reader import WORKBOOKS, clean, column_name, read_lines, read_table
+from idiom_spark.text.identification import require_language
 
 MAX_ENTRIES = 1_000_000
 COLUMNS = ("entry", "expression", "idiom", "lemmas")
@@ -50,6 +51,7 @@ def read_entries(path: Path, source: Source, lexicon: Lexicon) -> list[Entry]:
             )
     if not entries:
         raise InputError(f"{path} holds no entries. Write one a line, or one a row under the header `entry`.")
+    require_language(list(entries), source.language, str(path))
     return list(entries.values())
 
 

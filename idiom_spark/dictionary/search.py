@@ -15,7 +15,6 @@ from idiom_spark.config import Reading
 from idiom_spark.corpus import conll
 from idiom_spark.corpus.blocks import Block
 from idiom_spark.corpus.sentences import owned_sentences
-from idiom_spark.corpus.text import lines_of
 from idiom_spark.corpus.trees import Trees
 from idiom_spark.dictionary.finder import Matches, all_tokens, as_listed, find
 from idiom_spark.dictionary.lexicon import Lexicon, load_lexicon
@@ -55,10 +54,12 @@ def search_block(block: Block, queries: Queries, language: str, reading: Reading
         key=pc.if_else(size > 1, shared["key"], None),
         positions=shared["positions"],
         size=size,
+        cupt=None,
     )
     column = _annotations(tokens, offsets, _categories(matches, queries), trees)
-    cupt = _cupt(lines_of(block, "parses", reading.encoding), block.first, parsed, owned, column)
-    yield FOUND.batch(1, part=block.part.id, line=block.owned.start, cupt=[gzip.compress(cupt.encode(), 1, mtime=0)])
+    cupt = _cupt(conll.usual_lines(parsed), block.first, parsed, owned, column)
+    whole = {"part": block.part.id, "line": block.owned.start, "cupt": [gzip.compress(cupt.encode(), 1, mtime=0)]}
+    yield FOUND.batch(1, **whole, **FOUND.null_but(*whole))
 
 
 def _categories(matches: Matches, queries: Queries) -> pa.Array:

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from idiom_spark.candidates.keys import lemmas_of
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.config import Reading
 from idiom_spark.corpus import conll
@@ -19,7 +18,7 @@ from idiom_spark.dictionary.reader import Tagged
 from idiom_spark.dictionary.search import wording_of
 from idiom_spark.dictionary.tables import SURVEY
 from idiom_spark.execution.arrays import Array, Coded, expand, hashes, offsets_by, pack
-from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.schemas.packed import SEPARATOR, lemmas_of
 from idiom_spark.text.languages.schemes import NAME, NOUN, PREPOSITION, WORD_CLASSES
 
 PHRASES = 10_000
@@ -37,14 +36,14 @@ def survey_block(block: Block, pairs: list[str], language: str, reading: Reading
     phrase, tags = _phrases(trees, is_owned, lexicon)
     order = hashes(pc.binary_join_element_wise(phrase, tags, SEPARATOR))
     kept = np.unique(order, return_index=True)[1][:PHRASES]
-    yield SURVEY.batch(len(kept), order=order[kept], phrase=phrase.take(kept), tags=tags.take(kept))
+    yield SURVEY.batch(len(kept), order=order[kept], phrase=phrase.take(kept), tags=tags.take(kept), pair=None)
 
     forms = trees.form.map(lambda form: folded(form, lexicon))
     first = np.flatnonzero(forms.isin({pair.split(" ")[0] for pair in pairs}) & is_owned)
     first = first[first + 1 < trees.offsets[trees.sentence[first] + 1]]
     seen = pc.unique(pc.binary_join_element_wise(forms[first].strings(), forms[first + 1].strings(), " "))
     attested = seen.filter(pc.is_in(seen, pa.array(pairs, pa.string())))
-    yield SURVEY.batch(len(attested), pair=attested)
+    yield SURVEY.batch(len(attested), pair=attested, **SURVEY.null_but("pair"))
 
 
 def sampled_phrases(survey: DataFrame) -> list[Tagged]:

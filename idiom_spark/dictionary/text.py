@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.candidates.keys import lemmas_of
 from idiom_spark.candidates.relations import Edges
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.dictionary.lexicon import Lexicon, base_of, folded
 from idiom_spark.dictionary.queries import EXACT, GOVERNING, REFLEXIVE, parts_of
 from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, offsets_of, rows_of
+from idiom_spark.schemas.packed import lemmas_of
 from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, OTHER, PREPOSITION, PRONOUN
 
 

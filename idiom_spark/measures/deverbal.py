@@ -1,38 +1,30 @@
 """Whether an expression's noun names an action, as the noun of a support-verb construction does."""
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
-from idiom_spark.candidates.keys import lemmas_of
-from idiom_spark.execution.arrays import Coded, first_by, flatten, rows_of
+from idiom_spark.candidates.types import first_of_class
+from idiom_spark.schemas.packed import class_of, lemma_of
 
 MIN_STEM = 4
 MAX_VERB_ENDING, MAX_NOUN_ENDING = 2, 4
 MIN_VERB_USES = 3
 # Derivation often adds or removes an umlaut or an accent: `Ausdruck`, `ausdrücken`.
-_PLAIN = str.maketrans("äöüáéíóúàèê", "aouaeiouaee")
+_ACCENTED, _PLAIN = "äöüáéíóúàèê", "aouaeiouaee"
 
 
-def frequent_verbs(vocabulary: pa.RecordBatch) -> pa.Array:
-    words = vocabulary["repaired"]
-    return pc.unique(
-        words.filter(pc.and_(pc.ends_with(words, "/V"), pc.greater_equal(vocabulary["count"], MIN_VERB_USES)))
-    )
+def deverbal_nouns(expressions: DataFrame, vocabulary: DataFrame) -> DataFrame:
+    """For each expression that has a noun: 1 if the first shares its stem with a verb of the corpus, and else 0."""
+    verbs = vocabulary.select(F.col("repaired").alias("word"), "count")
+    verbs = verbs.where((class_of(F.col("word")) == "V") & (F.col("count") >= MIN_VERB_USES))
+    verb_stems = _with_stems(verbs, MAX_VERB_ENDING).select("stem", F.lit(1.0).alias("is_verb")).distinct()
+    nouns = expressions.select("id", first_of_class("words", "N").alias("word")).dropna()
+    stems = _with_stems(nouns, MAX_NOUN_ENDING).join(verb_stems, "stem", "left")
+    return stems.groupBy("id").agg(F.coalesce(F.max("is_verb"), F.lit(0.0)).alias("deverbal_noun"))
 
 
-def _stems(lemma: str, longest_ending: int) -> list[str]:
-    plain = lemma.lower().translate(_PLAIN)
-    return [plain[:size] for size in range(max(len(plain) - longest_ending, MIN_STEM), len(plain) + 1)]
-
-
-def deverbal_noun(words: pa.Array, verbs: pa.Array) -> pa.Array:
-    """1 or 0 for each list of words by its first noun, and null if it has none."""
-    verb_stems = {stem for verb in lemmas_of(verbs).to_pylist() for stem in _stems(verb, MAX_VERB_ENDING)}
-    items, offsets = flatten(words)
-    nouns = np.flatnonzero(pc.ends_with(items, "/N").to_numpy(zero_copy_only=False))
-    shares_stem = Coded.of(lemmas_of(items.take(nouns))).numbers(
-        lambda noun: not verb_stems.isdisjoint(_stems(noun, MAX_NOUN_ENDING)), float
-    )
-    first = first_by(rows_of(offsets)[nouns], np.arange(len(nouns)), len(words))
-    return pa.array(shares_stem).take(pa.array(first, mask=first < 0))
+def _with_stems(words: DataFrame, longest_ending: int) -> DataFrame:
+    """A row for each ending that the word might have. The stem is null where too little would be left."""
+    plain = words.withColumn("plain", F.translate(F.lower(lemma_of(F.col("word"))), _ACCENTED, _PLAIN))
+    cut = plain.withColumn("size", F.explode(F.sequence(F.length("plain") - longest_ending, F.length("plain"))))
+    return cut.withColumn("stem", F.when(F.col("size") >= MIN_STEM, F.left("plain", "size")))

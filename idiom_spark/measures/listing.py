@@ -1,12 +1,14 @@
 """Ranks and counts for the jobs other than `rank`."""
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+
+from idiom_spark.execution.ranks import with_row_number
 
 
 def with_rank(rows: DataFrame) -> DataFrame:
-    order = Window.partitionBy("pattern").orderBy(F.desc("score"), F.desc("frequency"), "lemmas")
-    return rows.withColumn("rank", F.row_number().over(order))
+    """Add each row's `rank` in its pattern, by falling `score`."""
+    return with_row_number(rows, "rank", ["pattern"], -F.col("score"), F.desc("frequency"), "lemmas")
 
 
 def counts_by(rows: DataFrame, column: str) -> dict[str, int]:

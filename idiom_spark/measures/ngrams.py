@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 
-import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.ngrams.config import Ngrams
+from idiom_spark.candidates.ngrams.counting import margins, ngram_id, wordings
 from idiom_spark.candidates.ngrams.patterns import PHRASE
-from idiom_spark.execution.arrays import Array
 from idiom_spark.measures import association
 from idiom_spark.measures.association import Counts
+from idiom_spark.measures.information import entropy
 from idiom_spark.measures.listing import with_rank
-from idiom_spark.schemas.ngrams import MAX_FULL_TABLE, MEASURES, NEED_FULL_TABLE, NGRAMS, PAIRS, SINGLES
+from idiom_spark.schemas.ngrams import MAX_FULL_TABLE, MEASURES, NEED_FULL_TABLE, PAIRS, SINGLES, WORD_SLOTS
 
 FORMULAS = {
     "pmi": association.pmi,
     "npmi": association.npmi,
     "lmi": association.lmi,
-    "stc": association.pmi,
     "sii": association.sii,
     "t_score": association.t_score,
     "dice": association.dice,
@@ -27,19 +26,42 @@ FORMULAS = {
 }
 
 
-def scored(ngrams: pa.RecordBatch) -> pa.RecordBatch:
-    """NGRAMS, from COUNTED rows that all have the same length."""
-    size = ngrams["n"][0].as_py()
-
-    def margins(names: Sequence[str]) -> tuple[Array, ...]:
-        return tuple(ngrams[name].to_numpy().astype(float) for name in names)
-
-    observed, total = margins(["frequency", "total"])
-    counts = Counts(
-        observed, margins(list(SINGLES)[:size]), total, margins(list(PAIRS) if size == MAX_FULL_TABLE else [])
+def ngrams(token_ngrams: DataFrame, frequencies: DataFrame, settings: Ngrams) -> DataFrame:
+    """The frequent n-grams, with their wording, their margins and their measures."""
+    counted = with_permutation_entropy(frequencies).where(F.col("frequency") >= settings.min_frequency)
+    rows = (
+        counted.select(ngram_id(), "n", "frequency", "evidence", "permutation_entropy")
+        .join(margins(frequencies, settings), "id", "inner")
+        .join(wordings(token_ngrams, frequencies, settings), "id", "inner")
     )
-    names = [name for name in FORMULAS if size <= MAX_FULL_TABLE or name not in NEED_FULL_TABLE]
-    return NGRAMS.taken(ngrams, **{name: FORMULAS[name](counts) for name in names})
+    return with_association(rows, settings.sizes)
+
+
+def with_permutation_entropy(frequencies: DataFrame) -> DataFrame:
+    """Add the entropy of the orders that each n-gram's words occur in (Zhang et al. 2006)."""
+    same_words = Window.partitionBy("words")
+    rows = frequencies.withColumn("words", F.xxhash64(F.sort_array(F.array(*WORD_SLOTS))))
+    rows = rows.withColumn("share", F.col("evidence") / F.sum("evidence").over(same_words))
+    return rows.withColumn("permutation_entropy", entropy(F.col("share"), same_words))
+
+
+def with_association(ngrams: DataFrame, sizes: Sequence[int]) -> DataFrame:
+    """Add the association measures of n-grams of these lengths, from their margins."""
+
+    def counts_of(size: int) -> Counts[Column]:
+        observed, total, *singles = (
+            F.col(name).cast("double") for name in ("evidence", "total", *list(SINGLES)[:size])
+        )
+        pairs = tuple(F.col(name).cast("double") for name in PAIRS if size == MAX_FULL_TABLE)
+        return Counts(observed, tuple(singles), total, pairs)
+
+    counts = {size: counts_of(size) for size in sizes}
+
+    def measure(name: str) -> Column:
+        known = (size for size in sizes if size <= MAX_FULL_TABLE or name not in NEED_FULL_TABLE)
+        return F.coalesce(*(F.when(F.col("n") == size, FORMULAS[name](counts[size])) for size in known), F.lit(None))
+
+    return ngrams.withColumns({name: measure(name) for name in FORMULAS}).withColumn("stc", F.col("pmi"))
 
 
 def rankings(ngrams: DataFrame, settings: Ngrams) -> DataFrame:

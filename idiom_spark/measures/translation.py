@@ -1,121 +1,160 @@
-"""Set each link inside an expression beside its counts in the whole corpus, and score the expression."""
+"""How unlike its words an expression is translated. `docs/methods.md` defines the measures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
 
-from idiom_spark.corpus.exchange import PIECES, gather, pieces, scatter
-from idiom_spark.execution.arrays import Array, Coded, Groups, hashes_of, matches, mixed
-from idiom_spark.execution.cells import Batches, concatenated, summed
-from idiom_spark.measures.translation_formulas import CONTENT_CLASSES, USUAL_TRANSLATIONS, score_collections
-from idiom_spark.schemas import ALIGNMENT_COLLECTIONS, ALIGNMENT_SCORES, LINK_LEXICON
+from idiom_spark.candidates.types import EXPRESSION, expression_id
+from idiom_spark.execution.sums import exact_sum, weighted_mean, weighted_sum
+from idiom_spark.measures.collections import OCCURRENCES
+from idiom_spark.measures.information import chao_shen_entropy, entropy
 
-WORD = ("language", "lemma", "word_class")
-SCORED = ("pattern", "lemmas", "language")
-OCCURRENCES = ("aligned", "translated", "in_one_word")
-
-
-def language_links(lexicon: DataFrame) -> dict[str, int]:
-    def add_up(batches: Batches) -> Iterator[pa.RecordBatch]:
-        return (summed(rows.filter(rows["rank"].is_valid()), ["language"]) for rows in batches)
-
-    sums = LINK_LEXICON.only("language", "count")
-    totals = summed(sums.collect(sums.from_rows(lexicon, ["language", "rank", "count"], add_up)), ["language"])
-    return dict(sorted(zip(totals["language"].to_pylist(), totals["count"].to_pylist(), strict=True)))
+CONTENT_CLASSES = ("noun", "name", "verb", "adjective", "adverb")
+# A word's usual translations: of its most frequent, those at least a tenth as frequent as the first.
+USUAL_TRANSLATIONS, USUAL_SHARE = 6, 0.1
+STEM_LETTERS = 4
+# Rows are shuffled by the word. The first column sorts quickly, as few rows share it.
+WORD_IN_COLLECTION = ("collection", "position", "word")
 
 
-def alignment_scores(
-    collections: DataFrame, lexicon: DataFrame, totals: Mapping[str, int], default_translations: int, buckets: int
-) -> DataFrame:
-    """`totals` are the links of each language. Rows meet first by their word, and then by their expression."""
-
-    def cut_links(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        keys, group = _keys(rows), mixed(*(hashes_of(rows[name]) for name in SCORED))
-        columns = {name: rows[name] for name in rows.schema.names if name != "lemma"}
-        return pieces("links", pa.record_batch(columns | keys | {"group": group}), keys["word"], buckets)
-
-    def cut_known(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = rows.filter(rows["translation"].is_valid())
-        keys, usual = (
-            _keys(rows),
-            pc.if_else(pc.less_equal(rows["rank"], USUAL_TRANSLATIONS), rows["translation"], None),
-        )
-        counts = {name: rows[name] for name in ("count", "rank", "word_links", "translation_links")}
-        return pieces("known", pa.record_batch(keys | counts | {"usual": usual}), keys["word"], buckets)
-
-    def by_word(links: pa.RecordBatch | None = None, known: pa.RecordBatch | None = None) -> Iterator[pa.RecordBatch]:
-        if links is not None:
-            rows = with_corpus_counts(links, known, totals)
-            yield from pieces("rows", rows, rows["group"].to_numpy(), buckets)
-            named = links.take(Groups.by(links["group"].to_numpy()).first()).select(["group", *SCORED, *OCCURRENCES])
-            yield from pieces("expressions", named, named["group"].to_numpy(), buckets)
-
-    def by_expression(rows: pa.RecordBatch, expressions: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        expressions = expressions.take(Groups.by(expressions["group"].to_numpy()).first())
-        scores = score_collections(
-            rows, {name: expressions[name].to_numpy() for name in OCCURRENCES}, default_translations
-        )
-        columns = {name: pa.array(values, from_pandas=True) for name, values in scores.items()}
-        yield ALIGNMENT_SCORES.batch(
-            len(expressions), **{name: expressions[name] for name in (*SCORED, "aligned")}, **columns
-        )
-
-    sides = [
-        scatter(collections, cut_links, list(ALIGNMENT_COLLECTIONS.columns)),
-        scatter(lexicon, cut_known, list(LINK_LEXICON.columns)),
-    ]
-    return gather([gather(sides, by_word, PIECES, buckets)], by_expression, ALIGNMENT_SCORES, buckets)
+def surprisal(outside: Column, outside_total: Column, prior: Column) -> Column:
+    """-ln P(translation | word), from the word's links outside the expression and one more that follows the prior."""
+    return -F.ln((outside + prior) / (outside_total + 1))
 
 
-def _keys(rows: pa.RecordBatch) -> dict[str, Array]:
-    word = mixed(*(hashes_of(rows[name]) for name in WORD))
-    return {"word": word, "link": mixed(word, hashes_of(rows["translation"].fill_null("")))}
+def pda(default_links: Column, links: Column) -> Column:
+    """The proportion of default alignments (Villada Moirón and Tiedemann 2006). Low is idiomatic."""
+    return F.try_divide(F.sum(default_links), F.sum(links))
 
 
-def with_corpus_counts(
-    links: pa.RecordBatch, known: pa.RecordBatch | None, totals: Mapping[str, int]
-) -> pa.RecordBatch:
-    """The links, and for each content word also its commonest translations that the expression lacks."""
-    word_links = _looked_up(known, "word", links["word"], "word_links")
-    corpus = {name: _looked_up(known, "link", links["link"], name) for name in ("count", "rank", "translation_links")}
-    # A part of a compound has links that the lexicon counts under the compound.
-    translation_links = np.maximum(corpus["translation_links"], links["count"].to_numpy())
-    rows = {
-        **{name: links[name] for name in ("group", "position", "word_class", "translation", "count", "in_lexicon")},
-        "corpus_count": corpus["count"],
-        "rank": corpus["rank"],
-        "word_links": word_links,
-        "target_share": translation_links
-        / Coded.of(links["language"]).numbers(lambda code: totals.get(code, 1), np.int64),
+def string_similarity(first: Column, second: Column) -> Column:
+    """One minus the edit distance, as a share of the longer string."""
+    return 1 - F.levenshtein(first, second) / F.greatest(F.length(first), F.length(second))
+
+
+def _word() -> Column:
+    return F.xxhash64("language", "lemma", "word_class").alias("word")
+
+
+def _collection() -> Column:
+    return F.xxhash64(expression_id(), "language").alias("collection")
+
+
+def with_corpus_counts(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
+    """Set each link inside an expression beside what the rest of the corpus says of its word.
+
+    `outside` counts the same link elsewhere, `outside_total` all the word's links elsewhere, and `target_share` is the
+    translation's share of its language's links.
+    """
+    link, is_link = F.xxhash64(_word(), "translation").alias("link"), F.col("translation").isNotNull()
+    known_links = lexicon.select(link, F.col("count").alias("in_corpus"), "rank", "translation_links")
+    known_words = lexicon.where(F.col("rank") == 1).select(_word(), "word_links", "language")
+    languages = known_words.groupBy("language").agg(F.sum("word_links").alias("language_links"))
+    inside = F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(Window.partitionBy(*WORD_IN_COLLECTION))
+    columns = {
+        "outside": F.greatest(F.col("in_corpus") - F.col("in_lexicon"), F.lit(0)),
+        "outside_total": F.greatest(F.col("word_links") - inside, F.lit(0)),
+        # A part of a compound has links that the lexicon counts under the compound.
+        "target_share": F.greatest("translation_links", "count") / F.coalesce("language_links", F.lit(1)),
     }
-    inside = pa.record_batch(rows)
-    if known is None:
-        return inside
-    slot = Groups.by(links["group"].to_numpy(), links["position"].to_numpy())
-    slots = slot.first()[Coded.of(links["word_class"]).isin(CONTENT_CLASSES)[slot.first()]]
-    usual = known.filter(known["usual"].is_valid())
-    which, found = matches(links["word"].to_numpy()[slots], usual["word"].to_numpy())
-    own_rank = corpus["rank"] <= USUAL_TRANSLATIONS
-    taken = np.zeros((slot.size, USUAL_TRANSLATIONS + 1), bool)
-    taken[slot.of[own_rank], corpus["rank"][own_rank]] = True
-    lacking = ~taken[slot.of[slots[which]], usual["rank"].to_numpy()[found]]
-    row, usual = slots[which[lacking]], usual.take(found[lacking])
-    zeros = np.zeros(len(row), np.int64)
-    others = {name: inside[name].take(row) for name in rows} | {
-        "translation": usual["usual"],
-        "count": zeros,
-        "in_lexicon": zeros,
-        "corpus_count": usual["count"],
-        "rank": usual["rank"].cast(pa.int64()),
-    }
-    return concatenated([inside, pa.record_batch(others)])
+    return (
+        collections.select("*", link, _word(), _collection(), expression_id().alias("id"))
+        .join(known_links, "link", "left")
+        .join(known_words.drop("language"), "word", "left")
+        .join(F.broadcast(languages), "language", "left")
+        .withColumns(columns)
+    )
 
 
-def _looked_up(known: pa.RecordBatch | None, key: str, wanted: pa.Array, column: str) -> Array:
-    """0 where the lexicon has no such row."""
-    if known is None:
-        return np.zeros(len(wanted), np.int64)
-    return known[column].take(pc.index_in(wanted, known[key])).fill_null(0).cast(pa.int64()).to_numpy()
+def word_scores(collections: DataFrame, lexicon: DataFrame, default_translations: int) -> DataFrame:
+    """The measures of each word of each expression in each language."""
+    count, rank, is_link = F.col("count"), F.col("rank"), F.col("translation").isNotNull()
+    links, same_word = F.when(is_link, count).otherwise(0), Window.partitionBy(*WORD_IN_COLLECTION)
+    totals = {"linked": links, "seen": count, "singletons": (links == 1).cast("int")}
+    rows = with_corpus_counts(collections, lexicon).withColumns(
+        {name: F.sum(each).over(same_word) for name, each in totals.items()}
+    )
+    linked, seen = F.col("linked"), F.col("seen")
+    each_link = F.when(is_link, surprisal(F.col("outside"), F.col("outside_total"), F.col("target_share")))
+    described = ("id", "language", "word_class", *OCCURRENCES, "linked", "seen")
+    scored = rows.groupBy(*WORD_IN_COLLECTION, *described).agg(
+        F.when(linked > 0, entropy(F.try_divide(links, linked))).alias("entropy"),
+        entropy(count / seen).alias("entropy_no_link_one"),
+        (entropy(links / seen) + (seen - linked) / seen * F.ln(seen)).alias("entropy_no_link_many"),
+        chao_shen_entropy(links, linked, F.col("singletons")).alias("entropy_corrected"),
+        exact_sum(F.try_divide(links, linked) * each_link).alias("surprisal"),
+        F.sum(F.when(rank <= default_translations, count).otherwise(0)).alias("default_links"),
+        F.max(F.when(is_link, F.col("outside"))).alias("most_outside"),
+        *(F.sum(F.when(rank == each, F.col("in_lexicon"))).alias(f"inside_{each}") for each in _usual_ranks()),
+    )
+    return _with_usual_translations(scored, lexicon).withColumn("unlinked", seen - linked)
+
+
+def _usual_ranks() -> range:
+    return range(1, USUAL_TRANSLATIONS + 1)
+
+
+def _with_usual_translations(words: DataFrame, lexicon: DataFrame) -> DataFrame:
+    """Add the `usual` translations of the content words, going by their links outside the expression."""
+    commonest = (
+        lexicon.where((F.col("rank") <= USUAL_TRANSLATIONS) & F.col("word_class").isin(*CONTENT_CLASSES))
+        .groupBy(_word())
+        .agg(F.sort_array(F.collect_list(F.struct("rank", "translation", "count"))).alias("commonest"))
+    )
+    links = [F.get("commonest", rank - 1) for rank in _usual_ranks()]
+    outside = [link["count"] - F.coalesce(f"inside_{rank}", F.lit(0)) for rank, link in enumerate(links, start=1)]
+    usual = (
+        F.when((count > 0) & (count >= F.col("least")), link["translation"])
+        for link, count in zip(links, outside, strict=True)
+    )
+    return (
+        words.join(commonest, "word", "left")
+        .withColumn("least", USUAL_SHARE * F.greatest("most_outside", *outside))
+        .withColumn("usual", F.array_compact(F.array(*usual)))
+    )
+
+
+def likeness(word_scores: DataFrame, collections: DataFrame) -> DataFrame:
+    """For each word: how far its expression's links are `alike` its usual translations, and how many are `literal`."""
+    translation, count = F.col("translation"), F.col("count")
+    links = collections.where(translation.isNotNull()).select(_collection(), "translation", "count")
+
+    def each_usual(compare: Callable[[Column], Column]) -> list[Column]:
+        usual = (F.get("usual", rank - 1) for rank in _usual_ranks())
+        return [F.when(each.isNotNull(), compare(each)) for each in usual]
+
+    similarity = F.greatest(*each_usual(lambda usual: string_similarity(translation, usual)))
+    stem = translation.substr(1, STEM_LETTERS)
+    shares_stem = reduce(or_, each_usual(lambda usual: usual.substr(1, STEM_LETTERS) == stem))
+    words = word_scores.where(F.size("usual") > 0).select("collection", "position", "usual")
+    return (
+        words.hint("shuffle_hash")
+        .join(links, "collection", "inner")
+        .groupBy("collection", "position")
+        .agg(weighted_sum(similarity, count).alias("alike"), F.sum(F.when(shares_stem, count)).alias("literal"))
+    )
+
+
+def alignment_scores(word_scores: DataFrame, collections: DataFrame, candidates: DataFrame) -> DataFrame:
+    """Entropy, pda, surprisal and the other translation measures, for each expression and language."""
+    linked, aligned, once = F.col("linked"), F.col("aligned"), F.lit(1)
+    is_content, is_noun = F.col("word_class").isin(*CONTENT_CLASSES), F.col("word_class") == "noun"
+    alike, literal = (F.when(is_content, F.coalesce(name, F.lit(0))) for name in ("alike", "literal"))
+    entropies = [name for name in word_scores.columns if name.startswith("entropy")]
+    words = word_scores.repartition("collection").join(
+        likeness(word_scores, collections), ["collection", "position"], "left"
+    )
+    scores = words.groupBy("collection", "id", "language", *OCCURRENCES).agg(
+        *((exact_sum(F.col(name)) / F.nullif(F.count(name), F.lit(0))).alias(name) for name in entropies),
+        pda(F.col("default_links"), linked).alias("pda"),
+        weighted_mean(F.when(is_content, F.col("surprisal")), linked).alias("surprisal"),
+        weighted_mean(F.when(is_noun, F.col("surprisal")), linked).alias("noun_surprisal"),
+        (F.avg("unlinked") / aligned).alias("unlinked_share"),
+        F.try_divide("in_one_word", "translated").alias("one_word_share"),
+        F.try_divide(weighted_mean(alike, once), F.sum(linked)).alias("string_similarity"),
+        (F.avg(F.when(is_content, F.least(literal, aligned))) / aligned).alias("literal_share"),
+    )
+    return scores.join(candidates.select("id", *EXPRESSION), "id", "inner")

@@ -25,7 +25,8 @@ from idiom_spark.lexicons.word_lists import Entry
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.pipelines.ngrams import corpus_parts, tokenise
 from idiom_spark.pipelines.titles import list_parts, read_entries, stored_pages
-from idiom_spark.store.cache import Announce, Cache, Stored, key_of
+from idiom_spark.store.cache import Announce, Cache, Stored
+from idiom_spark.store.keys import key_of
 from idiom_spark.text.codes import same_language
 from idiom_spark.text.identification import require_language
 from idiom_spark.text.keys import phrase_key

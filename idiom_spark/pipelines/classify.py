@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,28 +11,26 @@ from pydantic import Field
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark import schemas as tables
-from idiom_spark.candidates.repairs import repairs
 from idiom_spark.classify.clustering import Order
-from idiom_spark.classify.contexts import COLUMNS as CONTEXT_COLUMNS
-from idiom_spark.classify.contexts import contexts, link_surprisals, parts_with_documents
+from idiom_spark.classify.contexts import contexts, parts_with_documents
+from idiom_spark.classify.evidence import occurrence_links
 from idiom_spark.classify.lexis import lexis_of
 from idiom_spark.classify.occurrences import Clustering, clustered
 from idiom_spark.classify.page import write_readings
 from idiom_spark.classify.space import context_lemmas
-from idiom_spark.classify.tables import CLUSTERED, CONTEXTS, LINK_SURPRISALS, READINGS, TOKEN_CLUSTERS
-from idiom_spark.classify.uses import IDIOMATIC, WORD, Use
+from idiom_spark.classify.tables import CLUSTERED, CONTEXTS, OCCURRENCE_LINKS, READINGS, TOKEN_CLUSTERS
+from idiom_spark.classify.uses import IDIOMATIC, Use
 from idiom_spark.config import Config, Count, Settings
 from idiom_spark.errors import InputError
-from idiom_spark.execution.frames import small_table
-from idiom_spark.measures.translation import language_links
+from idiom_spark.execution.frames import small_table, with_file
 from idiom_spark.pipelines.ingest import Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, release_key, running
-from idiom_spark.pipelines.rank import REPORT, build_tables
+from idiom_spark.pipelines.rank import REPORT, build_ranking
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.published import Release
-from idiom_spark.workbench.lookup import Index
+from idiom_spark.text.lookup import Index
+from idiom_spark.text.tokens import WORD
 
 JOB = "classify"
 CHOSEN = ("id", "expression", "pattern", "lemmas", "rank", "frequency", "keys", "score")
@@ -83,7 +80,7 @@ def classify(
             lambda: cache.build(TOKEN_CLUSTERS, token_clusters, found.rows, names=names, files=parts.names),
             lambda: cache.build(READINGS, cluster_readings, found.rows, names=names),
         )
-        counts = found.summary | cache.remember("reading_counts", _counts, occurrences) | {"missing": missing}
+        counts = found.summary | cache.remember("label_counts", _counts, occurrences) | {"missing": missing}
         if missing:
             warning = f"{len(missing):,} of the expressions are not in the ranking, such as `{missing[0]}`."
             counts["warnings"] = [*counts["warnings"], f"{warning} {_hint(config)}"]
@@ -102,49 +99,44 @@ def build_clusters(
     cache: Cache, parts: Parts, config: ClassifyConfig, expressions: Sequence[str], guests: Sequence[Use] = ()
 ) -> Clustered:
     """The stages up to the ranking are those of `rank`, so either job finds what the other has cached."""
-    corpus, settings = ingest(cache, parts, config), config.classify
-    lean = config.model_copy(update={"dictionary": config.dictionary.model_copy(update={"enabled": False})})
-    build_tables(cache, corpus, parts, lean)
-    ranked, kept, words, lexicon, collections = (
-        cache.stored[table.name]
-        for table in (
-            tables.RANKINGS,
-            tables.CANDIDATES,
-            tables.VOCABULARY,
-            tables.LINK_LEXICON,
-            tables.ALIGNMENT_COLLECTIONS,
-        )
-    )
-    ranked, kept = ranked.rows(), kept.rows("id", "pattern", "lemmas", "keys")
+    with_pairs = config.model_copy(update={"dictionary": config.dictionary.model_copy(update={"enabled": True})})
+    corpus, settings = ingest(cache, parts, with_pairs), config.classify
+    with cache.concurrently():
+        ranked = build_ranking(cache, corpus, parts, config)
     chosen = cache.remember(
-        "chosen", choose, ranked, kept, listed=expressions, top=settings.top, language=config.language
+        "chosen",
+        choose,
+        ranked.rankings,
+        ranked.candidates,
+        listed=expressions,
+        top=settings.top,
+        language=config.language,
     )
     ids = {key: each["id"] for each in chosen for key in each["keys"]}
 
     def find_contexts() -> Stored:
-        running_text = cache.remember("documents", parts_with_documents, corpus.sentences.rows("part", "opens"))
-        repaired = cache.remember("context_repairs", repairs, words)
-        sentences = corpus.sentences.rows(*CONTEXT_COLUMNS, "problem")
-        return cache.build(CONTEXTS, contexts, sentences, ids=ids, running=running_text, repairs=repaired)
+        running_text = cache.remember("documents", parts_with_documents, corpus.sentences)
+        repairs = cache.remember("context_repairs", lambda rows: dict(map(tuple, rows.collect())), ranked.repairs)
+        return cache.build(CONTEXTS, contexts, corpus.sentences, ids=ids, running=running_text, repairs=repairs)
 
-    def find_surprisals() -> Stored:
-        if not (totals := cache.remember("language_links", language_links, lexicon)):
-            return cache.empty(LINK_SURPRISALS)
-        names = [{name: each[name] for name in ("id", "pattern", "lemmas")} for each in chosen]
-        return cache.build(
-            LINK_SURPRISALS, link_surprisals, collections.rows(), lexicon.rows(), chosen=names, totals=totals
-        )
+    def links_of_chosen(
+        links: DataFrame, repeats: DataFrame, collections: DataFrame, lexicon: DataFrame, chosen: Chosen
+    ) -> DataFrame:
+        listed = small_table(cache.spark, chosen, "id long, pattern string, lemmas string, keys array<string>")
+        return occurrence_links(links, repeats, collections, lexicon, listed)
 
-    found, surprisals = together(find_contexts, find_surprisals)
+    named = [{name: each[name] for name in ("id", "pattern", "lemmas", "keys")} for each in chosen]
+    linked = corpus.links.all, corpus.repeats, ranked.collections, ranked.lexicon
+    found, links = together(
+        find_contexts, lambda: cache.build(OCCURRENCE_LINKS, links_of_chosen, *linked, chosen=named)
+    )
     host = {name: each["id"] for each in chosen for name in each["names"]}
     lemmas = context_lemmas(guests, lexis_of(config.language))
     rows = cache.build(
         CLUSTERED,
-        partial(clustered, buckets=corpus.buckets),
+        clustered,
         found,
-        corpus.links,
-        surprisals,
-        ids=ids,
+        links,
         idioms=[each["id"] for each in chosen if each["score"] >= config.ranking.min_score],
         guests=[(host.get(use.expression, 0), SEPARATOR.join(own)) for use, own in zip(guests, lemmas, strict=True)],
         settings=Clustering(settings.order, settings.clusters, settings.seed),
@@ -183,10 +175,7 @@ def _named(rows: DataFrame, names: Chosen) -> DataFrame:
 
 
 def token_clusters(rows: DataFrame, names: Chosen, files: dict[int, str]) -> DataFrame:
-    parts = [{"part": part, "file": name} for part, name in files.items()]
-    return _named(rows, names).join(
-        F.broadcast(small_table(rows.sparkSession, parts, "part long, file string")), "part"
-    )
+    return with_file(_named(rows, names).where(F.col("part").isNotNull()), files)
 
 
 def cluster_readings(rows: DataFrame, names: Chosen) -> DataFrame:

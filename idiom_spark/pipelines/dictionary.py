@@ -13,7 +13,6 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark import schemas as tables
 from idiom_spark.config import Config, Reading
 from idiom_spark.corpus import conll
 from idiom_spark.corpus.blocks import read_blocks
@@ -45,8 +44,9 @@ from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank import add_report, build_tables
 from idiom_spark.pipelines.rank_config import measures_of
 from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import Announce, Cache, Stored, key_of, together
+from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import local_path
+from idiom_spark.store.keys import key_of
 from idiom_spark.store.published import Release
 from idiom_spark.store.sheet_writer import write_table
 
@@ -197,14 +197,12 @@ def _compare(
     )
     parts = replace(parts, finder=EntryFinder(queries.of_entries(frequent), key_of(entries.key, frequent)))
     corpus = ingest(cache, parts, config)
-    ranked, *details = build_tables(cache, corpus, parts, config)
-    kept, listed = cache.stored[tables.CANDIDATES.name].rows(), ranked.rows()
+    ranked, translations = build_tables(cache, corpus, parts, config)
+    kept, listed = ranked.candidates, ranked.rankings
     (used, lacking), (places, examples) = together(
         lambda: (
             cache.build(USAGE, comparison.usage, entries, found, kept, listed),
-            cache.build(
-                UNLISTED, comparison.unlisted, found, corpus.sentences.rows("part", "line", "occurrences"), kept, listed
-            ),
+            cache.build(UNLISTED, comparison.unlisted, found, corpus.sentences, kept, listed),
         ),
         lambda: (
             cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names),
@@ -214,6 +212,7 @@ def _compare(
                 found,
                 corpus.sentences,
                 corpus.pairs,
+                corpus.repeats,
                 most=config.dictionary.examples,
                 language=config.language,
                 names=parts.names,
@@ -221,7 +220,7 @@ def _compare(
         ),
     )
     counts = corpus.summary | cache.remember("usage_counts", comparison.usage_counts, used, lacking)
-    return found, [used, lacking, places, examples, ranked, *details, corpus.set_aside], counts
+    return found, [used, lacking, places, examples, *ranked.published, *translations, corpus.set_aside], counts
 
 
 def _write_cupt(found: DataFrame, parses: Sequence[Part], path: Path) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 
 from idiom_spark.config import Config
 from idiom_spark.corpus.parts import Corpus, Part
@@ -13,14 +14,8 @@ from idiom_spark.dictionary.finder import EntryFinder
 from idiom_spark.dictionary.lexicon import load_lexicon
 from idiom_spark.dictionary.queries import Queries, queries_of
 from idiom_spark.dictionary.tables import ENTRIES
-from idiom_spark.execution.cells import Batches, concatenated, from_cell, to_cell
-from idiom_spark.schemas import BINARY
-from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import key_of
 from idiom_spark.store.files import escape
-
-_READ = ("entry", "variant", "frame", "tags")
-_CELLS = Table("cells", 1, rows=(BINARY, "rows of ENTRIES"))
+from idiom_spark.store.keys import key_of
 
 
 @contextmanager
@@ -54,9 +49,9 @@ def published_finder(spark: SparkSession, parts: Sequence[Part], language: str) 
 
 @without_collection()
 def stored_queries(entries: DataFrame, language: str) -> Queries:
-    def packed(batches: Batches) -> Iterator[pa.RecordBatch]:
-        return (_CELLS.batch(1, rows=[to_cell(batch)]) for batch in batches)
-
-    cells = entries.select(*_READ).transform(_CELLS.from_batches, packed).collect()
-    rows = concatenated([from_cell(pa.scalar(bytes(row.rows))) for row in cells] or [ENTRIES.batch(0)])
-    return queries_of(rows, load_lexicon(language))
+    """The driver holds them, as their number is the dictionary's."""
+    read = ENTRIES.only("entry", "variant", "frame", "tags")
+    columns = entries.agg(F.collect_list(F.struct(*read.columns)).alias("rows")).select(
+        *(f"rows.{name}" for name in read.columns)
+    )
+    return queries_of(pa.record_batch(list(columns.collect()[0]), schema=read.arrow), load_lexicon(language))

@@ -8,7 +8,6 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from idiom_spark.candidates.occurrences import find_occurrences
 from idiom_spark.candidates.patterns import patterns_of
@@ -16,17 +15,17 @@ from idiom_spark.config import Config, Pattern, Reading
 from idiom_spark.corpus import checks, conll
 from idiom_spark.corpus.alignments import alignment_parts, read_pairs
 from idiom_spark.corpus.blocks import Block, read_blocks
-from idiom_spark.corpus.exchange import bucket_count, few_tasks
 from idiom_spark.corpus.pairs import brings_reverse_links
 from idiom_spark.corpus.parts import Corpus, Part
-from idiom_spark.corpus.sentences import owned_sentences, problem_rows, sentence_rows
+from idiom_spark.corpus.repeats import only_repeats, repeats, without_repeats
+from idiom_spark.corpus.sentences import PARSES_LAYOUT, check_parses, owned_sentences, problem_rows, sentence_rows
 from idiom_spark.dictionary.finder import EntryFinder
-from idiom_spark.execution.frames import small_table
 from idiom_spark.pipelines.entry_finder import entry_parts, published_finder
-from idiom_spark.pipelines.linking import build_links
-from idiom_spark.schemas import PAIR_BLOCKS, SENTENCE_BLOCKS, SET_ASIDE
+from idiom_spark.pipelines.linking import Links, build_links
+from idiom_spark.schemas import PAIRS, REPEATS, SENTENCES, SET_ASIDE
 from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Cache, Stored, together
+from idiom_spark.store.keys import key_of
 from idiom_spark.text.languages import load_language
 
 
@@ -56,15 +55,18 @@ class Parts:
 
 @dataclass(frozen=True)
 class Ingested:
-    sentences: Stored  # in blocks, like the next two
+    sentences: Stored
     pairs: Stored
-    links: Stored
+    repeats: Stored
+    repeated_sentences: Stored | None
+    links: Links
     set_aside: Stored
     summary: dict[str, Any]
 
     @property
-    def buckets(self) -> int:
-        return bucket_count(self.summary["sentences"])
+    def different_sentences(self) -> Stored:
+        key = key_of(self.sentences.key, self.repeats.key)
+        return Stored(SENTENCES, key, lambda: without_repeats(self.sentences.frame, self.repeats.frame))
 
 
 def find_parts(corpus: Corpus, config: Config) -> Parts:
@@ -76,26 +78,30 @@ def find_parts(corpus: Corpus, config: Config) -> Parts:
 
 def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
     alignments = [list(group) for _, group in groupby(parts.alignments, lambda part: part.settings)]
-    (pairs, pair_counts), (sentences, sentence_counts) = together(
-        lambda: _pairs(cache, parts, alignments, config), lambda: _sentences(cache, parts, config)
-    )
-    linked, malformed = together(
-        lambda: build_links(cache, sentences, pairs, parts.parses, alignments, sentence_counts | pair_counts, config),
-        lambda: cache.build(SET_ASIDE, set_aside, sentences, pairs, names=parts.names),
-    )
-    links, join_counts, warnings = linked
+    pairs, sentences = together(lambda: _pairs(cache, parts), lambda: _sentences(cache, parts, config))
+    with cache.concurrently():
+        repeated = cache.build(REPEATS, repeats, sentences, pairs)
+        malformed = cache.build(SET_ASIDE, checks.set_aside, sentences, pairs, names=parts.names)
+        counts = cache.remember("reading_counts", checks.reading_counts, sentences, pairs)
+        _check(sentences, pairs, counts, parts, alignments, config)
+    repeat_counts = cache.remember("repeat_counts", checks.repeat_counts, repeated)
+    repeated = repeated if repeat_counts else cache.empty(REPEATS)
+    copies = None
+    if checks.total(repeat_counts, parts.parses, "count"):
+        copies = Stored(SENTENCES, key_of(repeated.key), lambda: only_repeats(sentences.frame, repeated.frame))
+    links = build_links(cache, sentences, pairs, repeated, repeat_counts, alignments, parts.parses, config)
     languages = {}
     for language in dict.fromkeys(alignment.language for alignment in config.alignments):
         own = [part for part in parts.alignments if part.settings.language == language]
-        languages[language] = {name: checks.total(join_counts, own, name) for name in ("pairs", "joined")}
-        languages[language]["set_aside"] = checks.total(pair_counts, own, "malformed")
+        languages[language] = {name: checks.total(links.counts, own, name) for name in ("pairs", "joined")}
+        languages[language]["set_aside"] = checks.total(counts, own, "malformed")
     summary = {
-        "sentences": checks.total(sentence_counts, parts.parses, "sound"),
-        "sentences_set_aside": checks.total(sentence_counts, parts.parses, "malformed"),
+        "sentences": checks.total(counts, parts.parses, "sound"),
+        "sentences_set_aside": checks.total(counts, parts.parses, "malformed"),
         "languages": languages,
-        "warnings": [*checks.empty_files(sentence_counts | pair_counts, parts.parses + parts.alignments), *warnings],
+        "warnings": [*checks.empty_files(counts, parts.parses + parts.alignments), *links.warnings],
     }
-    return Ingested(sentences, pairs, links, malformed, summary)
+    return Ingested(sentences, pairs, repeated, copies, links, malformed, summary)
 
 
 def stored_by_parts(
@@ -132,13 +138,13 @@ def parse_and_match(
 ) -> Iterator[pa.RecordBatch]:
     """Candidates are found while the trees are in memory, so that no tree is ever stored."""
     parsed = conll.parse_block(block, load_language(language), reading)
-    yield problem_rows(block, parsed)
+    check_parses(block, parsed, language)
+    yield problem_rows(block, parsed, SENTENCES)
     if owned := owned_sentences(block, parsed):
         found = find_occurrences(
             parsed.trees, owned, patterns, load_language(language), split_compounds, wordings, finder
         )
-        rows = sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
-        yield SENTENCE_BLOCKS.block(rows, part=block.part.id, **found.tallies)
+        yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
 
 
 def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
@@ -153,33 +159,24 @@ def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
     )
 
 
-def _sentences(cache: Cache, parts: Parts, config: Config) -> tuple[Stored, checks.Counts]:
+def _sentences(cache: Cache, parts: Parts, config: Config) -> Stored:
     handle = parse_handler(config)
     finder = parts.finder or published_finder(cache.spark, parts.entries, config.language)
     read = partial(
-        read_blocks, cache.spark, layout=conll.LAYOUT, handle=partial(handle, finder=finder), table=SENTENCE_BLOCKS
+        read_blocks, cache.spark, layout=PARSES_LAYOUT, handle=partial(handle, finder=finder), table=SENTENCES
     )
-    sentences = stored_by_parts(
-        cache, SENTENCE_BLOCKS, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key]
-    )
-    counts = cache.remember("sentence_counts", checks.reading_counts, sentences)
-    checks.check_reading(sentences.frame, counts, parts.parses, config.reading)
-    return sentences, counts
+    return stored_by_parts(cache, SENTENCES, parts.corpus, parts.parses, read, [handle.keywords, finder and finder.key])
 
 
-def _pairs(cache: Cache, parts: Parts, alignments: list[list[Part]], config: Config) -> tuple[Stored, checks.Counts]:
-    pairs = stored_by_parts(cache, PAIR_BLOCKS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
-    counts = cache.remember("pair_counts", checks.reading_counts, pairs) if alignments else {}
+def _pairs(cache: Cache, parts: Parts) -> Stored:
+    return stored_by_parts(cache, PAIRS, parts.corpus, parts.alignments, partial(read_pairs, cache.spark), None)
+
+
+def _check(
+    sentences: Stored, pairs: Stored, counts: checks.Counts, parts: Parts, alignments: list[list[Part]], config: Config
+) -> None:
     for group in alignments:
         for _, in_one_direction in groupby(group, brings_reverse_links):
             checks.check_reading(pairs.frame, counts, same := list(in_one_direction), config.reading)
             checks.check_links(counts, same)
-    return pairs, counts
-
-
-def set_aside(sentences: DataFrame, pairs: DataFrame, names: dict[int, str]) -> DataFrame:
-    files = [{"part": part, "file": name} for part, name in names.items()]
-    columns = "part", F.col("problem_line").alias("line"), "problem"
-    problems = few_tasks(sentences.select(*columns).unionByName(pairs.select(*columns)).dropna())
-    named = problems.join(small_table(sentences.sparkSession, files, "part long, file string"), "part", "inner")
-    return named.repartition(1).sortWithinPartitions("file", "line")
+    checks.check_reading(sentences.frame, counts, parts.parses, config.reading)

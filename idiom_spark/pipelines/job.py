@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -15,9 +15,11 @@ from pydantic import BaseModel
 from pyspark.sql import SparkSession
 
 from idiom_spark import __version__
-from idiom_spark.corpus.parts import Corpus, Part, is_relative
-from idiom_spark.store.cache import Announce, Cache, Stored, code_digest, key_of, unique_name
+from idiom_spark.corpus.parts import Corpus, Part, is_relative, text_bytes
+from idiom_spark.execution.settings import fitted_to
+from idiom_spark.store.cache import Announce, Cache, Stored
 from idiom_spark.store.files import local_path
+from idiom_spark.store.keys import code_digest, key_of, unique_name
 from idiom_spark.store.leases import lease
 from idiom_spark.store.manifests import MANIFEST, RUN_NAME, Manifest, same_corpus
 from idiom_spark.store.published import Release
@@ -75,8 +77,8 @@ class Run:
     those of the same corpus.
     """
 
-    def __init__(self, cache: Cache, job: str) -> None:
-        self.cache, self.job, self.name = cache, job, unique_name()
+    def __init__(self, cache: Cache, job: str, exits: ExitStack) -> None:
+        self.cache, self.job, self.name, self._exits = cache, job, unique_name(), exits
         self.releases = Releases(cache.files, cache.out, job)
         self.latest, self.previous = next(self.releases.sound(), NO_RELEASE)
 
@@ -84,11 +86,12 @@ class Run:
         """The input files under `folder`. Those that the latest release lists unchanged are not hashed again."""
         return Corpus(self.cache.files, folder, self.previous["inputs"])
 
-    def unchanged(self, key: ReleaseKey) -> Outcome | None:
-        """The newest release, if it is sound and has this key."""
+    def unchanged(self, key: ReleaseKey, least_bytes: int = 0) -> Outcome | None:
+        """The newest release, if it is sound and has this key. If not, Spark is set up for an input of this size."""
         if self.latest and self.previous["key"] == key and self.latest == self.releases.all()[-1]:
             self.releases.point_to_latest()
             return Outcome(self.latest, self.previous, is_new=False)
+        self._exits.enter_context(fitted_to(self.cache.spark, max(text_bytes(key.parts), least_bytes)))
         own = self._describe(key.settings, key.parts)
         here, moved = (self.releases.sound(partial(same_corpus, own, wherever=each)) for each in (False, True))
         self.latest, self.previous = next(chain(here, moved), NO_RELEASE)
@@ -156,5 +159,5 @@ class Run:
 def running(spark: SparkSession, job: str, out: str, announce: Announce = nullcontext) -> Iterator[Run]:
     """A run that holds its lease for the block."""
     cache = Cache(spark, out, announce)
-    with lease(cache.files, out):
-        yield Run(cache, job)
+    with lease(cache.files, out), ExitStack() as exits:
+        yield Run(cache, job, exits)

@@ -11,7 +11,6 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
 from idiom_spark.classify import encoder, labelling
-from idiom_spark.classify.lexis import lexis_of
 from idiom_spark.classify.model import Model, Spread, here
 from idiom_spark.classify.tables import TOKEN_LABELS
 from idiom_spark.classify.unlabelled import CLUSTER_PROBABILITY
@@ -40,8 +39,8 @@ def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce:
             probabilities, methods = _joined(run, parts, corpus, found, warnings)
         else:
             model, probabilities = _probabilities(inputs, found, _spread(spark, request.encoder), announce)
-        key_of = lexis_of(str(request.language)).key
-        trained = [model.expressions.get(key_of(use.expression), 0) for use in inputs.uses] if model else None
+        seen = [*model.expressions.values(), 0] if model else []
+        trained = [seen[place] for place in model.places_of(inputs.uses, str(request.language))] if model else None
         rows = labelling.label_table(inputs.uses, probabilities, methods, trained, request.threshold)
         labels = Counter(rows["label"].to_pylist())
         counts = {

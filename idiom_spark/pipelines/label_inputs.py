@@ -20,8 +20,8 @@ from idiom_spark.corpus.parts import Input, Part
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.execution.arrays import Array
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig
-from idiom_spark.store.cache import key_of
 from idiom_spark.store.files import File, Files
+from idiom_spark.store.keys import key_of
 from idiom_spark.store.published import open_release
 from idiom_spark.text.codes import same_language
 from idiom_spark.text.identification import other_language, require_language
@@ -147,7 +147,6 @@ def _read_input(request: Request, path: Path, known: str) -> tuple[str, list[Use
     """The language and the uses to label. `known` is the language of the training set or the model, if there is one."""
     if request.expressions:
         language, uses = reading.collect([path], request.expressions, request.language, request.encoding)
-        require_language([use.text for use in uses], language, request.input)
         return language, [replace(use, id=use.id.replace(str(path), request.input, 1)) for use in uses]
     uses = reading.read_uses(path, request.encoding, labels=False)
     is_short = sum(len(use.text) for use in uses) < MIN_LETTERS_TO_GUESS

@@ -1,122 +1,113 @@
-"""Join the aligned pairs to their parses, check how that went, and count the links."""
+"""Join the aligned pairs to their parses, check how that went, and read off the links."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.config import Config
 from idiom_spark.corpus import checks, join
-from idiom_spark.corpus.exchange import bucket_count
-from idiom_spark.corpus.links import PARSE_COLUMNS, link_rows
+from idiom_spark.corpus.links import join_on_sentence_ids, links
 from idiom_spark.corpus.pairs import brings_reverse_links
 from idiom_spark.corpus.parts import Part
-from idiom_spark.schemas import JOINED, LINKS, MATCHES
-from idiom_spark.store.cache import Cache, Stored, id_of
+from idiom_spark.corpus.repeats import only_repeats, without_repeats
+from idiom_spark.schemas import LINKS, MATCHES, REPEATED_LINKS
+from idiom_spark.store.cache import Cache, Stored
+from idiom_spark.store.keys import id_of
 
-SENTENCES_PER_BUCKET, IDS_PER_BUCKET = 50_000, 1_000_000
-MAX_LISTED_MATCHES = 1_000_000
+MAX_BROADCAST_PAIRS = 100_000
 
 
 @dataclass(frozen=True)
-class Joined:
-    counts: checks.Counts  # by alignment part
-    matches: Stored
+class Links:
+    all: Stored
+    of_repeats: Stored | None  # the links that the repeated pairs bring to `all`
+    counts: checks.Counts  # of the join, by alignment part
+    warnings: list[str]
 
 
 def build_links(
     cache: Cache,
     sentences: Stored,
     pairs: Stored,
-    parses: list[Part],
+    repeats: Stored,
+    repeat_counts: checks.Counts,
     alignments: list[list[Part]],
-    sizes: checks.Counts,
+    parses: list[Part],
     config: Config,
-) -> tuple[Stored, checks.Counts, list[str]]:
-    """The links, each part's counts, and warnings. `sizes` are the counts of reading the parts."""
+) -> Links:
     if not alignments:
-        return cache.empty(LINKS), {}, []
+        return Links(cache.empty(LINKS), None, {}, [])
     parts = [part for group in alignments for part in group]
-    joined = _join(cache, sentences, pairs, parses, parts, sizes)
+    matches, counts = _match(cache, sentences, pairs, repeats, parses, parts)
     warnings: list[str] = []
     for group in alignments:
-        coverage = checks.Coverage(group, joined.counts)
+        coverage = checks.Coverage(group, counts)
         coverage.check(sentences.frame, pairs.frame, config.reading)
         warnings += coverage.warnings()
 
-    reverse = [part for part in parts if brings_reverse_links(part)]
-    two_way = sorted({part.settings.id for part in reverse})
+    reverse = [part.id for part in parts if brings_reverse_links(part)]
+    two_way = sorted({part.settings.id for part in parts if brings_reverse_links(part)})
 
-    def with_reverse_links(blocks: DataFrame) -> DataFrame:
-        return join.with_reverse_links(join.pair_rows(blocks), pairs.frame.where("reverse"), two_way)
+    def with_reverse_links(rows: DataFrame) -> DataFrame:
+        return join.with_reverse_links(join.own_pairs(rows), pairs.of_parts(reverse), two_way)
+
+    def placed(rows: DataFrame) -> DataFrame:
+        complete = with_reverse_links(rows).where(~F.col("lacks_reverse")) if reverse else join.own_pairs(rows)
+        return join.placed(complete, matches.frame)
 
     if reverse:
-        both_ways = F.col("alignment").isin(two_way)
         lacking = cache.remember(
-            "reverse_counts", lambda blocks: checks.reverse_counts(with_reverse_links(blocks.where(both_ways))), pairs
+            "reverse_counts",
+            lambda rows: checks.reverse_counts(with_reverse_links(rows.where(F.col("alignment").isin(two_way)))),
+            pairs,
         )
         warnings += [warning for group in alignments for warning in checks.check_reverse(lacking, group)]
 
     # A part's links stay valid for as long as its pairs meet the same parses, whichever parse parts hold them.
-    reverse_ids = [part.id for part in reverse]
-    counts = {part.id: joined.counts[str(part.id)] for part in parts if str(part.id) in joined.counts}
     by_batch_id = {
-        id_of(part.id, counts[part.id]["fingerprint"], reverse_ids): part for part in parts if part.id in counts
+        id_of(part.id, counts[str(part.id)]["fingerprint"], reverse): part.id
+        for part in parts
+        if str(part.id) in counts
     }
+    read_off = partial(links, alignments={part.settings.id: part.settings for part in parts})
 
-    def count_links(ids: Collection[int]) -> DataFrame:
+    def links_of_parts(ids: Collection[int]) -> DataFrame:
         wanted = [by_batch_id[each] for each in ids]
-        met = {each for part in wanted for each in counts[part.id]["parse_parts"]}
-        needed = [part for part in parses if part.id in met]
-        buckets = bucket_count(
-            max(checks.total(sizes, needed, "sound"), checks.total(sizes, wanted, "sound") // 2), SENTENCES_PER_BUCKET
+        met = sentences.of_parts({each for part in wanted for each in counts[str(part)]["parse_parts"]})
+        joined = join_on_sentence_ids(
+            without_repeats(met, repeats.frame).hint("shuffle_hash"), placed(pairs.of_parts(wanted))
         )
-        by_letters = [part for part in wanted if part.settings.join == "letters"]
-        plain = [part for part in by_letters if part.settings.id not in two_way]
-        sides = [
-            join.scatter_parses(_among(sentences, needed), PARSE_COLUMNS, buckets),
-            join.scatter_pairs(_among(pairs, plain), buckets),
-        ]
-        if others := [part for part in wanted if part.settings.id in two_way or counts[part.id]["matched"]]:
-            if reverse:
-                rows = with_reverse_links(_among(pairs, others)).where(~F.col("lacks_reverse"))
-            else:
-                are_few = checks.total(joined.counts, parts, "matched") <= MAX_LISTED_MATCHES
-                rows = join.pair_rows(_among(pairs, others), joined.matches.frame if are_few else None)
-            by_id = [part.id for part in by_letters if part.settings.id in two_way]
-            sides.append(join.scatter_matched(rows, joined.matches.frame, by_id, buckets))
-        settings = {part.settings.id: part.settings for part in parts}
-        return link_rows(sides, settings, config.dictionary.enabled, buckets)
+        return read_off(joined, with_pairs=config.dictionary.enabled)
 
-    links = cache.build_by_parts(LINKS, count_links, by_batch_id, config.dictionary.enabled, separable=False)
-    return links, joined.counts, warnings
+    def links_of_repeats(sentences: DataFrame, pairs: DataFrame, repeats: DataFrame) -> DataFrame:
+        repeated = placed(only_repeats(pairs, repeats))
+        repeated = F.broadcast(repeated) if repeated_pairs <= MAX_BROADCAST_PAIRS else repeated
+        return read_off(join_on_sentence_ids(without_repeats(sentences, repeats), repeated), with_pairs=False)
+
+    repeated_pairs = checks.total(repeat_counts, parts, "count")
+    of_repeats = cache.build(REPEATED_LINKS, links_of_repeats, sentences, pairs, repeats) if repeated_pairs else None
+    linked = cache.build_by_parts(LINKS, links_of_parts, by_batch_id, config.dictionary.enabled, separable=False)
+    return Links(linked, of_repeats, counts, warnings)
 
 
-def _among(blocks: Stored, parts: Sequence[Part]) -> DataFrame:
-    """Spark would start a task for each stored file, however few hold these parts."""
-    ids = {part.id for part in parts}
-    frames = [batch.frame for batch in blocks.batches if not ids.isdisjoint(batch.parts)] or [blocks.frame]
-    return reduce(DataFrame.unionByName, frames).where(F.col("part").isin(sorted(ids)))
+def _match(
+    cache: Cache, sentences: Stored, pairs: Stored, repeats: Stored, parses: list[Part], parts: list[Part]
+) -> tuple[Stored, checks.Counts]:
+    """The parses of the pairs whose own id finds none, and how each part's pairs fare in the join."""
 
+    def statistics(sentences: DataFrame, pairs: DataFrame, repeats: DataFrame, matches: DataFrame) -> checks.Counts:
+        placed = join.placed(join.own_pairs(pairs), matches)
+        return checks.by_part(join.join_statistics(without_repeats(sentences, repeats), placed))
 
-def _join(
-    cache: Cache, sentences: Stored, pairs: Stored, parses: list[Part], parts: list[Part], sizes: checks.Counts
-) -> Joined:
-    def statistics(*frames: DataFrame) -> checks.Counts:
-        return checks.join_counts(join.part_statistics(*frames))
-
-    buckets = bucket_count(checks.total(sizes, parses + parts, "sound"), IDS_PER_BUCKET)
-    counted = [part for part in parts if part.settings.join != "letters"]
-    stage = partial(join.joined_by_id, counted_parts=[part.id for part in counted], buckets=buckets)
-    by_id = cache.build(JOINED, stage, sentences, pairs)
-    counts = cache.remember("join_counts", statistics, by_id)
+    matches = cache.empty(MATCHES)
+    counts = cache.remember("join_counts", statistics, sentences, pairs, repeats, matches)
     # The other ways of joining are only tried if some pair needs them.
-    if all(each["joined"] == each["pairs"] for each in counts.values()):
-        return Joined(counts, cache.empty(MATCHES))
-    order = [part.id for part in parses + counted if counted]
-    stage = partial(join.matches, joins=counted, buckets=buckets)
-    found = cache.build(MATCHES, stage, sentences, pairs, by_id, order=order)
-    by_matches = cache.build(JOINED, partial(join.joined_by_matches, buckets=buckets), sentences, found)
-    return Joined(cache.remember("join_counts", statistics, by_id, found, by_matches), found)
+    if any(each["joined"] < each["pairs"] for each in counts.values()):
+        counted = [part for part in parts if part.settings.join != "letters"]
+        order = [part.id for part in parses + counted if counted]
+        matches = cache.build(MATCHES, partial(join.matches, counted=counted), sentences, pairs, order=order)
+        counts = cache.remember("join_counts", statistics, sentences, pairs, repeats, matches)
+    return matches, counts

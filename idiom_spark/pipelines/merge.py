@@ -7,6 +7,7 @@ from pydantic import Field
 from pyspark.sql import SparkSession
 
 from idiom_spark.config import Paths, Settings
+from idiom_spark.corpus.parts import COMPRESSION_RATIO
 from idiom_spark.errors import InputError
 from idiom_spark.lexicons import merging
 from idiom_spark.lexicons.tables import LEXICON, MERGE_LISTING, SOURCES
@@ -42,7 +43,10 @@ def merge(spark: SparkSession, settings: MergeSettings, out: str, announce: Anno
             settings.model_copy(update={"language": language}),
             [each["key"] for each in manifests.values()],
         )
-        if unchanged := run.unchanged(key := release_key(settings, [], keys)):
+        size = COMPRESSION_RATIO * sum(
+            file.size for each in found for file in cache.files.list_folder(f"{each}/rankings")
+        )
+        if unchanged := run.unchanged(key := release_key(settings, [], keys), least_bytes=size):
             return unchanged
         rankings = [
             Stored(RANKINGS, each["key"], spark.read.parquet(escape(f"{release}/rankings")))

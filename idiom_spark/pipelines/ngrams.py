@@ -10,18 +10,19 @@ from pyspark.sql import SparkSession
 
 from idiom_spark.candidates.ngrams import tokens
 from idiom_spark.candidates.ngrams.config import CorpusConfig
-from idiom_spark.candidates.ngrams.counting import bucket_count, counted_ngrams, ngram_pieces
+from idiom_spark.candidates.ngrams.counting import frequencies, token_ngrams
 from idiom_spark.config import Reading
-from idiom_spark.corpus import checks, conll
+from idiom_spark.corpus import checks
 from idiom_spark.corpus.blocks import read_blocks
 from idiom_spark.corpus.parts import Corpus, Part
+from idiom_spark.corpus.sentences import PARSES_LAYOUT
 from idiom_spark.measures import ngrams as scores
 from idiom_spark.measures.listing import counts_by
-from idiom_spark.pipelines.ingest import set_aside, stored_by_parts
+from idiom_spark.pipelines.ingest import stored_by_parts
 from idiom_spark.pipelines.job import Outcome, release_key, running
 from idiom_spark.schemas import SET_ASIDE
-from idiom_spark.schemas.ngrams import LISTING, NGRAM_PIECES, NGRAMS, TOKENS
-from idiom_spark.store.cache import Announce, Cache, Stored, together
+from idiom_spark.schemas.ngrams import FREQUENCIES, LISTING, NGRAMS, REPEATED_TOKENS, TOKEN_NGRAMS, TOKENS
+from idiom_spark.store.cache import Announce, Cache, Stored
 
 JOB = "ngrams"
 
@@ -43,14 +44,16 @@ def ngrams(
         if unchanged := run.unchanged(key := release_key(config, parts)):
             return unchanged
         read = tokenise(cache, corpus, parts, config)
-        buckets = bucket_count(read.summary["words"], settings)
-        counting = {"settings": settings.model_copy(update={"by": "frequency"}), "language": config.language}
-        found = cache.build(NGRAM_PIECES, partial(ngram_pieces, buckets=buckets), read.tokens, **counting)
-        scored = cache.build(NGRAMS, partial(counted_ngrams, buckets=buckets), found)
-        ranked, by_size = together(
-            lambda: cache.build(LISTING.table, scores.rankings, scored, settings=settings),
-            lambda: cache.remember("ngram_counts", counts_by, scored, column="n"),
-        )
+        counting = settings.model_copy(update={"by": "frequency"})
+        with cache.concurrently():
+            repeats = cache.build(REPEATED_TOKENS, tokens.repeated_tokens, read.tokens)
+            by_token = cache.build(
+                TOKEN_NGRAMS, token_ngrams, read.tokens, repeats, settings=counting, language=config.language
+            )
+            by_word = cache.build(FREQUENCIES, frequencies, by_token, longest=max(settings.sizes))
+            scored = cache.build(NGRAMS, scores.ngrams, by_token, by_word, settings=counting)
+            ranked = cache.build(LISTING.table, scores.rankings, scored, settings=settings)
+            by_size = cache.remember("ngram_counts", counts_by, scored, column="n")
         counts = read.summary | {"ngrams": by_size}
         return run.publish(key, config, parts, [scored, ranked, *read.set_aside], counts, **LISTING.details)
 
@@ -61,7 +64,7 @@ def corpus_parts(corpus: Corpus, config: CorpusConfig) -> list[Part]:
 
 def tokenise(cache: Cache, corpus: Corpus, parts: list[Part], config: CorpusConfig) -> Tokenised:
     """The corpus as tokens, cached part by part."""
-    read, layout = (tokens.read_parses, conll.LAYOUT) if config.parses else (tokens.read_text, tokens.TEXT_LAYOUT)
+    read, layout = (tokens.read_parses, PARSES_LAYOUT) if config.parses else (tokens.read_text, tokens.TEXT_LAYOUT)
     reading = Reading(encoding=config.reading.encoding, labels=config.reading.labels)
     handle = partial(read, language=config.language, reading=reading)
     read_parts = partial(read_blocks, cache.spark, layout=layout, handle=handle, table=TOKENS)
@@ -77,5 +80,5 @@ def tokenise(cache: Cache, corpus: Corpus, parts: list[Part], config: CorpusConf
     malformed = []
     if summary["sentences_set_aside"]:
         names = {part.id: part.name for part in parts}
-        malformed.append(cache.build(SET_ASIDE, set_aside, stored, cache.empty(TOKENS), names=names))
+        malformed.append(cache.build(SET_ASIDE, checks.set_aside, stored, names=names))
     return Tokenised(stored, malformed, summary)

@@ -10,11 +10,11 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
-from idiom_spark.pipelines.job import Outcome, Run, release_key
+from idiom_spark.execution.settings import SMALL_INPUT
+from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.prepare_config import rank_settings
 from idiom_spark.pipelines.prepare_links import link_files
 from idiom_spark.pipelines.prepare_parses import parse_files
-from idiom_spark.pipelines.prepare_store import Store
 from idiom_spark.pipelines.prepare_texts import RawCorpus, Texts, find_texts, read_texts
 from idiom_spark.prepare import checks
 from idiom_spark.prepare.aligners import ALIGNERS, choose_aligner
@@ -22,9 +22,9 @@ from idiom_spark.prepare.chunks import Origin
 from idiom_spark.prepare.config import PrepareConfig
 from idiom_spark.prepare.models import Model, find_model
 from idiom_spark.prepare.tables import DROPPED
-from idiom_spark.store.cache import Announce, key_of
+from idiom_spark.store.cache import Announce, Cache
 from idiom_spark.store.files import local_path
-from idiom_spark.store.leases import lease
+from idiom_spark.store.keys import key_of
 from idiom_spark.store.ownership import release_contents
 from idiom_spark.store.published import Release
 
@@ -36,26 +36,25 @@ def prepare(
     spark: SparkSession, config: PrepareConfig, folder: Path, out: str, announce: Announce = nullcontext
 ) -> Outcome:
     """Publish a release under `out`, unless the latest is of the same input and settings. Paths start at `folder`."""
-    store = Store(spark, out, announce)
-    with lease(store.files, out):
-        run = Run(store, JOB)
-        texts = find_texts(store, RawCorpus(store.files, folder, run.previous["inputs"]), config)
+    with running(spark, JOB, out, announce) as run:
+        cache = run.cache
+        texts = find_texts(cache, RawCorpus(cache.files, folder, run.previous["inputs"]), config)
         model = find_model(config.parser, config.language, folder)
         aligner = choose_aligner(config.aligning.aligner)
-        tools = {"parser": _identity(store, model), "aligner": f"{aligner} {version(ALIGNERS[aligner].package)}"}
+        tools = {"parser": _identity(cache, model), "aligner": f"{aligner} {version(ALIGNERS[aligner].package)}"}
         key = release_key(config, texts.parts, tools, texts.warnings)
-        return run.unchanged(key) or _prepare(run, store, key, texts, model, tools, config, folder)
+        # Parsing and aligning take long even on little text.
+        return run.unchanged(key, least_bytes=SMALL_INPUT) or _prepare(run, key, texts, model, tools, config, folder)
 
 
-def _identity(store: Store, model: Model) -> str:
+def _identity(cache: Cache, model: Model) -> str:
     files = sorted(file for file in model.folder.rglob("*") if file.is_file()) if model.folder else []
-    content = key_of([store.files.digest(f"file:{file}") for file in files])[:12]
+    content = key_of([cache.files.digest(f"file:{file}") for file in files])[:12]
     return f"{model.folder.name} {content}" if model.folder else f"{model.name} {model.version}"
 
 
 def _prepare(
     run: Run,
-    store: Store,
     key: str,
     texts: Texts,
     model: Model,
@@ -63,23 +62,24 @@ def _prepare(
     config: PrepareConfig,
     folder: Path,
 ) -> Outcome:
+    cache = run.cache
     origins, arrival = _origins(texts, run.previous.get("arrival", []))
-    segments = read_texts(store, texts, config)
-    read = store.remember("segment_counts", checks.segment_counts, segments)
+    segments = read_texts(cache, texts, config)
+    read = cache.remember("segment_counts", checks.segment_counts, segments)
     doubts = checks.check_parts(read, origins, config.reading.max_malformed, config.filter.drop_out_of_step)
     warnings = [*texts.warnings, *doubts, *_edits_left_behind(run)]
     languages = checks.language_counts(read, origins)
 
-    parses, parse_counts = parse_files(store, segments, origins, model, (tools["parser"], config.language))
+    parses, parse_counts = parse_files(cache, segments, origins, model, (tools["parser"], config.language))
     settings = config.aligning.model_copy(update={"aligner": choose_aligner(config.aligning.aligner)})
-    links, aligned = link_files(store, segments, origins, settings)
+    links, aligned = link_files(cache, segments, origins, settings)
 
     names = [[each.name for each in part.inputs.values()] for part in texts.parts]
     files = [
         {"part": part.id, "language": part.settings.language, "first": own[0], "second": own[-1]}
         for part, own in zip(texts.parts, names, strict=True)
     ]
-    dropped = store.build(DROPPED, checks.dropped, segments, files=files)
+    dropped = cache.build(DROPPED, checks.dropped, segments, files=files)
     languages = {language: each | {"newly_aligned": aligned[language]} for language, each in languages.items()}
     counts = {**parse_counts, **tools, "languages": languages, "warnings": warnings}
     write = partial(_write_corpus, config, folder, parses, links)

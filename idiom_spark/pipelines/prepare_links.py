@@ -7,12 +7,12 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.pipelines.prepare_store import MAX_WAVES, Store
 from idiom_spark.prepare import aligning, chunks
 from idiom_spark.prepare.chunks import Chunk, Origin
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.tables import LINK_FILES, PRIORS
-from idiom_spark.store.cache import Stored
+from idiom_spark.store.additions import MAX_WAVES, Additions
+from idiom_spark.store.cache import Cache, Stored
 
 WAVE_SHARDS_PER_CORE = 4
 # Priors are learned anew once a new sample would be this many times larger than what is left of theirs.
@@ -20,33 +20,34 @@ OUTGROWN = 4
 
 
 def link_files(
-    store: Store, segments: Stored, origins: dict[int, Origin], settings: Aligning
+    cache: Cache, segments: Stored, origins: dict[int, Origin], settings: Aligning
 ) -> tuple[dict[str, dict[str, dict[str, str]]], dict[str, int]]:
     """The names and URIs of each language's files by their role, and how many of its pairs were aligned now."""
     pairs = chunks.kept_pairs(segments.frame)
-    found = store.remember("pair_chunks", lambda _: chunks.fingerprints(pairs), segments)
+    found = cache.remember("pair_chunks", lambda _: chunks.fingerprints(pairs), segments)
     named: dict[str, dict[str, Chunk]] = {}
     for name, chunk in chunks.named_chunks(found, origins, by_language=True).items():
         named.setdefault(origins[chunk.part].language or "", {})[name] = chunk
     wanted = [f"{name}.{ending}" for own in named.values() for name in own for ending in aligning.ENDINGS.values()]
-    stored = store.stored_files(LINK_FILES, settings, wanted)
+    linked, priors = Additions(cache, LINK_FILES, settings), Additions(cache, PRIORS, settings)
+    stored = linked.files(wanted)
     missing = {
         language: {name: chunk for name, chunk in own.items() if f"{name}.fwd" not in stored}
         for language, own in named.items()
     }
-    batches = store.batches(PRIORS, settings)
+    batches = priors.folders()
     saved = {language: saved_priors(batches, language, own, settings) for language, own in named.items()}
     if unlearned := {language: own for language, own in named.items() if missing[language] and not saved[language]}:
         learned_from = {
             language: {name: each.size for name, each in own.items()} for language, own in unlearned.items()
         }
-        folder = store.add(PRIORS, settings, aligning.priors(pairs, unlearned, settings), chunks=learned_from)
+        folder = priors.add(aligning.priors(pairs, unlearned, settings), chunks=learned_from)
         saved |= dict.fromkeys(unlearned, folder)
-    store.used.update(filter(None, saved.values()))
+    cache.used.update(filter(None, saved.values()))
     for language, own in missing.items():
         if own and (folder := saved[language] or ""):
-            _align(store, pairs, own, store.rows(PRIORS, [folder]).where(F.col("language") == language), settings)
-    stored = store.stored_files(LINK_FILES, settings, wanted)
+            _align(linked, pairs, own, cache.read(PRIORS, [folder]).where(F.col("language") == language), settings)
+    stored = linked.files(wanted)
     files = {
         language: {
             role: {f"{name}.{ending}": stored[f"{name}.{ending}"] for name in own}
@@ -68,12 +69,14 @@ def saved_priors(batches: dict[str, Any], language: str, now: Mapping[str, Chunk
     return None
 
 
-def _align(store: Store, pairs: DataFrame, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning) -> None:
-    context, shards = store.spark.sparkContext, aligning.shards_of(missing)
+def _align(
+    linked: Additions, pairs: DataFrame, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning
+) -> None:
+    context, shards = linked.cache.spark.sparkContext, aligning.shards_of(missing)
     learned = context.broadcast({(row.reverse, row.letters): bytes(row.model) for row in priors.collect()})
     least = math.ceil(len(shards) / MAX_WAVES)
     while shards:
         size = max(least, WAVE_SHARDS_PER_CORE * context.defaultParallelism)
         wave, shards = shards[:size], shards[size:]
-        store.add_files(LINK_FILES, settings, aligning.link_files(pairs, wave, learned, settings))
+        linked.add_files(aligning.link_files(pairs, wave, learned, settings))
     learned.destroy()

@@ -7,22 +7,22 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.execution.shipping import Shipped, ship
-from idiom_spark.pipelines.prepare_store import MAX_WAVES, Store
 from idiom_spark.prepare import chunks, parsing
 from idiom_spark.prepare.chunks import Origin
 from idiom_spark.prepare.models import Model
 from idiom_spark.prepare.tables import CONLLU_FILES, PARSES
-from idiom_spark.store.cache import Stored
+from idiom_spark.store.additions import MAX_WAVES, Additions
+from idiom_spark.store.cache import Cache, Stored
 
 WAVE_SENTENCES_PER_CORE = 50_000
 TASK_SENTENCES = range(200, 5000)
 
 
 def parse_files(
-    store: Store, segments: Stored, origins: dict[int, Origin], model: Model, settings: tuple[str, str]
+    cache: Cache, segments: Stored, origins: dict[int, Origin], model: Model, settings: tuple[str, str]
 ) -> tuple[dict[str, str], dict[str, int]]:
     """Each CoNLL-U file's name and URI, and how many sentences there are and were parsed now."""
-    found = store.remember(
+    found = cache.remember(
         "sentence_chunks",
         lambda rows, **_: chunks.fingerprints(chunks.written_sentences(rows, origins)),
         segments,
@@ -30,34 +30,34 @@ def parse_files(
     )
     named = chunks.named_chunks(found, origins, by_language=False)
     wanted = [f"{name}.conllu" for name in named]
-    stored, parsed = store.stored_files(CONLLU_FILES, settings, wanted), 0
+    parses, files = Additions(cache, PARSES, settings), Additions(cache, CONLLU_FILES, settings)
+    stored, parsed = files.files(wanted), 0
     if missing := {name: chunk for name, chunk in named.items() if f"{name}.conllu" not in stored}:
-        parsed = _parse(store, chunks.in_chunks(segments.frame, missing), model, settings)
-        parses = store.rows(PARSES, list(store.batches(PARSES, settings)))
+        parsed = _parse(parses, chunks.in_chunks(segments.frame, missing), model, settings[1])
         written = chunks.written_sentences(segments.frame, origins)
-        store.add_files(CONLLU_FILES, settings, chunks.conllu_files(written, parses, missing))
-        stored = store.stored_files(CONLLU_FILES, settings, wanted)
-    store.used.update(store.batches(PARSES, settings))
+        files.add_files(chunks.conllu_files(written, parses.rows(), missing))
+        stored = files.files(wanted)
+    cache.used.update(parses.folders())
     counts = {"sentences": sum(chunk.size for chunk in named.values()), "newly_parsed": parsed}
     return {name: stored[name] for name in wanted}, counts
 
 
-def _parse(store: Store, segments: DataFrame, model: Model, settings: tuple[str, str]) -> int:
+def _parse(parses: Additions, segments: DataFrame, model: Model, language: str) -> int:
     """Store a parse of each sentence that has none yet, and say how many those were."""
-    known = store.rows(PARSES, list(store.batches(PARSES, settings))).select("sentence")
+    cache, known = parses.cache, parses.rows().select("sentence")
     new = segments.select("sentence").dropna().distinct().join(known, "sentence", "left_anti")
-    new, context = new.persist(StorageLevel.DISK_ONLY), store.spark.sparkContext
+    new, context = new.persist(StorageLevel.DISK_ONLY), cache.spark.sparkContext
     try:
-        with store.announce("new_sentences"):
+        with cache.announce("new_sentences"):
             count, cores = new.count(), context.defaultParallelism
         waves = min(math.ceil(count / (cores * WAVE_SENTENCES_PER_CORE)), MAX_WAVES)
         # An installed package needs no shipping, and goes by its name.
-        shipped = ship(store.spark, model.folder) if model.folder and waves else Shipped(model.name)
+        shipped = ship(cache.spark, model.folder) if model.folder and waves else Shipped(model.name)
         for wave in range(waves):
             size, cores = count / waves, context.defaultParallelism
             tasks = min(math.ceil(size / TASK_SENTENCES.stop / cores) * cores, math.ceil(size / TASK_SENTENCES.start))
             own = new.where(F.pmod(F.xxhash64("sentence"), F.lit(waves)) == wave).repartition(tasks)
-            store.add(PARSES, settings, parsing.parses(own, shipped, language=settings[1]))
+            parses.add(parsing.parses(own, shipped, language))
     finally:
         new.unpersist()
     return count

@@ -1,12 +1,17 @@
 """From the config's `texts` to the segments table."""
 
+import bz2
+import gzip
 import re
+import zlib
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from importlib.metadata import version
 from itertools import zip_longest
 from pathlib import PurePath
+from typing import IO, Any, cast
 
 from pyspark.sql import DataFrame
 
@@ -14,14 +19,14 @@ from idiom_spark.corpus.blocks import Block, read_blocks
 from idiom_spark.corpus.lines import MAX_LINE_BYTES
 from idiom_spark.corpus.parts import Corpus, Input, Part
 from idiom_spark.errors import ConfigError, InputError
-from idiom_spark.pipelines.prepare_store import Store, decompressed
 from idiom_spark.prepare import archives, documents, lines, opus, shapes, tmx
 from idiom_spark.prepare.config import PrepareConfig, Text
 from idiom_spark.prepare.segments import filtered
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import SEGMENTS
-from idiom_spark.store.cache import Stored
-from idiom_spark.store.files import escape
+from idiom_spark.store.additions import scratch_folder
+from idiom_spark.store.cache import Cache, Stored
+from idiom_spark.store.files import Files, escape
 from idiom_spark.store.sheet_reader import OTHER_FORMATS, WORKBOOKS
 
 HEAD_BYTES, HEAD_LINES = 2**16, 200
@@ -34,7 +39,7 @@ class RawCorpus(Corpus):
         files = {file.uri: file for pattern in patterns for file in self._matches(pattern)}
         zipped = [file for file in files.values() if file.name.lower().endswith(".zip")]
         others = self.find(file.uri for file in files.values() if file not in zipped)
-        return [*others, *(Input(self._name(file), file, self._digest(file)) for file in zipped)]
+        return [*others, *(self.inputs(zipped))]
 
 
 @dataclass(frozen=True)
@@ -45,14 +50,14 @@ class Texts:
     downloaded: set[int]  # the parts from OPUS
 
 
-def find_texts(store: Store, corpus: RawCorpus, config: PrepareConfig) -> Texts:
+def find_texts(cache: Cache, corpus: RawCorpus, config: PrepareConfig) -> Texts:
     warnings: list[str] = []
-    found = [(part, text) for text in config.texts for part in _parts(store, corpus, text, config, warnings)]
+    found = [(part, text) for text in config.texts for part in _parts(cache, corpus, text, config, warnings)]
     parts = {part.id: part for part, _ in found}
     return Texts(corpus, list(parts.values()), warnings, {part.id for part, text in found if text.opus})
 
 
-def _parts(store: Store, corpus: RawCorpus, text: Text, config: PrepareConfig, warnings: list[str]) -> Iterator[Part]:
+def _parts(cache: Cache, corpus: RawCorpus, text: Text, config: PrepareConfig, warnings: list[str]) -> Iterator[Part]:
     def shape(kind: str, language: str | None = text.language) -> Shape:
         settings = {"encoding": text.encoding or config.reading.encoding, "named_columns": text.columns}
         return Shape.model_validate({"kind": kind, "source_language": config.language, "language": language} | settings)
@@ -68,7 +73,7 @@ def _parts(store: Store, corpus: RawCorpus, text: Text, config: PrepareConfig, w
         sources, targets = corpus.find(text.source), corpus.find(text.target)
         if packed := next((file.name for file in sources + targets if _container(file.name) != "table"), None):
             raise InputError(f"{packed} is no plain text. If it holds both languages, name it as `text`.")
-        is_europarl = _has_markup(store, sources, shape(text.format))
+        is_europarl = _has_markup(cache, sources, shape(text.format))
         pairs = _same_days(sources, targets, warnings) if is_europarl else _in_order(sources, targets)
         for source, target in pairs:
             inputs = {"source": source} | ({"target": target} if target else {})
@@ -83,9 +88,9 @@ def _container(name: str) -> str:
     return "xlsx" if suffix in WORKBOOKS else suffix[1:] if suffix in (".zip", ".tmx") else "table"
 
 
-def _has_markup(store: Store, sources: list[Input], shape: Shape) -> bool:
+def _has_markup(cache: Cache, sources: list[Input], shape: Shape) -> bool:
     filled = [file for file in sources if file.file.size]
-    return any(shapes.is_europarl(_head(store, file, shape)) for file in filled[:3])
+    return any(shapes.is_europarl(_head(cache, file, shape)) for file in filled[:3])
 
 
 def _in_order(sources: list[Input], targets: list[Input]) -> list[tuple[Input, Input | None]]:
@@ -120,8 +125,8 @@ def _by_day(files: list[Input]) -> dict[str, Input]:
     return days
 
 
-def _head(store: Store, file: Input, shape: Shape) -> list[str]:
-    with decompressed(store.files, file) as stream:
+def _head(cache: Cache, file: Input, shape: Shape) -> list[str]:
+    with decompressed(cache.files, file) as stream:
         data = stream.read(HEAD_BYTES) + stream.readline(MAX_LINE_BYTES)
     if len(data) == HEAD_BYTES + MAX_LINE_BYTES:  # the line that is cut off is refused when the file is read
         data = data[: data.rfind(b"\n") + 1]
@@ -129,28 +134,28 @@ def _head(store: Store, file: Input, shape: Shape) -> list[str]:
     return lines.lines_in(block, "head")[:HEAD_LINES]
 
 
-def read_texts(store: Store, texts: Texts, config: PrepareConfig) -> Stored:
+def read_texts(cache: Cache, texts: Texts, config: PrepareConfig) -> Stored:
     def among(ids: Collection[int]) -> list[Part]:
         return [part for part in texts.parts if part.id in ids]
 
     def read(ids: Collection[int]) -> DataFrame:
-        parts = [_readable(store, part, f"{scratch}/{index}") for index, part in enumerate(among(ids))]
+        parts = [_readable(cache, part, f"{scratch}/{index}") for index, part in enumerate(among(ids))]
         readers = ((True, documents.LAYOUT, documents.read_documents), (False, lines.LAYOUT, lines.read_lines))
         frames = [
-            read_blocks(store.spark, some, layout, handle, SEGMENTS)
+            read_blocks(cache.spark, some, layout, handle, SEGMENTS)
             for is_running, layout, handle in readers
             if (some := [part for part in parts if part.settings.is_running_text == is_running])
         ]
         # One task reads a gzipped file, but all can tokenise it.
         size = sum(each.file.size for part in parts for each in part.inputs.values())
-        tasks = max(min(store.spark.sparkContext.defaultParallelism, size >> 17), size // BYTES_PER_TASK, 1)
+        tasks = max(min(cache.spark.sparkContext.defaultParallelism, size >> 17), size // BYTES_PER_TASK, 1)
         tokenise = partial(
             filtered, shapes={part.settings.part: part.settings for part in parts}, settings=config.filter
         )
         return reduce(DataFrame.unionByName, frames).repartition(tasks).transform(SEGMENTS.from_batches, tokenise)
 
-    with store.scratch() as scratch:
-        return store.build_by_parts(
+    with scratch_folder(cache) as scratch:
+        return cache.build_by_parts(
             SEGMENTS,
             read,
             [part.id for part in texts.parts],
@@ -159,14 +164,14 @@ def read_texts(store: Store, texts: Texts, config: PrepareConfig) -> Stored:
         )
 
 
-def _readable(store: Store, part: Part, scratch: str) -> Part:
+def _readable(cache: Cache, part: Part, scratch: str) -> Part:
     """The part as line-based files, with all that its first lines say about them."""
     shape: Shape = part.settings.model_copy(update={"part": part.id})
     if shape.kind in ("zip", "tmx", "xlsx"):
         encoding = shape.encoding if shape.kind == "zip" else "utf-8"
         shape = shape.model_copy(update={"kind": "table" if shape.kind == "xlsx" else "lines", "encoding": encoding})
-        part = Part(_unpacked(store, part, scratch), shape)
-    heads = [_head(store, file, shape) for file in part.inputs.values()]
+        part = Part(_unpacked(cache, part, scratch), shape)
+    heads = [_head(cache, file, shape) for file in part.inputs.values()]
     if shape.kind == "table":
         shape = shape.model_copy(update={"columns": shapes.find_columns(heads[0], part.name, shape)})
     elif shape.language and shapes.are_swapped([*map(shapes.plain, heads[0])], [*map(shapes.plain, heads[1])], shape):
@@ -177,23 +182,36 @@ def _readable(store: Store, part: Part, scratch: str) -> Part:
     return Part(part.inputs, shape)
 
 
-def _unpacked(store: Store, part: Part, scratch: str) -> dict[str, Input]:
+def _unpacked(cache: Cache, part: Part, scratch: str) -> dict[str, Input]:
     """Write a zip, TMX file or workbook as text files that executors can read, and give those by their role."""
     archive, kind = part.inputs["text"], part.settings.kind
     languages = part.settings.source_language, part.settings.language
-    with store.files.new_folder(scratch) as folder:
+    with cache.files.new_folder(scratch) as folder:
         sides = folder / "source", folder / "target"
         if kind == "tmx":
-            with decompressed(store.files, archive) as stream:
+            with decompressed(cache.files, archive) as stream:
                 tmx.convert_tmx(stream, archive.name, languages, sides)
         else:
-            with store.files.on_disk(archive.file.uri) as path:
+            with cache.files.on_disk(archive.file.uri) as path:
                 if kind == "zip":
                     archives.unzip(path, archive.name, languages, sides)
                 else:
                     archives.convert_workbook(path, archive.name, sides[0])
-    files = store.files.glob(f"{escape(scratch)}/{{source,target}}")
+    files = cache.files.glob(f"{escape(scratch)}/{{source,target}}")
     if kind == "xlsx":
         return {"text": replace(archive, file=files[0])}
     named = zip(files, languages, strict=True)
     return {file.name: Input(f"{archive.name}#{language}", file, archive.digest) for file, language in named}
+
+
+@contextmanager
+def decompressed(files: Files, source: Input) -> Iterator[IO[bytes]]:
+    """A file's bytes on the driver, decompressed as they are read."""
+    opener: Any = {"gz": gzip.open, "bz2": bz2.open}.get(source.name.rpartition(".")[2], lambda stream: stream)
+    with files.stream(source.file.uri) as stream:
+        try:
+            yield cast(IO[bytes], opener(stream))
+        except (OSError, EOFError, zlib.error) as error:
+            if getattr(error, "errno", None):  # the machine's fault, and not the file's
+                raise
+            raise InputError(f"{source.name}: the compressed file is damaged ({error}).") from None

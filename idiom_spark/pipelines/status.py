@@ -10,8 +10,8 @@ from idiom_spark.corpus.parts import Corpus
 from idiom_spark.pipelines.ingest import find_parts
 from idiom_spark.pipelines.job import inputs_of, release_key
 from idiom_spark.pipelines.rank import JOB
-from idiom_spark.store.cache import code_digest
 from idiom_spark.store.files import Files, is_link
+from idiom_spark.store.keys import code_digest
 from idiom_spark.store.leases import leases
 from idiom_spark.store.releases import Releases
 
@@ -58,7 +58,7 @@ def status(files: Files, config: Config, folder: Path, out: str) -> Status:
         *_setting_changes(manifest["settings"], config.model_dump(mode="json", by_alias=True)),
     ]
     if manifest["versions"]["code"] != code_digest():
-        reasons.append("idiom-spark or its dictionary changed; stale: everything")
+        reasons.append("idiom-spark or its dictionary changed; stale: the stages that the upgrade changed")
     return Status(latest, True, reasons, running)
 
 

@@ -34,12 +34,9 @@ def build_vector_scores(
             f"vectors.pretrained must name one file, but matches {len(pretrained)}: "
             f"{pretrained[0].name}, {pretrained[1].name}. Vectors of different files share no space."
         )
-    vocabulary, candidates = (
-        vocabulary.rows(),
-        candidates.rows("pattern", "lemmas", "keys", "words", "head", "frequency"),
-    )
-    contexts = cache.remember("context_words", context_words, corpus.sentences.rows("words"), vocabulary)
-    sentences = corpus.sentences.rows("words", "occurrences")
+    # A repeated sentence counts once, or boilerplate would be the meaning of its words.
+    sentences = corpus.different_sentences
+    contexts = cache.remember("context_words", context_words, sentences, vocabulary)
     counts = cache.build(CONTEXT_COUNTS, context_counts, sentences, vocabulary, candidates, contexts=contexts)
     compared = cache.build(
         COMPOSITIONS,
@@ -51,9 +48,7 @@ def build_vector_scores(
         pretrained_file=pretrained[0].name if pretrained else None,
         settings=config.vectors,
     )
-    return cache.build(
-        VECTOR_SCORES, vector_scores, compared, types.rows("pattern", "head", "dependent", "frequency"), candidates
-    )
+    return cache.build(VECTOR_SCORES, vector_scores, compared, types, candidates)
 
 
 def _word_vectors(cache: Cache, counts: Stored, part: Part) -> Stored:

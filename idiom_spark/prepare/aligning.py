@@ -10,7 +10,7 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.execution.cells import Batches
+from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.frames import small_table
 from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.chunks import Chunk, in_chunks

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from idiom_spark.errors import InputError
-from idiom_spark.execution.cells import Batches
+from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.shipping import Shipped
 from idiom_spark.prepare.sentences import sentence_starts
 from idiom_spark.prepare.tables import PARSES

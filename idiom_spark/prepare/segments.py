@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from idiom_spark.execution.cells import Batches
+from idiom_spark.execution.batches import Batches
 from idiom_spark.prepare.config import MAX_TOKENS, Filter
 from idiom_spark.prepare.sentences import tokens
 from idiom_spark.prepare.shapes import Shape

@@ -6,14 +6,11 @@ from functools import cache
 from typing import Any
 
 from idiom_spark.errors import InputError
-from idiom_spark.text.languages import load_language, named_language
+from idiom_spark.text.languages import load_language
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _MEANT_HYPHEN = re.compile(r"\u00ad(?!\w)")  # a soft one that breaks no word
 _GOES_ON = re.compile(r"[,;:)\]]|\W*$")
-
-
-base_language = named_language
 
 
 def cleaned(text: str) -> str:

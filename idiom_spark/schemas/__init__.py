@@ -1,4 +1,4 @@
-"""Every stored table, declared once. Raise a table's version when its columns or their meaning change."""
+"""The tables of `rank`, in the order of its stages. Raise a table's version when its columns change."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from idiom_spark.config.signals import (
     ASSOCIATION,
     DOUBTS,
     FIXEDNESS,
+    KIN,
     LEXICAL,
     SCORES,
     SIGNALS,
@@ -28,7 +29,7 @@ _PLACE = {
 }
 SENTENCES = Table(
     "sentences",
-    1,
+    2,
     **_PLACE,
     sentence_id=(LONG, "hash of the letters as written"),
     parse_id=(LONG, "hash of the analysis, which picks one of several parses of the same letters"),
@@ -38,51 +39,28 @@ SENTENCES = Table(
     text=(STRING, "packed: each word as written, with the space after it"),
     words=(STRING, "packed words"),
     tokens=(BINARY, "a TOKEN_RECORD per word"),
+    opening=(LONG, "hash of the first words"),
     occurrences=(pa.list_(OCCURRENCE), "the matches of all patterns"),
 )
-SENTENCE_BLOCKS = SENTENCES.in_blocks(
-    "part",
-    "problem",
-    problem_line=(LONG, "where the problem is; a malformed sentence is a row of its own, without cells"),
-    usages=(BINARY, "a cell with the key, wording and sentence opening of each occurrence"),
-    forms=(BINARY, "a cell that counts each word of an occurrence with each of its forms"),
-    variant_counts=(pa.list_(pa.struct([("pattern", STRING), ("variant", SHORT), ("count", LONG)])), "occurrences"),
-)
+_LANGUAGE = {"language": (STRING, "the target language")}
 PAIRS = Table(
     "pairs",
-    1,
+    2,
     **_PLACE,
     hints=(BYTE, "bits for the mistakes that would explain the problem"),
     alignment=(LONG, "hash of the alignment's settings"),
     reverse=(BOOLEAN, "the row only brings the reverse links of another row"),
     name=(STRING, "the file's own id for the pair"),
     sentence_id=(LONG, "hash of the source's letters"),
-    target_id=(LONG, "hash of the target's letters, for a sample"),
+    pair_id=(LONG, "hash of the language and of both sides"),
+    links_id=(LONG, "hash of the links, which picks one of several alignments of the same pair"),
+    lowest_index=(SHORT, "the lowest position in any link; null if there is none"),
     widths=(BINARY, "a WIDTH_RECORD per source token: its letters"),
     target=(STRING, "the target's tokens, separated by spaces"),
     links=(BINARY, "a LINK_RECORD per link"),
-    reverse_links=(BINARY, "the same for the other direction, where both are needed"),
+    reverse_links=(BINARY, "the links of the other direction, where both are needed"),
 )
-PAIR_BLOCKS = PAIRS.in_blocks(
-    "part",
-    "problem",
-    "hints",
-    "alignment",
-    "reverse",
-    problem_line=SENTENCE_BLOCKS.columns["problem_line"],
-    lowest_index=(INT, "the lowest position in any link"),
-    linked=(LONG, "how many of the pairs have a link"),
-)
-JOINED = Table(
-    "joined",
-    1,
-    part=_PLACE["part"],
-    parse_part=(LONG, "a part that holds parses of this part's pairs; null in the row of a pair that found none"),
-    joined=(LONG, "how many pairs found their parse there"),
-    fingerprint=(LONG, "a hash of which pairs found which parses"),
-    line=(LONG, "the line of the pair that found no parse"),
-    sentence_id=(LONG, "the id that it has"),
-)
+REPEATS = Table("repeats", 1, part=_PLACE["part"], line=(LONG, "a sentence or pair that the corpus also has elsewhere"))
 MATCHES = Table(
     "matches",
     1,
@@ -92,36 +70,52 @@ MATCHES = Table(
     view=(BYTE, "a View"),
     shift=(INT, "the letters of the line before this parse"),
 )
-ALIGNED_OCCURRENCES = Table(
-    "links",
+WORD_RENDERINGS = Table(
+    "word_renderings",
     1,
-    language=(STRING, "the target language"),
-    key=(STRING, "the expression, in the parser's lemmas"),
-    key_id=(LONG, "hash of the key"),
+    key_id=(LONG, "Spark's `xxhash64` of the key"),
     inner=(BYTE, "as in OCCURRENCE"),
     targets=(STRING, "packed: for each word, its lowercased target tokens, separated by spaces"),
     target_count=(SHORT, "how many target tokens are linked to any of the words"),
-    passage=(STRING, "the linked target tokens, each after a MARK, with two on each side; GAP stands for the rest"),
-    positions=(LONG, "as in OCCURRENCE"),
-    parse_id=(LONG, "the parse"),
+    count=(LONG, "aligned occurrences"),
+)
+ALIGNED_PAIRS = Table(
+    "aligned_pairs",
+    1,
     part=(LONG, "the pair's part"),
     line=(LONG, "the pair's line"),
+    parse_id=(LONG, "its parse"),
+    key_ids=(pa.list_(LONG), "for each occurrence: Spark's `xxhash64` of its key"),
+    positions=(pa.list_(LONG), "for each: as in OCCURRENCE"),
+    order=(pa.list_(LONG), "for each: low for the better example, which is early in its sentence, and then at random"),
+    targets=(STRING, "a line for each, as in WORD_RENDERINGS"),
+    passages=(STRING, "a line for each: its linked tokens, each after a MARK, with two on each side; GAP is the rest"),
 )
-LINKS = ALIGNED_OCCURRENCES.in_blocks(
-    "language", counts=(BINARY, "a cell that counts each language, word and translation, which is empty for no link")
-)
-SENTENCE_TALLIES = Table(
-    "sentence_tallies",
+WORD_LINKS = Table(
+    "word_links",
     1,
-    wordings=(BINARY, "a cell that counts the occurrences by their key and wording"),
-    openings=(BINARY, "a cell that counts them by their key and their sentence's first words"),
-    forms=SENTENCE_BLOCKS.columns["forms"],
+    word=(STRING, "the source word, as the parser lemmatised it"),
+    translation=(STRING, "a lowercased target token, or null for no link"),
+    count=(LONG, "how often the two are linked"),
 )
-LINK_TALLIES = Table(
-    "link_tallies",
+LINKS = Table(
+    "links",
+    2,
+    **_LANGUAGE,
+    link=(pa.struct(WORD_LINKS.arrow), "how often a word and a token are linked in some batch of pairs"),
+    rendering=(pa.struct(WORD_RENDERINGS.arrow), "or how often an expression's words are linked in some way there"),
+    pair=(pa.struct(ALIGNED_PAIRS.arrow), "or one pair, with the occurrences in it"),
+)
+REPEATED_LINKS = Table("repeated_links", 1, **LINKS.columns)
+LINK_COUNTS = Table("link_counts", 1, **_LANGUAGE, **WORD_LINKS.columns)
+RENDERINGS = Table("renderings", 1, **_LANGUAGE, **WORD_RENDERINGS.columns)
+WORDINGS = Table(
+    "wordings",
     1,
-    counts=LINKS.columns["counts"],
-    renderings=(BINARY, "a cell that counts the aligned occurrences by their key and what they are linked to"),
+    **{field.name: (field.type, "as in OCCURRENCE") for field in OCCURRENCE if field.name != "positions"},
+    opening=SENTENCES.columns["opening"],
+    frequency=(LONG, "occurrences"),
+    count=(LONG, "those of them that count as evidence"),
 )
 SET_ASIDE = Table(
     "set_aside",
@@ -137,12 +131,12 @@ VOCABULARY = Table(
     word=(STRING, "a word of some expression, as the parser lemmatised it"),
     repaired=(STRING, "the word that it really is; mostly the same"),
     count=(LONG, "the repaired word's uses as a token of its own"),
-).in_files()
+)
+REPAIRS = Table("repairs", 1, **VOCABULARY.only("word", "repaired").columns)
 _EXPRESSION = {
     "pattern": (STRING, "NP-V, PP-V, A-N, N-N, V-Prt or a pattern of the config"),
     "lemmas": (STRING, "the lemmas in citation order; with `pattern`, the key of an expression"),
 }
-_LANGUAGE = {"language": (STRING, "the target language")}
 _CITED = {"expression": (STRING, "the citation form, learned from the occurrences")}
 _DOUBTS = {name: (DOUBLE, comment) for name, comment in DOUBTS.items()}
 _CANONICAL = {"canonical_forms": (STRING, "the wordings of the canonical variants, separated by ` | `")}
@@ -165,38 +159,30 @@ VARIANTS = Table(
     usual_share=(DOUBLE, "the variant's share of all occurrences of the pattern"),
     canonical=(BOOLEAN, "the variant is far more frequent than the expression's others"),
     form=(STRING, "the variant's most frequent wording"),
-).in_files()
-VARIANT = pa.struct(list(VARIANTS.arrow)[len(_EXPRESSION) :])
-_TYPE = {
-    "id": (LONG, "hash of the pattern and the lemmas"),
-    **_EXPRESSION,
-    "keys": (pa.list_(STRING), "the keys that repair to this expression"),
-    "words": (pa.list_(STRING), "the repaired words"),
-    "head": (STRING, "the pattern's root word"),
-    "dependent": (STRING, "the other words, packed"),
-    "frequency": (LONG, "occurrences in the parses, repeated sentences included"),
-}
-_PROFILE = {**_CITED, **_CANONICAL, **_columns(FIXEDNESS), "repetition": _DOUBTS["repetition"]}
+)
 TYPES = Table(
     "types",
-    1,
-    **_TYPE,
+    2,
+    id=(LONG, "hash of the pattern and the lemmas"),
+    **_EXPRESSION,
+    keys=(pa.list_(STRING), "the keys that repair to this expression"),
+    words=(pa.list_(STRING), "the repaired words"),
+    head=(STRING, "the pattern's root word"),
+    dependent=(STRING, "the other words, packed"),
+    frequency=(LONG, "occurrences in the parses, repeated sentences included"),
+    evidence=(LONG, "occurrences in different sentences, which is what the measures count"),
     is_one_word=(BOOLEAN, "every occurrence has a word that is only a part of a token's lemma"),
-    **_PROFILE,
-    partner_id=(LONG, "the expression that most often shares the verb; like the profile, only for frequent types"),
-    partner_share=(DOUBLE, "the share of the occurrences in which it does"),
-    variants=(pa.list_(VARIANT), "rows of VARIANTS"),
-).in_files()
-CANDIDATES = Table(
-    "candidates",
+)
+_TYPE = TYPES.only("id", *_EXPRESSION, "keys", "words", "head", "frequency", "evidence").columns
+_LATER = ("initial_rank", "deverbal_noun")
+ASSOCIATIONS = Table(
+    "associations",
     1,
     **_TYPE,
-    **_PROFILE,
-    borrowed_share=_DOUBTS["borrowed_share"],
-    **_columns(ASSOCIATION),
-    **_columns(LEXICAL),
-    variants=TYPES.columns["variants"],
-).in_files()
+    **{name: column for name, column in _columns(ASSOCIATION | LEXICAL).items() if name not in _LATER},
+)
+CANDIDATES = Table("candidates", 2, **_TYPE, **_columns(ASSOCIATION | LEXICAL))
+PROFILES = Table("profiles", 1, id=_TYPE["id"], **_CITED, **_CANONICAL, **_columns(FIXEDNESS), **_DOUBTS)
 _LINK = {
     "lemma": (STRING, "the source word, with its separated particle"),
     "word_class": (STRING, "noun, verb, preposition, …"),
@@ -211,7 +197,7 @@ LINK_LEXICON = Table(
     rank=(INT, "1 is the word's most frequent translation; ties go by the alphabet"),
     word_links=(LONG, "all links of the word in this language"),
     translation_links=(LONG, "all links of the translation"),
-).in_files()
+)
 ALIGNMENT_COLLECTIONS = Table(
     "alignment_collections",
     1,
@@ -223,34 +209,52 @@ ALIGNMENT_COLLECTIONS = Table(
     aligned=(LONG, "the expression's occurrences in pairs with this language"),
     translated=(LONG, "those of them that have a link"),
     in_one_word=(LONG, "those of them whose links all go to one token"),
-).in_files()
+)
 
-
+WORD_SCORES = Table(
+    "word_scores",
+    1,
+    collection=(LONG, "hash of the expression's id and the language"),
+    id=_TYPE["id"],
+    **ALIGNMENT_COLLECTIONS.only("language", "position", "word_class", "aligned", "translated", "in_one_word").columns,
+    linked=(LONG, "the word's links inside the expression"),
+    unlinked=(LONG, "its occurrences there without a link"),
+    default_links=(LONG, "the links that go to its most frequent translations"),
+    **_columns({name: measure for name, measure in TRANSLATION.items() if name.startswith("entropy")}),
+    surprisal=(DOUBLE, "the mean surprisal of its links"),
+    usual=(pa.list_(STRING), "its usual translations outside the expression"),
+)
 ALIGNMENT_SCORES = Table(
     "alignment_scores",
     1,
     **_EXPRESSION,
     **_LANGUAGE,
-    aligned=(LONG, "occurrences in aligned pairs"),
+    aligned=(LONG, "occurrences in different aligned pairs"),
     **_columns(TRANSLATION),
-).in_files()
+)
 VECTOR_SCORES = Table("vector_scores", 1, **_EXPRESSION, **_columns(VECTORS))
 _MEASURED = {
     "frequency": TYPES.columns["frequency"],
-    "aligned": (LONG, "occurrences in aligned pairs, over all languages"),
+    "aligned": (LONG, "occurrences in different aligned pairs, over all languages"),
     **_columns(SIGNALS),
     **_DOUBTS,
     **_CANONICAL,
 }
-STANDARD = "standard_"
 MEASUREMENTS = Table(
     "measurements",
-    1,
+    2,
+    **TYPES.only("id", *_EXPRESSION, "head", "evidence").columns,
     **_CITED,
-    **_EXPRESSION,
-    **_MEASURED,
-    **{STANDARD + name: (DOUBLE, "as in STANDARD_SIGNALS") for name in SIGNALS},
-).in_files()
+    **{name: column for name, column in _MEASURED.items() if name not in KIN},
+)
+SIGNAL_RANKS = Table(
+    "signal_ranks",
+    1,
+    **MEASUREMENTS.only("id", *_EXPRESSION).columns,
+    trust=(DOUBLE, "what is left of a signal that speaks for the expression, given the doubts"),
+    **{name: (DOUBLE, f"`{name}` on the common scale, before doubts") for name in SIGNALS if name not in KIN},
+    **_columns(KIN),
+)
 STANDARD_SIGNALS = Table(
     "signals",
     1,
@@ -262,7 +266,7 @@ STANDARD_SIGNALS = Table(
         )
         for name in SIGNALS
     },
-).in_files()
+)
 RANKINGS = Table(
     "rankings",
     1,
@@ -272,7 +276,7 @@ RANKINGS = Table(
     kind=(STRING, "idiom, svc or other"),
     **_columns(SCORES),
     **_MEASURED,
-).in_files()
+)
 CHANGES = Table(
     "changes",
     1,
@@ -281,4 +285,4 @@ CHANGES = Table(
     **_EXPRESSION,
     rank=(INT, "the rank now"),
     previous_rank=(INT, "the rank then"),
-).in_files()
+)

@@ -1,7 +1,7 @@
 """The tables of `ngrams`."""
 
 from idiom_spark.config.signals import ASSOCIATION, Measure
-from idiom_spark.schemas import BINARY, DOUBLE, INT, LONG, SENTENCE_BLOCKS, STRING
+from idiom_spark.schemas import BYTE, DOUBLE, INT, LONG, SENTENCES, STRING
 from idiom_spark.schemas.listing import Listing
 from idiom_spark.schemas.table import Table
 
@@ -22,6 +22,9 @@ NEED_FULL_TABLE = ("sii", "chi_squared", "log_likelihood")
 # Each margin's column, and the places of the words that it holds fixed.
 SINGLES = {f"f{place + 1}": (place,) for place in range(MAX_SIZE)}
 PAIRS = {"f12": (0, 1), "f13": (0, 2), "f23": (1, 2)}
+MARGINS = {"total": (), **SINGLES, **PAIRS}
+TOKEN_SLOTS, WORD_SLOTS = ([f"{letter}{place + 1}" for place in range(MAX_SIZE)] for letter in "tw")
+SENTENCE_PLACE = ["part", "line", "sentence"]
 
 
 def margins_of(size: int) -> dict[str, tuple[int, ...]]:
@@ -31,21 +34,41 @@ def margins_of(size: int) -> dict[str, tuple[int, ...]]:
 
 TOKENS = Table(
     "tokens",
-    1,
-    **{name: SENTENCE_BLOCKS.columns[name] for name in ("part", "problem_line", "problem")},
-    sentences=(LONG, "the sound sentences of a block"),
-    words=(LONG, "their tokens"),
-    tokens=(BINARY, "a cell with each token's packed `type`, and the `room` after it in its sentence"),
+    2,
+    **SENTENCES.only("part", "line", "problem").columns,
+    sentence=(INT, "the sentence's place in its line, from 0"),
+    sentence_id=(LONG, "hash of `tokens`"),
+    words=(INT, "how many tokens it has"),
+    tokens=(STRING, "a line for each token, with its lemma, tag, form and spelling, separated by tabs"),
 )
-NGRAM_PIECES = Table(
-    "ngram_pieces", 1, bucket=(INT, "a hash"), side=(STRING, "what the rows are"), data=(BINARY, "the rows")
+REPEATED_TOKENS = Table("repeated_tokens", 1, **TOKENS.only(*SENTENCE_PLACE).columns)
+_COUNTS = {
+    "frequency": (LONG, "occurrences, repeated sentences included"),
+    "evidence": (LONG, "occurrences in different sentences, which is what the measures and margins count"),
+}
+TOKEN_NGRAMS = Table(
+    "token_ngrams",
+    1,
+    n=(INT, "how many tokens it has"),
+    **dict.fromkeys(TOKEN_SLOTS, (LONG, "hash of a token")),
+    gaps=(BYTE, "a bit for each token that follows a gap"),
+    token=(STRING, "if it has one token: that, as in `tokens`"),
+    word=(STRING, "and the word that this token counts as"),
+    **_COUNTS,
+)
+FREQUENCIES = Table(
+    "ngram_frequencies",
+    1,
+    n=(INT, "how many words it has"),
+    **dict.fromkeys(WORD_SLOTS, (LONG, "hash of a word")),
+    **_COUNTS,
 )
 _NGRAM = {
     "lemmas": (STRING, "the words' lemmas"),
     "expression": (STRING, "the most frequent wording; … marks a gap"),
     "tags": (STRING, "the most frequent word classes, such as A-N; null in plain text"),
     "n": (INT, "how many words it has"),
-    "frequency": (LONG, "occurrences, repeated sentences included"),
+    **_COUNTS,
 }
 _MARGINS = {
     "total": (LONG, "occurrences of all n-grams of this length"),
@@ -53,8 +76,7 @@ _MARGINS = {
     **{name: (LONG, f"for a trigram, those that share its words {name[1]} and {name[2]}") for name in PAIRS},
 }
 _MEASURES = {name: (DOUBLE, measure.comment) for name, measure in MEASURES.items()}
-COUNTED = Table("counted_ngrams", 1, **_NGRAM, permutation_entropy=_MEASURES["permutation_entropy"], **_MARGINS)
-NGRAMS = Table("ngrams", 1, **_NGRAM, **_MEASURES, **_MARGINS)
+NGRAMS = Table("ngrams", 2, **_NGRAM, **_MEASURES, **_MARGINS)
 LISTING = Listing(
     pattern="2-gram to 5-gram",
     score="the measure that `ngrams.by` names, negated if low values are the good ones",

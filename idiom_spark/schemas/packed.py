@@ -1,7 +1,8 @@
-"""How many small values are packed into one, since moving small values is what costs time in Spark."""
+"""A sentence's words as a few values. Spark pays for each value that it moves, and hardly for its length."""
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
@@ -18,6 +19,24 @@ def class_of(word: Column) -> Column:
     return F.substring(word, -1, 1)
 
 
+def lemmas_of(words: pa.Array) -> pa.Array:
+    """`lemma_of` for a kernel."""
+    return pc.binary_slice(words.cast(pa.binary()), 0, -2).cast(pa.string())
+
+
+def words_of(key: Column) -> Column:
+    return F.slice(F.split(key, SEPARATOR), 2, MAX_SENTENCE_WORDS)
+
+
+def pattern_of(key: Column) -> Column:
+    return F.substring_index(key, SEPARATOR, 1)
+
+
+def position_of(positions: Column, slot: int) -> Column:
+    """The token of an occurrence's word, from 0."""
+    return F.shiftright(positions, slot * POSITION_BITS) % 2**POSITION_BITS
+
+
 MAX_SENTENCE_WORDS = 1000
 POSITION_BITS = 10
 TOKEN_RECORD = np.dtype(
@@ -31,6 +50,7 @@ WIDTH_RECORD = np.dtype("<u2")
 LINK_RECORD = np.dtype([("source", "<u2"), ("target", "<u2")])
 
 DETERMINERS = ("none", "definite", "indefinite", "possessive", "negative", "other")
+POSSIBLE_VARIANTS = len(DETERMINERS) * 8  # singular or plural, modified or not, active or passive
 
 
 class Variant:
@@ -53,6 +73,12 @@ OCCURRENCE = pa.struct(
         ("key", pa.string()),
         ("positions", pa.int64()),  # POSITION_BITS for each word, the first word's lowest
         ("inner", pa.int8()),  # a bit for each word that is only a part of its token's lemma, as `Bock` of `Sündenbock`
+        ("forms", pa.string()),  # packed: the words as inflected; null for a dictionary's entry
+        ("variant", pa.int16()),  # the bits of Variant
+        ("citation", pa.string()),  # the words with their article, and VERB_PLACE for the verb
+        ("phrase", pa.string()),  # the citation with the whole noun phrase, if that has more
+        ("companion", pa.string()),  # the citation of the verb's other complement
+        ("partner", pa.string()),  # the key of that complement with the verb
     ]
 )
 ALIAS = pa.struct([("id", pa.int64()), ("view", pa.int8()), ("next_id", pa.int64()), ("letters", pa.int32())])

@@ -1,59 +1,37 @@
 """Tables kept between runs, under a key that hashes everything they were computed from."""
 
 import json
-import uuid
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from functools import cache, cached_property, reduce
-from importlib.metadata import version
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-import xxhash
-from pydantic_core import to_jsonable_python
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.execution.cells import Batches
-from idiom_spark.schemas import BINARY
+from idiom_spark.execution.batches import Batches
+from idiom_spark.execution.frames import union
+from idiom_spark.execution.settings import has_one_partition
 from idiom_spark.schemas.table import Table
+from idiom_spark.store.cache_folders import CacheFolders
 from idiom_spark.store.files import Files, escape
-from idiom_spark.store.published import MANIFEST
+from idiom_spark.store.keys import key_of, stage_key
 
 First = TypeVar("First")
 Second = TypeVar("Second")
 Announce = Callable[[str], AbstractContextManager[object]]
+Stage = Callable[..., DataFrame]
 
-
-def key_of(*ingredients: Any) -> str:
-    return xxhash.xxh3_128_hexdigest(json.dumps(to_jsonable_python(ingredients), sort_keys=True).encode())
-
-
-def id_of(*ingredients: Any) -> int:
-    return int.from_bytes(bytes.fromhex(key_of(*ingredients))[:8], signed=True)
-
-
-@cache
-def code_digest() -> str:
-    """Stands for this program and its dictionaries, so that no upgrade reuses what other code computed."""
-
-    def contents(folder: Traversable) -> Iterator[str]:
-        for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-            if entry.is_dir():
-                yield from contents(entry)
-            elif entry.name.endswith((".py", ".toml", ".js", ".css", ".html")):
-                yield xxhash.xxh3_128_hexdigest(entry.read_bytes())
-
-    return key_of(list(contents(files("idiom_spark"))), version("simplemma"))
-
-
-def unique_name() -> str:
-    """A folder name that sorts by time."""
-    return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}Z-{uuid.uuid4().hex[:8]}"
+MAX_STAGES_AT_ONCE = 64
+# Dictionaries, statistics and a tighter packing cost more time than they save.
+WRITE_OPTIONS = {
+    "compression": "snappy",
+    "parquet.block.size": str(2**25),
+    "parquet.enable.dictionary": "false",
+    "parquet.column.statistics.enabled": "false",
+    "parquet.size.statistics.enabled": "false",
+}
 
 
 @dataclass(frozen=True)
@@ -63,17 +41,34 @@ class Stored:
     table: Table
     key: str
     source: DataFrame | Callable[[], DataFrame]  # most cached tables of a run are never opened
-    folders: tuple[str, ...] = ()
+    locate: Callable[[], Sequence[str]] = tuple
     batches: tuple["Stored", ...] = ()  # of a table that was built by parts: the rows that each run added
     parts: Collection[int] = ()  # of such a batch
+    _opened: list[DataFrame] = field(default_factory=list)
 
-    @cached_property
+    @property
     def frame(self) -> DataFrame:
-        return self.source if isinstance(self.source, DataFrame) else self.source()
+        """The rows, once they are stored."""
+        # Python 3.11's `cached_property` has one lock for all instances, and stages that wait under it deadlock.
+        if not self._opened:
+            self._opened.append(self.source if isinstance(self.source, DataFrame) else self.source())
+        return self._opened[0]
 
-    def rows(self, *columns: str) -> "Stored":
-        """As ordinary rows, for a stage that is written in Spark's SQL."""
-        return replace(self, source=lambda: self.table.rows(self.frame, *columns))
+    @property
+    def folders(self) -> Sequence[str]:
+        """The folders that hold just these rows, if there are such."""
+        return self.locate()
+
+    def of_parts(self, parts: Collection[int]) -> DataFrame:
+        """The rows of some parts. Spark would start a task for each stored file, however few hold them."""
+        batches = [batch for batch in self.batches if not set(parts).isdisjoint(batch.parts)] or [self]
+        rows = union(batch.frame for batch in batches)
+        return rows if all(batch.parts and set(batch.parts) <= set(parts) for batch in batches) else _among(rows, parts)
+
+
+def _among(rows: DataFrame, parts: Collection[int]) -> DataFrame:
+    # As text, since `isin` makes several calls to the JVM for each value.
+    return rows.where(F.expr(f"part in ({','.join(map(str, sorted(parts))) or 'null'})"))
 
 
 def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
@@ -83,41 +78,63 @@ def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[
         return first(), later.result()
 
 
-def _write_options(table: Table) -> dict[str, str]:
-    """Cells are compressed already. For other values, dictionaries cost more time than they save."""
-    options = {"compression": "zstd", "parquet.enable.dictionary": "false"}
-    if any(kind == BINARY for kind, _ in table.stored.columns.values()):
-        options |= {
-            "compression": "none",
-            "parquet.block.size": str(2**25),
-            "parquet.page.size.row.check.min": "1",
-            "parquet.page.write-checksum.enabled": "false",  # the file system has its own
-        }
-    return options
-
-
 class Cache:
     def __init__(self, spark: SparkSession, out: str, announce: Announce = nullcontext) -> None:
         self.spark, self.files, self.announce = spark, Files(spark), announce
         self.out = self.files.qualify(out)
+        self.folders = CacheFolders(self.files, self.out)
         self.used: set[str] = set()
         self.stored: dict[str, Stored] = {}  # the last of each name
+        self._start: Callable[[Callable[[], str]], Callable[[], str]] | None = None
 
-    def build(self, table: Table, stage: Callable[..., DataFrame], *inputs: Stored, **settings: Any) -> Stored:
+    @contextmanager
+    def concurrently(self) -> Iterator[None]:
+        """In this block `build` returns at once, and each stage starts as soon as its inputs are stored."""
+        if self._start:
+            yield
+            return
+        builds: list[Future[str]] = []
+
+        def start(build: Callable[[], str]) -> Callable[[], str]:
+            builds.append(future := pool.submit(build))
+            return future.result
+
+        pool, self._start = ThreadPoolExecutor(MAX_STAGES_AT_ONCE), start
+        try:
+            yield
+            for build in builds:
+                build.result()
+        except Exception:
+            wait(builds)  # no stage may write once the run has given up its lease
+            raise
+        finally:
+            self._start = None
+            pool.shutdown(wait=False)
+
+    def build(self, table: Table, stage: Stage, *inputs: Stored, **settings: Any) -> Stored:
         """`stage` of the inputs' rows and the settings, computed unless an earlier run did."""
-        key = self._key(table, [stored.key for stored in inputs], settings)
-        folder = next((folder for folder, _ in self._finished(table, key)), None)
-        if folder is None:
-            folder = self._write(table, key, lambda: stage(*(stored.frame for stored in inputs), **settings), {})
-        self.stored[table.name] = Stored(table, key, self._reader(table, [folder]), (folder,))
-        return self.stored[table.name]
+        key = self.key(table.name, [stored.key for stored in inputs], settings)
+
+        def find_or_write() -> str:
+            folder = next((folder for folder, _ in self.folders.finished(table.name, key)), None)
+            if folder is None:
+                frames = [stored.frame for stored in inputs]
+                folder = self.write(table, key, lambda: stage(*frames, **settings))
+            self.used.add(folder)
+            return folder
+
+        if self._start:
+            folder = self._start(find_or_write)
+            return self._stored(table, key, lambda: [folder()])
+        folders = [find_or_write()]
+        return self._stored(table, key, lambda: folders)
 
     def keep(self, table: Table, rows: Callable[[], Batches], key: Any) -> Stored:
         """Like `build`, for rows that the driver makes. `key` stands for all that they depend on."""
 
         def stage(key: Any) -> DataFrame:
             batches = list(rows())
-            return self.spark.range(0, 1, 1, 1).transform(table.from_batches, lambda _: batches)
+            return table.from_batches(self.spark.range(0, 1, 1, 1), lambda _: batches)
 
         return self.build(table, stage, key=key)
 
@@ -137,105 +154,90 @@ class Cache:
         `surplus` it serves too, and the rows of its other parts come along.
         `confirm` may refuse the new rows before they count as stored.
         """
-        key = self._key(table, settings)
+        key = self.key(table.name, settings)
         missing, taken = set(parts), set[int]()
         batches: list[Stored] = []
         whole: list[str] = []
         partly: list[Stored] = []
 
         def use(folder: str, held: set[int]) -> None:
-            wanted, read = sorted(held & missing), self._reader(table, [folder])
-            if held <= missing or surplus:
-                whole.append(folder)
-                batches.append(Stored(table, key_of(key, wanted), read, parts=wanted))
-            else:
-                partly.append(
-                    Stored(table, key_of(key, wanted), lambda: read().where(F.col("part").isin(wanted)), parts=wanted)
-                )
+            wanted, is_whole = sorted(held & missing), held <= missing or surplus
+
+            def rows() -> DataFrame:
+                return self.read(table, [folder]) if is_whole else _among(self.read(table, [folder]), wanted)
+
+            batches.append(batch := Stored(table, key_of(key, wanted), rows, parts=wanted))
+            whole.append(folder) if is_whole else partly.append(batch)
+            self.used.add(folder)
             missing.difference_update(held)
             taken.update(held)
 
-        def rows() -> DataFrame:
-            return reduce(DataFrame.unionByName, (batch.frame for batch in partly), self._read(table, whole))
+        def all_rows() -> DataFrame:
+            return union([self.read(table, whole), *(batch.frame for batch in partly)])
 
-        earlier = [(folder, set(manifest["parts"])) for folder, manifest in self._finished(table, key)]
+        earlier = [(folder, set(manifest["parts"])) for folder, manifest in self.folders.finished(table.name, key)]
         for folder, held in sorted(earlier, key=lambda batch: -len(batch[1] & missing)):
             serves = held.isdisjoint(taken) if surplus else separable or held <= missing
             if serves and held & missing:
                 use(folder, held)
-        if missing:
-            manifest = {"parts": sorted(missing)}
-            use(self._write(table, key, lambda: stage(missing), manifest, lambda: confirm(missing)), set(missing))
-        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), rows, batches=(*batches, *partly))
+        if new := sorted(missing):
+            use(self.write(table, key, lambda: stage(new), lambda: confirm(new), parts=new), set(new))
+        self.stored[table.name] = Stored(table, key_of(key, sorted(parts)), all_rows, batches=tuple(batches))
         return self.stored[table.name]
 
-    def build_by_batches(self, table: Table, stage: Callable[[DataFrame], DataFrame], rows: Stored) -> Stored:
+    def build_by_batches(self, table: Table, stage: Stage, rows: Stored) -> Stored:
         """`stage` of each batch of `rows`. What is made of the result must not depend on how they are batched."""
-        folders = [self.build(table, stage, batch).folders[0] for batch in rows.batches]
-        self.stored[table.name] = Stored(table, self._key(table, rows.key), self._reader(table, folders))
-        return self.stored[table.name]
+        built = [self.build(table, stage, batch) for batch in rows.batches]
+        return self._stored(table, self.key(table.name, rows.key), lambda: [each.folders[0] for each in built])
 
     def empty(self, table: Table) -> Stored:
         """Stands in for a stage that the settings turn off."""
-        return Stored(table, key_of(table.name), self._reader(table, []))
+        return Stored(table, key_of(table.name), lambda: table.empty(self.spark))
 
     def remember(self, name: str, compute: Callable[..., Any], *inputs: Stored, **settings: Any) -> Any:
         """Like `build`, for a small result that JSON can hold."""
-        table = Table(name, 1)
-        key = self._key(table, [stored.key for stored in inputs], settings)
-        for folder, manifest in self._finished(table, key):
+        key = self.key(name, [stored.key for stored in inputs], settings)
+        for folder, manifest in self.folders.finished(name, key):
             self.used.add(folder)
             return manifest["value"]
-        with self.announce(name):
-            value = json.loads(json.dumps(compute(*(stored.frame for stored in inputs), **settings)))
-        folder = self._attempt(table, key)
-        self._finish(table, folder, {"value": value})
-        self.used.add(folder)
+        frames = [stored.frame for stored in inputs]
+        with self.announce(name), self.folders.dropping_unreadable():
+            value = json.loads(json.dumps(compute(*frames, **settings)))
+        self.used.add(self.folders.add(name, key, lambda _: {"value": value}))
         return value
 
     @staticmethod
-    def _key(table: Table, *ingredients: Any) -> str:
-        return key_of(code_digest(), table.name, table.version, ingredients)
+    def key(table: str, *ingredients: Any) -> str:
+        return key_of(stage_key(table), ingredients)
 
-    def _attempt(self, table: Table, key: str) -> str:
-        return f"{self.out}/cache/{table.name}/{key}/{unique_name()}"
-
-    def _finished(self, table: Table, key: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        for file in self.files.glob(f"{escape(self.out)}/cache/{table.name}/{key}/*/{MANIFEST}"):
-            yield file.uri.removesuffix(f"/{MANIFEST}"), json.loads(self.files.read_text(file.uri))
-
-    def _write(
+    def write(
         self,
         table: Table,
         key: str,
-        compute: Callable[[], DataFrame],
-        manifest: dict[str, Any],
+        rows: Callable[[], DataFrame],
         confirm: Callable[[], None] = lambda: None,
+        **manifest: Any,
     ) -> str:
-        folder = self._attempt(table, key)
-        try:
-            with self.announce(table.name):
-                table.conform(compute()).write.options(**_write_options(table)).parquet(folder)
+        """Store the rows in a new folder under the key, unless `confirm` refuses them."""
+
+        def fill(folder: str) -> dict[str, Any]:
+            with self.announce(table.name), self.folders.dropping_unreadable():
+                try:
+                    table.conform(rows()).write.options(**WRITE_OPTIONS).parquet(folder)
+                except Exception:
+                    confirm()  # a file that changed explains the failure better than its symptom does
+                    raise
                 confirm()
-        except Exception:
-            self.files.delete(folder)
-            confirm()  # a file that changed explains the failure better than its symptom does
-            raise
-        self._finish(table, folder, manifest)
-        return folder
+            return manifest
 
-    def _finish(self, table: Table, folder: str, manifest: dict[str, Any]) -> None:
-        self.files.write_text(
-            f"{folder}/{MANIFEST}", json.dumps({"table": table.name, "version": table.version, **manifest})
-        )
+        return self.folders.add(table.name, key, fill)
 
-    def _reader(self, table: Table, folders: list[str]) -> Callable[[], DataFrame]:
-        self.used.update(folders)
-        return lambda: self._read(table, folders)
-
-    def _read(self, table: Table, folders: list[str]) -> DataFrame:
+    def read(self, table: Table, folders: Sequence[str]) -> DataFrame:
         if not folders:
-            return self.spark.range(0).selectExpr(
-                *(f"cast(null as {each.dataType.simpleString()}) as `{each.name}`" for each in table.schema)
-            )
-        return self.spark.read.schema(table.stored.schema).parquet(*map(escape, folders))
+            return table.empty(self.spark)
+        rows = self.spark.read.schema(table.schema).parquet(*map(escape, folders))
+        return rows.coalesce(1) if has_one_partition(self.spark) else rows
+
+    def _stored(self, table: Table, key: str, locate: Callable[[], Sequence[str]]) -> Stored:
+        self.stored[table.name] = Stored(table, key, lambda: self.read(table, locate()), locate)
+        return self.stored[table.name]

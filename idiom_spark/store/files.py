@@ -61,6 +61,12 @@ def local_path(uri: str) -> Path | None:
     return Path(uri.removeprefix("file:")) if uri.startswith("file:") else None
 
 
+def local_digest(uri: str) -> str:
+    """A hash of the content of a file on this machine's disk."""
+    with cast(Path, local_path(uri)).open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
+
+
 def is_link(uri: str) -> bool:
     return bool((local := local_path(uri)) and local.is_symlink())
 
@@ -130,9 +136,8 @@ class Files:
 
     def digest(self, uri: str) -> str:
         """A hash of the file's content."""
-        if local := local_path(uri):
-            with local.open("rb") as file:
-                return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
+        if local_path(uri):
+            return local_digest(uri)
         with self._closing("open", uri) as stream:
             return self._jvm.org.apache.commons.codec.digest.DigestUtils.md5Hex(stream)
 

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from idiom_spark.store.cache import unique_name
 from idiom_spark.store.files import File, Files, is_link, local_path
+from idiom_spark.store.keys import unique_name
 from idiom_spark.store.manifests import RUN_NAME
 
 # Where there are no locks, a run renews its lease, and one that stopped doing so is dead.

@@ -7,14 +7,11 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
-import pyarrow.parquet as pq
-
-from idiom_spark.schemas.table import FILE
-from idiom_spark.store.cache import Stored, unique_name
+from idiom_spark.store.cache import Stored
 from idiom_spark.store.files import Files, escape, local_path
+from idiom_spark.store.keys import unique_name
 from idiom_spark.store.manifests import MANIFEST, RUN_NAME, Manifest, damage, parse_manifest
 from idiom_spark.store.ownership import release_contents
 from idiom_spark.store.published import damaged, local_damage
@@ -86,15 +83,16 @@ class Releases:
         """
         release = f"{self.folder}/releases/{name}"
         try:
-            for stored in tables:
-                if stored.table.is_in_files:
-                    self._unwrap(stored, f"{release}/{stored.table.name}")
-            self._write_tables([stored for stored in tables if not stored.table.is_in_files], release)
+            self._write_tables(tables, release)
             add_files(release)
             found = self.files.walk(release)
             written = {path: file for path, file in found.items() if not file.name.startswith(("_", "."))}
             manifest["files"] = {path: file.size for path, file in sorted(written.items())}
-            manifest["digests"] = {path: self.files.digest(written[path].uri) for path in written if "/" not in path}
+            manifest["digests"] = {
+                path: self.files.digest(written[path].uri)
+                for path in written
+                if "/" not in path or path.endswith(".gz")
+            }
             self.files.write_text(f"{release}/{MANIFEST}", json.dumps(manifest, indent=2, ensure_ascii=False))
         except Exception:
             self.files.delete(release)
@@ -126,16 +124,6 @@ class Releases:
             context.parallelize(copies, min(len(copies), context.defaultParallelism)).foreach(copy)
         with ThreadPoolExecutor(PARALLEL_WRITES) as pool:
             list(pool.map(rewrite, rewritten))
-
-    def _unwrap(self, stored: Stored, target: str) -> None:
-        """Write out the files that the table's rows hold. A table without rows gets one too, for its columns."""
-        with self.files.on_disk(stored.folders[0]) as cached, self.files.new_folder(target) as folder:
-            files = map(pq.ParquetFile, sorted(cached.glob("*.parquet")))
-            groups = (file.read_row_group(group) for file in files for group in range(file.num_row_groups))
-            contents = (cell.as_buffer() for group in groups for cell in group[FILE])
-            first = next(contents, None) or stored.table.file(stored.table.batch(0))
-            for number, content in enumerate(chain([first], contents)):
-                (folder / f"part-{number:05}.zstd.parquet").write_bytes(content)
 
     def point_to_latest(self) -> None:
         """Keep the symlink `latest`, on a local disk."""

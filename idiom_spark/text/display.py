@@ -1,6 +1,6 @@
 """Text from a corpus or a user, made safe to show."""
 
-import regex  # type: ignore[import-untyped, unused-ignore]
+import regex
 
 # Controls steer a terminal, line separators and direction overrides garble what follows, and the rest are no text.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069\p{Cs}\p{Noncharacter_Code_Point}]")

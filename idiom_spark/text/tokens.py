@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import regex  # type: ignore[import-untyped, unused-ignore]
+import regex
 
 IS_WORD = r"[\pL\pN]"
 # Combining marks and joiners stand inside Russian, Hebrew, Arabic, Persian and Indic words.

@@ -12,7 +12,7 @@ from idiom_spark.execution.arrays import Array
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.translations.grammar import load_grammar
 from idiom_spark.translations.marks import source_texts, target_texts
-from idiom_spark.translations.tables import CHOSEN_EXAMPLES
+from idiom_spark.translations.tables import PLACED_EXAMPLES
 
 # Penalties are counted in words too many.
 SHORTEST, LONGEST = 7, 16
@@ -56,8 +56,9 @@ def choose(options: list[tuple[int, int, str]], wanted: int) -> Iterator[int]:
                 costs[other] += REPEATED_TRANSLATION * (options[other][1] == options[index][1])
 
 
-def example_rows(rows: pa.RecordBatch, language: str, wanted: int, names: dict[int, str]) -> pa.RecordBatch:
+def example_rows(rows: pa.RecordBatch, language: str, wanted: int) -> pa.RecordBatch:
     """The examples of whole expressions, from their shortlisted occurrences and those sentences' texts."""
+    places = "part", "line", "target_part", "target_line"
     order = ("expression", "language", "rank", "parse_id", "positions", "target_part", "target_line")
     rows = rows.sort_by([(name, "ascending") for name in order])
     penalty = penalties(rows["text"], rows["target"], language)
@@ -75,15 +76,12 @@ def example_rows(rows: pa.RecordBatch, language: str, wanted: int, names: dict[i
         rows["text"], rows["tokens"], rows["positions"].to_numpy(), rows["size"].to_numpy()
     )
     target, target_marks = (None, None) if rows["target"].null_count else target_texts(rows["target"], rows["passage"])
-    parts, files = pa.array(names, pa.int64()), pa.array(names.values(), pa.string())
-    return CHOSEN_EXAMPLES.batch(
+    return PLACED_EXAMPLES.batch(
         len(rows),
-        **{name: rows[name] for name in ("expression", "language", "translation", "line", "target_line")},
+        **{name: rows[name] for name in ("expression", "language", "translation", *places)},
         rank=ranks,
         source=source,
         target=target,
         source_marks=source_marks,
         target_marks=target_marks,
-        file=files.take(pc.index_in(rows["part"], parts)),
-        target_file=files.take(pc.index_in(rows["target_part"], parts)),
     )

@@ -6,14 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
 
-from idiom_spark.corpus.exchange import PIECES, gather, pieces, scatter
-from idiom_spark.execution.arrays import Coded, Groups, hashes_of, places
-from idiom_spark.execution.cells import summed
 from idiom_spark.text.languages import load_language
 from idiom_spark.text.lemmas import has_dictionary, lemma_of
 from idiom_spark.translations.grammar import Grammar, load_grammar
@@ -21,7 +18,6 @@ from idiom_spark.translations.tables import TARGET_WORDS
 
 # A fixed number for each language, so that every task can hold them. Rarer tokens are their own lemmas.
 MAX_FORMS = 30_000
-LANGUAGE_BUCKETS = 8
 # `account` mostly translates a verb, but unlike a true verb it is hardly ever inflected as one.
 MIN_INFLECTED_SHARE = 0.25
 _CLASSES = ("verb", "determiner", "preposition", "pronoun", "noun")
@@ -43,42 +39,25 @@ def plain(token: str) -> str:
     return token[:-1] if token.endswith(".") and len(token) > 3 and token[:-1].isalpha() else token
 
 
-def target_words(lexicon: DataFrame, buckets: int) -> DataFrame:
-    def cut(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = summed(rows.filter(rows["translation"].is_valid()), ["language", "translation", "word_class"])
-        return pieces("rows", rows, hashes_of(rows["translation"]), buckets)
-
-    def by_form(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        form = Groups.by(Coded.of(rows["language"]).codes, Coded.of(rows["translation"]).codes)
-        count, word_class, first = rows["count"].to_numpy(), Coded.of(rows["word_class"]), form.first()
-        counts = {"count": count} | {name: count * word_class.isin({name}) for name in _CLASSES}
-        columns = {name: rows[name].take(first) for name in ("language", "translation")}
-        forms = _most_linked(
-            pa.record_batch(columns | {name: form.sum(each).astype(np.int64) for name, each in counts.items()})
-        )
-        return pieces("forms", forms, hashes_of(forms["language"]), LANGUAGE_BUCKETS)
-
-    counted = gather(
-        [scatter(lexicon, cut, ["language", "translation", "word_class", "count"])], by_form, PIECES, buckets
+def target_words(lexicon: DataFrame) -> DataFrame:
+    """The most often linked tokens of each language, described."""
+    count = F.col("count")
+    by_class = (F.sum(F.when(F.col("word_class") == name, count).otherwise(0)).alias(name) for name in _CLASSES)
+    forms = (
+        lexicon.where(F.col("translation").isNotNull())
+        .groupBy("language", "translation")
+        .agg(F.sum(count).alias("count"), *by_class)
     )
-    return gather([counted], _described, TARGET_WORDS, LANGUAGE_BUCKETS)
-
-
-def _most_linked(forms: pa.RecordBatch) -> pa.RecordBatch:
-    forms = forms.sort_by([("count", "descending"), ("translation", "ascending")])
-    return forms.filter(places(Coded.of(forms["language"]).codes) < MAX_FORMS)
-
-
-def words_of(target_words: pa.RecordBatch, language: str) -> Words:
-    own = target_words.filter(pc.equal(target_words["language"], language)).drop_columns(["language"])
-    forms, *columns = (column.flatten().to_pylist() for column in own.columns)
-    return dict(zip(forms, map(Word, *columns), strict=True))
+    ranked = forms.withColumn(
+        "place", F.row_number().over(Window.partitionBy("language").orderBy(count.desc(), "translation"))
+    )
+    kept = ranked.where(F.col("place") <= MAX_FORMS).withColumn("language_id", F.xxhash64("language"))
+    return TARGET_WORDS.from_groups(kept, "language_id", _described, ["place"])
 
 
 def _described(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-    forms = _most_linked(forms)
     for language in pc.unique(forms["language"]).to_pylist():
-        counts = forms.filter(pc.equal(forms["language"], language)).drop_columns(["language"])
+        counts = forms.filter(pc.equal(forms["language"], language)).select(["translation", "count", *_CLASSES])
         words = describe(language, zip(*(column.to_pylist() for column in counts.columns), strict=True))
         listed = sorted(words)
         columns = ([list(column)] for column in zip(*(words[form] for form in listed), strict=True))

@@ -3,20 +3,14 @@
 import math
 
 import pytest
-from pyspark.sql import functions as F
 
 from idiom_spark.candidates.patterns import patterns_of
 from idiom_spark.candidates.repairs import repairs, vocabulary
-from idiom_spark.candidates.types import types, usual_variants
+from idiom_spark.candidates.types import types, wordings
 from idiom_spark.config import Config
-from idiom_spark.corpus.blocks import read_blocks
-from idiom_spark.corpus.conll import LAYOUT
-from idiom_spark.corpus.parts import Corpus
-from idiom_spark.corpus.tallies import sentence_tallies
-from idiom_spark.pipelines.ingest import parse_handler
-from idiom_spark.schemas import SENTENCE_BLOCKS, TYPES
-from idiom_spark.store.files import Files
-from tests.support import conllu
+from idiom_spark.measures.fixedness import profiles, variants
+from idiom_spark.schemas import SENTENCES, TYPES, VARIANTS
+from tests.support import conllu, frame_of, read_parses
 
 LIES = "{0}//PPER/2/sb liegt/liegen/VVFIN/0/root am/an/APPRART/2/mo Herzen/{1}/NN/3/nk"
 GIVES = "{}//PPER/2/sb gibt/geben/VVFIN/0/root grünes/grün/ADJA/4/nk Licht//NN/2/oa"
@@ -32,15 +26,14 @@ CORPUS = [
 
 
 @pytest.fixture(scope="module")
-def found(spark, tmp_path_factory):
-    folder, config = tmp_path_factory.mktemp("types"), Config(language="de", parses="a.conllu")
-    (folder / "a.conllu").write_text(conllu(*CORPUS))
-    parts = Corpus(Files(spark), folder).parts({"parses": config.parses}, None)
-    sentences = read_blocks(spark, parts, LAYOUT, parse_handler(config), SENTENCE_BLOCKS).localCheckpoint()
-    tallies = sentence_tallies(sentences, buckets=2).localCheckpoint()
-    repaired = repairs(vocabulary(tallies, "de", buckets=2))
-    rows = types(tallies, repaired, usual_variants(sentences), patterns_of(config), 1, "de", buckets=2)
-    return {row.lemmas: row for row in TYPES.rows(rows).orderBy(F.col("lemmas")).collect()}
+def found(spark):
+    worded = wordings(frame_of(spark, SENTENCES, read_parses(conllu(*CORPUS)))).localCheckpoint()
+    patterns = patterns_of(Config(language="de", parses="a.conllu"))
+    kept = TYPES.conform(
+        types(worded, repairs(vocabulary(worded, "de")).localCheckpoint(), patterns, False)
+    ).localCheckpoint()
+    varied = VARIANTS.conform(variants(worded, kept)).localCheckpoint()
+    return {row.lemmas: row for row in profiles(worded, kept, varied, kept.localCheckpoint(), "de").collect()}
 
 
 def test_lemmatiser_errors_join_their_expression(found):
@@ -73,4 +66,4 @@ def test_fixedness_by_hand(found):
     assert row.syntactic_fixedness == pytest.approx(math.log(11 / 4))
     assert (row.definite_share, row.repetition) == (0.75, 0.5)
     assert found["Licht geben"].modifiability == 0
-    assert found["auf Kopf treffen"].partner_id == found["Nagel treffen"].id
+    assert found["auf Kopf treffen"].partner.value == "NP-V\tNagel/N\ttreffen/V"

@@ -7,13 +7,13 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from idiom_spark.candidates.keys import Repairs
-from idiom_spark.classify.clustering import log_likelihood, repeated_bisection
-from idiom_spark.classify.contexts import COLUMNS, windows
-from idiom_spark.classify.occurrences import Clustering, cluster_bucket
+from idiom_spark.classify.clustering import repeated_bisection
+from idiom_spark.classify.contexts import windows
+from idiom_spark.classify.occurrences import Clustering, cluster_expressions
 from idiom_spark.classify.readings import Translated, contrast
-from idiom_spark.classify.tables import CONTEXTS, LINK_SURPRISALS
+from idiom_spark.classify.tables import CONTEXTS, OCCURRENCE_LINKS
 from idiom_spark.classify.uses import Use, marks_of
+from idiom_spark.measures.association import Counts, log_likelihood
 from idiom_spark.measures.vectors.space import unit
 from idiom_spark.schemas import SENTENCES
 from tests.classify.sample import ABSTRACT, CONCRETE, USE, filler
@@ -21,9 +21,12 @@ from tests.support import conllu, read_parses
 
 
 def contexts_in(text):
-    rows = pa.Table.from_pylist(read_parses(text), SENTENCES.arrow).select(COLUMNS)
+    rows = pa.Table.from_pylist(read_parses(text), SENTENCES.arrow)
+    for name, kind in (("key", pa.string()), ("positions", pa.int64())):
+        values = [[each[name] for each in found or ()] for found in rows["occurrences"].to_pylist()]
+        rows = rows.append_column(name, pa.array(values, pa.list_(kind)))
     rows = rows.append_column("is_own", pa.repeat(True, len(rows))).combine_chunks().to_batches()[0]
-    found = windows(rows, pa.array(["NP-V\tLöffel/N\tabgeben/V"]), np.array([7]), Repairs("")).to_pylist()
+    found = windows(rows, pa.array(["NP-V\tLöffel/N\tabgeben/V"]), np.array([7]), {}).to_pylist()
     return [(Use("", "", row["context"], marks_of(row["marks"])).tagged(), row["words"].split("\t")) for row in found]
 
 
@@ -42,10 +45,8 @@ def test_a_context_ends_with_its_document_or_at_a_malformed_sentence():
 
 
 def test_log_likelihood_agrees_with_nsp():
-    counts = np.array([[10, 20, 20], [7, 15334, 120]], float)
-    assert [log_likelihood(*row, total) for row, total in zip(counts, (60, 191998), strict=True)] == pytest.approx(
-        [3.669001403, -0.829802489]
-    )
+    together, first, second, total = np.array([[10, 20, 20, 60], [7, 15334, 120, 191998]], float).T
+    assert log_likelihood(Counts(together, (first, second), total)) == pytest.approx([3.669001403, -0.829802489])
 
 
 def test_repeated_bisection_finds_three_directions():
@@ -71,22 +72,30 @@ def test_a_large_cluster_is_not_idiomatic_for_its_size():
     assert large.z == 0
 
 
+def joined(rows):
+    """Contexts with their links, as `clustered` hands them to its kernel."""
+    columns = {field.name: field.type for table in (CONTEXTS, OCCURRENCE_LINKS) for field in table.arrow}
+    return pa.RecordBatch.from_pylist(rows, pa.schema(columns))
+
+
 def clustered(occurrences, is_idiom=True, guests=(), shuffle=0, **settings):
     """Each occurrence is its topic's words and its word's translation. Only `water` is usual."""
-    chance, size = random.Random(0), len(occurrences)
-    words, numbers = ["\t".join(chance.sample(topic, 5)) for topic, _ in occurrences], np.arange(size)
-    contexts = CONTEXTS.batch(size, id=7, part=1, line=numbers, parse_id=numbers, positions=0, words=words)
-    targets = [target for _, target in occurrences]
-    links = pa.record_batch(
-        {"language": ["en"] * size, "targets": targets, "positions": numbers * 0, "parse_id": numbers, "id": [7] * size}
-    )
-    known = sorted(set(targets))
-    odds = [0.2 if each == "water" else 7.0 for each in known]
-    surprisals = LINK_SURPRISALS.batch(len(known), id=7, language="en", position=1, translation=known, surprisal=odds)
-    order = np.random.default_rng(shuffle).permutation(size)
-    (rows,) = cluster_bucket(
-        {7} if is_idiom else set(), guests, Clustering(**settings), contexts.take(order), links.take(order), surprisals
-    )
+    chance = random.Random(0)
+    rows = [
+        {
+            "id": 7,
+            "part": 1,
+            "line": line,
+            "parse_id": line,
+            "positions": 0,
+            "words": "\t".join(chance.sample(topic, 5)),
+        }
+        | {"pairs": [{"language": "en", "targets": target}], "surprisal": 0.2 if target == "water" else 7.0}
+        for line, (topic, target) in enumerate(occurrences)
+    ]
+    rows += [{"id": 7, "line": line, "words": words} for line, words in enumerate(guests)]
+    random.Random(shuffle).shuffle(rows)
+    (rows,) = cluster_expressions(joined(rows), {7} if is_idiom else set(), Clustering(**settings))
     return rows.to_pandas().sort_values(["part", "line"], ignore_index=True)
 
 
@@ -122,8 +131,8 @@ def test_a_few_occurrences_settle_nothing():
 
 
 def test_a_guest_joins_a_cluster_and_changes_nothing():
-    rows = clustered(TWO, guests=[(7, "Ente\tTeich"), (8, "Ente"), (7, "Wahl\tneu")])
-    assert rows[60:][["line", "label"]].to_numpy().tolist() == [[0, "literal"], [2, "idiomatic"]]
+    rows = clustered(TWO, guests=["Ente\tTeich", "Wahl\tneu"])
+    assert rows[60:][["line", "label"]].to_numpy().tolist() == [[0, "literal"], [1, "idiomatic"]]
     columns = ["cluster", "label", "typicality", "occurrences", "entropy_corrected"]
     assert rows[:60][columns].equals(clustered(TWO)[columns])
 
@@ -140,7 +149,8 @@ def test_occurrences_beyond_the_sample_are_labelled_too(monkeypatch):
 
 @pytest.mark.parametrize("words", [[""], ["", ""], ["a\tb"] * 5 + ["c"]])
 def test_a_corpus_without_alignments_keeps_the_rankings_verdict(words):
-    numbers = np.arange(len(words))
-    contexts = CONTEXTS.batch(len(words), id=7, part=1, line=numbers, parse_id=numbers, positions=0, words=words)
-    (rows,) = cluster_bucket({7}, [], Clustering(), contexts)
+    contexts = [
+        {"id": 7, "part": 1, "line": n, "parse_id": n, "positions": 0, "words": each} for n, each in enumerate(words)
+    ]
+    (rows,) = cluster_expressions(joined(contexts), {7}, Clustering())
     assert {(row["label"], row["cluster"], row["readings"]) for row in rows.to_pylist()} == {("idiomatic", 1, None)}

@@ -12,8 +12,8 @@ from idiom_spark.classify.labelling import train, without_labels
 from idiom_spark.classify.model import Model
 from idiom_spark.classify.reading import read_uses
 from idiom_spark.classify.scoring import figures
-from idiom_spark.classify.uses import WORD
 from idiom_spark.errors import IdiomSparkError
+from idiom_spark.text.tokens import WORD
 from tests.classify.sample import planted, use
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not encoder.is_installed(), reason="needs the extra `encoder`")]

@@ -92,7 +92,7 @@ def test_contexts_do_not_depend_on_the_blocks(spark, monkeypatch):
     def found(lines):
         monkeypatch.setattr(contexts, "BLOCK_LINES", lines)
         monkeypatch.setattr(contexts, "MARGIN_LINES", 60)
-        rows = contexts.contexts(sentences, {"NP-V\tLöffel/N\tabgeben/V": 7}, [1], "")
+        rows = contexts.contexts(sentences, {"NP-V\tLöffel/N\tabgeben/V": 7}, [1], {})
         return sorted((row.part, row.line, row.context, row.marks) for row in rows.collect())
 
     text = "# newdoc\n" + conllu(*(sentence for n in range(12) for sentence in (filler(f"w{n}x", 12), USE)))

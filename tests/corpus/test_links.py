@@ -10,7 +10,6 @@ from idiom_spark.schemas.packed import (
     GAP,
     LINK_RECORD,
     MARK,
-    OCCURRENCE,
     POSITION_BITS,
     TOKEN_RECORD,
     WIDTH_RECORD,
@@ -26,7 +25,7 @@ def linked(pairs, alike):
     """Each pair is the widths of its four tokens and its links. The first and the third word are an expression."""
     rows = [
         {
-            "words": np.arange(4, dtype=np.int32).tobytes(),
+            "words": "a\tb\tc\td",
             "tokens": np.array([(width, width, 0) for width in widths], TOKEN_RECORD).tobytes(),
             "widths": np.array(widths, WIDTH_RECORD).tobytes(),
             "links": np.array(sorted(links), LINK_RECORD).tobytes(),
@@ -35,11 +34,8 @@ def linked(pairs, alike):
         | {"view": View.SURFACE, "shift": 0, "parse_id": 1, "part": 1, "line": 1}
         for widths, links in pairs
     ]
-    found = pa.array(
-        [[{"key": "X\ta\tc", "positions": 2 << POSITION_BITS, "inner": 0}]] * len(rows), pa.list_(OCCURRENCE)
-    )
-    batch = pa.RecordBatch.from_pylist(rows).append_column("occurrences", found)
-    return link_words(batch, alike, pa.array(list("abcd")), aligned())
+    occurrences = {"key": ["X\ta\tc"], "positions": [2 << POSITION_BITS], "inner": [0]}
+    return link_words(pa.RecordBatch.from_pylist([row | occurrences for row in rows]), alike, aligned())
 
 
 @given(

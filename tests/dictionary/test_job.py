@@ -98,6 +98,6 @@ def test_a_dictionary_against_a_corpus(run, spark, tmp_path):
 
     config = load_config(Config, EXAMPLE, overrides=[f"candidates.entries={release}", "alignments=[]"])
     cache = Cache(spark, str(tmp_path / "out"))
-    sentences = ingest(cache, find_parts(Corpus(cache.files, EXAMPLE.parent), config), config).sentences.rows().frame
+    sentences = ingest(cache, find_parts(Corpus(cache.files, EXAMPLE.parent), config), config).sentences.frame
     keys = sentences.selectExpr("explode(occurrences.key) AS key")
     assert keys.where("key LIKE 'Entry-V%'").count() == marked

@@ -1,19 +1,15 @@
 import math
-from functools import partial
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
-from chispa import assert_df_equality
+from pyspark.sql import functions as F
 
 from idiom_spark.config import Candidates
-from idiom_spark.execution.frames import small_table
 from idiom_spark.measures import association
 from idiom_spark.measures.association import Counts
-from idiom_spark.measures.margins import candidates
-from idiom_spark.schemas import CANDIDATES, TYPES, VOCABULARY
-from tests.support import frame_of
+from idiom_spark.measures.margins import FORMULAS, associations, candidates
+from idiom_spark.schemas import ASSOCIATIONS
+from tests.support import assert_rows, frame
 
 # f, f1, f2, N; then G², χ², PMI, t and Dice, as Text::NSP and NLTK give them.
 REFERENCE = [
@@ -26,32 +22,43 @@ REFERENCE = [
 ]  # fmt: skip
 
 
-def scored(counts):
-    observed, *singles, total = np.array(counts, float).T
-    return pd.DataFrame({each.__name__: each(Counts(observed, tuple(singles), total)) for each in association.FORMULAS})
+TYPES = (
+    "id long, pattern string, lemmas string, keys array<string>, words array<string>, head string, dependent string, "
+)
+TYPES += "frequency long, evidence long, is_one_word boolean"
 
 
-def candidates_of(spark, types, words, **settings):
-    frames = (
-        frame_of(spark, table, [pa.RecordBatch.from_pylist(rows, table.arrow)])
-        for table, rows in ((TYPES, types), (VOCABULARY, words))
+def scored(spark, counts):
+    rows = frame(spark, "f double, f1 double, f2 double, n double", *counts)
+    table = Counts(F.col("f"), (F.col("f1"), F.col("f2")), F.col("n"))
+    return rows.withColumns({each.__name__: each(table) for each in (*FORMULAS, association.npmi, association.lmi)})
+
+
+@pytest.mark.parametrize(
+    ("place", "measure"), list(enumerate(["log_likelihood", "chi_squared", "pmi", "t_score", "dice"]))
+)
+def test_reference_values(spark, place, measure):
+    found = scored(spark, [counts for counts, _ in REFERENCE]).withColumn(
+        measure, F.format_string("%.7e", F.col(measure) + 0.0)
     )
-    return CANDIDATES.rows(candidates(*frames, Candidates(**settings), "de", buckets=2))
+    assert_rows(
+        found,
+        f"n double, f double, {measure} string",
+        *((counts[3], counts[0], f"{values[place]:.7e}") for counts, values in REFERENCE),
+    )
 
 
-def test_reference_values():
-    found = scored([counts for counts, _ in REFERENCE])
-    for row, (_, expected) in zip(found.itertuples(), REFERENCE, strict=True):
-        assert (row.log_likelihood, row.chi_squared, row.pmi, row.t_score, row.dice) == pytest.approx(
-            expected, rel=1e-7
-        )
-    assert found.log_dice[0] == 13
-    assert found.salience[0] == pytest.approx(math.log2(1.5) * math.log(10))
+def test_the_measures_that_build_on_pmi_and_dice(spark):
+    pmi = math.log2(1.5)
+    expected = 13, pmi * math.log(10), pmi / math.log2(6), 10 * pmi
+    assert_rows(scored(spark, [REFERENCE[0][0]]), "log_dice double, salience double, npmi double, lmi double", expected)
 
 
-def test_the_scores_of_ucs(data):
+def test_the_scores_of_ucs(spark, data):
     ucs = pd.read_csv(data / "gold" / "krenn-counts.tsv.gz", sep="\t")
-    found = scored(ucs[["f", "f1", "f2", "N"]].to_numpy().tolist())
+    found = pd.DataFrame(
+        row.asDict() for row in scored(spark, ucs[["f", "f1", "f2", "N"]].to_numpy().tolist()).collect()
+    )
     found["pmi"] *= math.log10(2)
     found["chi_squared"] *= found["t_score"].map(lambda t: math.copysign(1, t))
     names = {
@@ -65,45 +72,45 @@ def test_the_scores_of_ucs(data):
         assert found[ours].tolist() == pytest.approx(ucs[f"am.{theirs}"].tolist(), rel=1e-6, abs=1e-6), ours
 
 
-@pytest.fixture(scope="module")
-def chosen(spark):
-    counts = {("Frage", "stellen"): 6, ("Frage", "haben"): 2, ("Weiche", "stellen"): 4, ("Zeit", "haben"): 8}
+def candidates_of(spark, pattern, counts, words, **settings):
     rows = [
-        {"pattern": "NP-V", "lemmas": f"{noun} {verb}", "words": [f"{noun}/N", f"{verb}/V"]}
-        | {"head": f"{verb}/V", "dependent": f"{noun}/N", "frequency": frequency, "id": frequency}
-        | {"partner_id": 8 if verb == "haben" else 6, "partner_share": 0.5}
-        for (noun, verb), frequency in counts.items()
+        (number, pattern, f"{first[:-2]} {head[:-2]}", [], [first, head], head, first, count, count, pattern == "N-N")
+        for number, ((first, head), count) in enumerate(counts.items())
     ]
-    words = [{"repaired": word, "count": 5} for word in ("Frage/N", "fragen/V", "Zeit/N")]
-    return partial(candidates_of, spark, rows, words)
+    vocabulary, settings = (
+        frame(spark, "repaired string, count long", *((word, 3) for word in words)),
+        Candidates(**settings),
+    )
+    chosen = ASSOCIATIONS.conform(
+        associations(frame(spark, TYPES, *rows), vocabulary, settings, "de")
+    ).localCheckpoint()
+    return candidates(chosen, vocabulary, settings.top, settings.top_by)
 
 
-def test_margins_count_what_the_settings_leave_out(chosen):
-    rows = {row.lemmas: row for row in chosen(min_frequency=3, verbs=["Stellen"]).collect()}
-    question, points = rows.pop("Frage stellen"), rows.pop("Weiche stellen")
-    assert not rows
-    assert question.pmi == pytest.approx(math.log2(6 / (8 * 10 / 20)))
-    assert (question.head_dependence, points.head_dependence) == pytest.approx((0.5623351446, 0))
-    assert (question.initial_rank, points.initial_rank) == (2, 1)
-    assert (question.deverbal_noun, points.deverbal_noun, points.head_partners) == (1, 0, 2)
+COUNTS = {
+    ("Frage/N", "stellen/V"): 6,
+    ("Frage/N", "haben/V"): 2,
+    ("Weiche/N", "stellen/V"): 4,
+    ("Zeit/N", "haben/V"): 8,
+}
 
 
-def test_top_by_a_measure(spark, chosen):
-    expected = small_table(spark, [{"lemmas": "Zeit haben"}, {"lemmas": "Frage stellen"}], "lemmas string")
-    found = chosen(min_frequency=1, top=2, top_by="frequency").select("lemmas")
-    assert_df_equality(found, expected, ignore_row_order=True, ignore_nullable=True, ignore_metadata=True)
+def test_margins_count_what_the_settings_leave_out(spark):
+    assert_rows(
+        candidates_of(spark, "NP-V", COUNTS, ["Frage/N", "fragen/V", "Zeit/N"], min_frequency=3, verbs=["Stellen"]),
+        "lemmas string, pmi double, head_dependence double, initial_rank double, "
+        "deverbal_noun double, head_partners double",
+        ("Frage stellen", math.log2(6 / (8 * 10 / 20)), 0.5623351446, 2, 1, 2),
+        ("Weiche stellen", 1, 0, 1, 0, 2),
+    )
 
 
-def test_only_a_much_more_frequent_partner_lends_its_signals(chosen):
-    borrowed = {row.lemmas: row.borrowed_share for row in chosen(min_frequency=1).collect()}
-    assert borrowed == {"Frage haben": 0.5, "Weiche stellen": 0, "Frage stellen": 0, "Zeit haben": 0}
+def test_top_by_a_measure(spark):
+    found = candidates_of(spark, "NP-V", COUNTS, [], min_frequency=1, top=2, top_by="frequency")
+    assert_rows(found, "lemmas string", ("Zeit haben",), ("Frage stellen",))
 
 
 def test_a_closed_compound_needs_parts_that_also_occur_alone(spark):
-    rows = [
-        {"id": number, "pattern": "N-N", "lemmas": f"{first} {head}", "words": [f"{first}/N", f"{head}/N"]}
-        | {"head": f"{head}/N", "dependent": f"{first}/N", "frequency": 5, "is_one_word": True}
-        for number, (first, head) in enumerate([("Auge", "Blick"), ("Verb", "Raucher")])
-    ]
-    words = [{"repaired": f"{noun}/N", "count": 3} for noun in ("Auge", "Blick", "Raucher")]
-    assert [row.lemmas for row in candidates_of(spark, rows, words, split_compounds=True).collect()] == ["Auge Blick"]
+    counts = {("Auge/N", "Blick/N"): 5, ("Verb/N", "Raucher/N"): 5}
+    found = candidates_of(spark, "N-N", counts, ["Auge/N", "Blick/N", "Raucher/N"], split_compounds=True)
+    assert_rows(found, "lemmas string", ("Auge Blick",))

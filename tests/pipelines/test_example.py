@@ -8,6 +8,7 @@ import pytest
 
 from idiom_spark import api
 from idiom_spark.cli import main
+from idiom_spark.execution.settings import overridden
 from idiom_spark.results import open_results
 from tests.support import EXAMPLE, ROOT, assert_same_tables, table, write_corpus
 
@@ -72,7 +73,7 @@ def test_examples_point_to_their_lines(example_out):
         assert target.split()[0] in row.target
 
 
-def test_order_line_ends_file_names_and_splits_do_not_matter(spark, spark_settings, latest, tmp_path):
+def test_order_line_ends_file_names_and_splits_do_not_matter(spark, partitioned, latest, tmp_path):
     folder, files = ROOT / "conf/example", {}
     parses = (folder / "de.conllu").read_text().strip().split("\n\n")
     random.Random(1).shuffle(parses)
@@ -89,7 +90,7 @@ def test_order_line_ends_file_names_and_splits_do_not_matter(spark, spark_settin
             f'{role} = "{language}.{role}"\n' for role in names
         )
     path = write_corpus(tmp_path / "a [b] ü", config, **files)
-    with spark_settings(**{"spark.sql.files.maxPartitionBytes": "20000", "spark.sql.shuffle.partitions": "3"}):
+    with overridden(spark, {"spark.sql.files.maxPartitionBytes": "20000"}):
         release = api.rank(spark, path, tmp_path / "out [1]", ["dictionary.enabled=false"])
     assert_same_tables(release, latest)
 

@@ -2,14 +2,13 @@
 
 from collections import Counter
 
-import pyarrow as pa
 import pytest
 
 from idiom_spark.config import Config
 from idiom_spark.config.loading import load_config
+from idiom_spark.corpus.links import link_counts
 from idiom_spark.corpus.parts import Corpus
 from idiom_spark.errors import InputError
-from idiom_spark.execution.cells import from_cell
 from idiom_spark.execution.session import plain_errors
 from idiom_spark.pipelines.ingest import find_parts, ingest
 from idiom_spark.store.cache import Cache
@@ -42,9 +41,8 @@ def run(spark, folder, alignments, **files):
 
 def links_of(corpus, language):
     counts = Counter()
-    for (cell,) in corpus.links.frame.where(f"language = '{language}'").select("counts").collect():
-        for row in from_cell(pa.scalar(bytes(cell))).to_pylist():
-            counts[row["word"][:-2], row["translation"] or None] += row["count"]
+    for row in link_counts(corpus.links.all.frame).where(f"language = '{language}'").collect():
+        counts[row.word[:-2], row.translation] += row["count"]
     return counts
 
 
@@ -117,7 +115,7 @@ def test_a_line_that_holds_two_sentences(corpus):
     assert corpus.summary["languages"]["cc"] == {"pairs": 1, "joined": 1, "set_aside": 0}
 
 
-def test_repeated_sentences_count_once_for_each_pair_across_tokenisers(corpus):
+def test_repeated_parses_do_not_multiply_the_pairs_across_tokenisers(corpus):
     assert linked(corpus, "dd") == {
         ("ausgeben", "spends"): 2,
         ("aus", "spends"): 2,
@@ -151,7 +149,7 @@ def test_a_malformed_sentence_is_set_aside(corpus):
     (row,) = corpus.set_aside.frame.collect()
     assert (row.file, row.line) == ("b.conllu", 127)
     # `classify` needs to know of it, as no context may reach across it.
-    rows = corpus.sentences.rows("line", "text", "problem").frame.collect()
+    rows = corpus.sentences.frame.collect()
     assert [(row.line, row.problem is not None) for row in rows if row.text is None] == [(127, True)]
 
 

@@ -12,7 +12,7 @@ from idiom_spark.store.published import open_release
 from tests.pipelines.test_join import alignment, links_of, run, texts
 from tests.support import table, unzipped
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("partitioned")]
 
 
 def test_german_europarl(spark, data, tmp_path):
@@ -36,7 +36,7 @@ def test_german_europarl(spark, data, tmp_path):
     assert translations["in Kraft treten"] == {"enter into force", "come into force"}
 
 
-def test_repeated_sentences_count_in_the_frequency_and_each_pair_once(spark, data, tmp_path):
+def test_repeated_sentences_count_in_the_frequency_and_once_as_evidence(spark, data, tmp_path):
     folder = data / "europarl-en"
     release = api.rank(spark, folder / "corpus.toml", tmp_path, ["dictionary.enabled=false"])
     pairs = unzipped(folder / "en-fr/text.en.gz").decode().splitlines()
@@ -44,8 +44,8 @@ def test_repeated_sentences_count_in_the_frequency_and_each_pair_once(spark, dat
     repeats = Counter(pairs)["the debate is closed ."]
     (closed,) = table(release, "rankings").query("lemmas == 'close debate'").itertuples()
     mentions = sum("debate" in line and " clos" in line for line in pairs)
-    assert repeats <= closed.aligned <= mentions
-    assert closed.aligned <= closed.frequency
+    assert closed.aligned <= mentions - repeats + 7  # it has seven translations
+    assert repeats <= closed.frequency
     assert closed.rank > 100, "boilerplate is no idiom"
 
 

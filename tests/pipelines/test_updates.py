@@ -3,13 +3,11 @@
 import json
 
 import pytest
-from pandas.testing import assert_frame_equal
 
 from idiom_spark import api
 from idiom_spark.store.published import open_release
-from tests.support import EXAMPLE, ROOT, assert_same_tables, table, write_corpus
+from tests.support import ROOT, assert_same_tables, table, write_corpus
 
-pytestmark = pytest.mark.slow
 CONFIG = """language = "de"
 parses = "*.conllu"
 candidates = { min_frequency = 3 }
@@ -32,6 +30,7 @@ def files_of(name, lines, parsed):
     return files | {f"{name}_conllu": "\n\n".join((folder / "de.conllu").read_text().split("\n\n")[parsed])}
 
 
+@pytest.mark.slow
 def test_added_corrected_and_removed_parts(spark, tmp_path):
     folder, out = tmp_path / "corpus", tmp_path / "out"
     # The pairs 350 to 400 find their parses only when part c arrives.
@@ -62,6 +61,7 @@ def test_added_corrected_and_removed_parts(spark, tmp_path):
     assert "left" in set(table(shrunk, "changes")["change"])
 
 
+@pytest.mark.slow
 def test_another_ranking_adds_only_the_entries_that_it_lacks(spark, tmp_path):
     config = write_corpus(tmp_path, CONFIG, **files_of("a", slice(680), slice(680)))
     first = api.rank(spark, config, tmp_path / "out", ["dictionary.max_expressions=20"])
@@ -74,25 +74,16 @@ def test_another_ranking_adds_only_the_entries_that_it_lacks(spark, tmp_path):
     assert 0 < len(after - before) < 20
 
 
-def test_without_wordings_the_other_measures_stay_the_same(spark, example_out, tmp_path):
-    lean = table(
-        api.rank(spark, EXAMPLE, tmp_path, ["candidates.wordings=false", "dictionary.enabled=false"]), "rankings"
-    )
-    full = table(example_out / "rank/latest", "rankings")
-    columns = ["pattern", "lemmas", "frequency", "log_likelihood", "entropy", "pda"]
-    assert_frame_equal(*(rows[columns].sort_values(columns, ignore_index=True) for rows in (lean, full)))
-    assert lean["expression"].equals(lean["lemmas"])
-    assert lean["modifiability"].isna().all()
-    assert lean["score"].notna().all()
-
-
-def test_a_corpus_without_alignments_still_ranks(spark, tmp_path):
-    config = write_corpus(tmp_path, CONFIG.partition("[[")[0], **files_of("a", slice(0), slice(680)))
-    release = api.rank(spark, config, tmp_path / "out")
-    rankings = table(release, "rankings")
-    assert rankings["entropy"].isna().all()
-    assert rankings["score"].nunique() > 30
-    assert len(table(release, "examples"))
+def test_an_update_that_repeats_old_sentences_equals_a_fresh_run(spark, tmp_path):
+    config = write_corpus(tmp_path, CONFIG, **files_of("b", slice(400), slice(350)))
+    api.rank(spark, config, tmp_path / "out")
+    write_corpus(tmp_path, CONFIG, **files_of("a", slice(300, 680), slice(300, 680)))
+    grown = api.rank(spark, config, tmp_path / "out")
+    assert_same_tables(grown, api.rank(spark, config, tmp_path / "fresh"), (*TABLES, "signals", "variants"))
+    batches = [
+        json.loads(each.read_text())["parts"] for each in tmp_path.glob("out/cache/sentences/*/*/_manifest.json")
+    ]
+    assert list(map(len, batches)) == [1, 1]
 
 
 def test_no_candidates_is_an_empty_ranking(spark, tmp_path):

@@ -19,12 +19,12 @@ from idiom_spark.execution.frames import small_table
 from idiom_spark.pipelines import prepare_parses
 from idiom_spark.pipelines.prepare import prepare
 from idiom_spark.pipelines.prepare_links import saved_priors
-from idiom_spark.pipelines.prepare_store import Store
 from idiom_spark.prepare import checks
 from idiom_spark.prepare.chunks import Chunk, Origin, written_sentences
 from idiom_spark.prepare.config import Aligning, PrepareConfig
 from idiom_spark.prepare.parsing import load_model, parse
 from idiom_spark.prepare.tables import PARSES
+from idiom_spark.store.additions import Additions
 from idiom_spark.store.files import Files, local_path
 from idiom_spark.store.prune import prune
 from tests.prepare.texts import CASES, PAIRS, needs
@@ -146,14 +146,14 @@ def test_text_is_ranked_and_an_update_leaves_the_old_files_alone(spark, tmp_path
         return local_path(outcome.release), outcome.manifest["counts"], outcome.is_new
 
     # The first run dies in its second wave of parsing.
-    def add_once(store, table, *arguments, add=Store.add, **more):
-        if store.batches(table, arguments[0]):
+    def add_once(additions, *arguments, add=Additions.add, **more):
+        if additions.folders():
             raise KeyboardInterrupt
-        return add(store, table, *arguments, **more)
+        return add(additions, *arguments, **more)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(prepare_parses, "WAVE_SENTENCES_PER_CORE", 2)
-        patch.setattr(Store, "add", add_once)
+        patch.setattr(Additions, "add", add_once)
         run()
     survived = len(pd.concat(map(pd.read_parquet, out.glob(f"cache/{PARSES.name}/*/*/*.parquet"))))
     first, counts, _ = run()

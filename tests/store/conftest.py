@@ -9,7 +9,7 @@ from idiom_spark.pipelines.job import release_key, running
 from idiom_spark.schemas.table import Table
 from idiom_spark.store.files import Files, local_path
 
-NUMBERS = Table("numbers", 1, id=(pa.int64(), "a number"))
+NUMBERS = Table("counts", 1, id=(pa.int64(), "a number"))
 
 
 class Counting(Settings):

@@ -21,14 +21,14 @@ def tree(folder):
 
 def test_only_what_runs_wrote_is_deleted_and_a_dry_run_lists_it(publish, files, out, tmp_path):
     old = publish(rows=4).folder
-    (cached,) = out.glob("cache/numbers/*/*")
+    (cached,) = out.glob("cache/counts/*/*")
     shutil.copytree(old, backup := old.with_name(f"{old.name}-backup"))
     new = publish(rows=5).folder
-    (killed := out / "rank/releases" / OLD_RUN / "numbers/_temporary/0").mkdir(parents=True)
+    (killed := out / "rank/releases" / OLD_RUN / "counts/_temporary/0").mkdir(parents=True)
     (killed / "attempt").write_text("half")
     (out / "runs/folder").mkdir()
     (out / "runs" / OLD_RUN).touch()
-    mine = [out / "runs/notes.txt", out / "runs/folder/a", old / "sheet.csv", old / "numbers/part-mine.parquet"]
+    mine = [out / "runs/notes.txt", out / "runs/folder/a", old / "sheet.csv", old / "counts/part-mine.parquet"]
     mine += [cached / "notes.txt", old / "entries.tsv"]
     for path in mine:
         path.write_text("entry\tlabel\nBahnhof verstehen\ti\n")  # as long as the published sheet
@@ -59,7 +59,7 @@ def test_each_corpus_keeps_its_newest_sound_release(publish, files, out, tmp_pat
     grown = publish("a")
     assert grown.previous == first.name
     damaged = publish("a", rows=5).folder
-    shutil.rmtree(damaged / "numbers")
+    shutil.rmtree(damaged / "counts")
     shutil.copytree(out / "rank", out / "rank.backup", symlinks=True)
     pruned = prune(files, str(out), keep=1)
     assert (pruned.releases, pruned.cached) == ([f"file:{first}"], [])

@@ -32,7 +32,7 @@ def test_damage_is_named_and_the_next_run_publishes_anew(problem, publish, files
             Releases(files, str(out), "rank").latest()
     again = publish()
     assert (again.is_new, again.previous) == (True, None)
-    assert sorted(open_release(out).table("numbers")["id"]) == [0, 1, 2, 3]
+    assert sorted(open_release(out).table("counts")["id"]) == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize("problem", DAMAGE)
@@ -50,7 +50,7 @@ def test_an_edited_sheet_is_no_damage_but_a_lost_report_is(publish, out):
     (folder / "entries.tsv").write_text("edited")
     assert not publish().is_new
     (folder / "report.html").unlink()
-    assert len(open_release(out).table("numbers")) == 4
+    assert len(open_release(out).table("counts")) == 4
     assert publish().is_new
 
 
@@ -62,7 +62,7 @@ def test_a_copy_that_followed_the_links(publish, out, tmp_path):
     assert (copy / "rank/latest/sheet.csv").exists()
     assert publish(to=copy, rows=0).folder == (copy / "rank/latest").resolve()
     assert [(path.name, path.read_text()) for path in copy.glob("rank/latest-until-*/*")] == [("sheet.csv", "labels")]
-    empty = pd.read_parquet(copy / "rank/latest/numbers")
+    empty = pd.read_parquet(copy / "rank/latest/counts")
     assert (list(empty), len(empty)) == (["id"], 0)
 
 

@@ -1,10 +1,14 @@
 """The sentences are model-written."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 from idiom_spark.classify.lexis import lexis_of
+from idiom_spark.classify.model import Model
 from idiom_spark.classify.reading import collect
+from idiom_spark.classify.uses import Use
 from idiom_spark.evaluation.gold import read_gold
 from idiom_spark.evaluation.matching import judgements, match_gold
 from idiom_spark.evaluation.votes import read_votes
@@ -103,3 +107,9 @@ def test_inflections_that_are_judged_differently_label_no_candidate(tmp_path):
     matches = match_gold(candidates, gold, load_language("de"))
     assert len(matches) == 2
     assert judgements(matches, gold).empty
+
+
+def test_a_stored_model_knows_its_expression_however_it_is_written():
+    model = Model.load(Path(__file__).parents[1] / "golden/format-1/classify-model/classify/latest/model.npz")
+    texts = ["das Handtuch werfen", "wirft das Handtuch", "handtücher werfen", "das Handtuch waschen"]
+    assert model.places_of([Use("1", text, "", ()) for text in texts], "de") == [0, 0, 0, -1]

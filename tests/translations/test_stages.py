@@ -1,17 +1,17 @@
 """The stages together, on tables of a few rows."""
 
 import numpy as np
-import pyarrow as pa
+from pyspark.sql import functions as F
 
-from idiom_spark import schemas as tables
-from idiom_spark.candidates.keys import Repairs
+from idiom_spark import schemas
+from idiom_spark.candidates.types import expression_id
 from idiom_spark.config import Config
-from idiom_spark.execution.arrays import hashes
 from idiom_spark.pipelines.ingest import Ingested
-from idiom_spark.pipelines.translations import build_dictionary
+from idiom_spark.pipelines.linking import Links
+from idiom_spark.pipelines.translations import build_translations, describe_targets
 from idiom_spark.schemas.packed import MARK, POSITION_BITS, TOKEN_RECORD
 from idiom_spark.store.cache import Cache, Stored
-from tests.support import blocks_of, frame_of
+from tests.support import frame_of
 
 KEY, POSITIONS = "NP-V\tRolle/N\tspielen/V", 3 | 1 << POSITION_BITS
 EXPRESSION = {"pattern": "NP-V", "lemmas": "Rolle spielen"}
@@ -23,11 +23,9 @@ PAIRS = [
 
 def build(spark, folder, alignments):
     def stored(table, rows):
-        return Stored(table, table.name, frame_of(spark, table, [pa.RecordBatch.from_pylist(rows, table.arrow)]))
+        return Stored(table, table.name, frame_of(spark, table, rows))
 
-    def in_blocks(table, rows, **plain):
-        return Stored(table, table.name, blocks_of(spark, table, rows, **plain))
-
+    key_id = spark.range(1).select(F.xxhash64(F.lit(KEY))).first()[0]
     sentences, pairs, links = [], [], []
     for number, (source, target, passage) in enumerate(PAIRS, start=1):
         parse = {"text": source.replace(" ", " \t"), "tokens": np.zeros(5, TOKEN_RECORD).tobytes(), "part": 1}
@@ -35,37 +33,32 @@ def build(spark, folder, alignments):
         sentences += [parse | {"line": line} for line in (100 + number, 10 * number)]
         place = {"part": 2, "line": number}
         pairs.append(place | {"target": target, "links": b"", "reverse": False})
-        links.append(
-            place
-            | {
-                "key_id": hashes(pa.array([KEY]))[0],
-                "language": "en",
-                "passage": passage,
-                "positions": POSITIONS,
-                "parse_id": number,
-            }
-        )
+        occurrence = {"key_ids": [key_id], "positions": [POSITIONS], "order": [number], "passages": passage}
+        links.append({"language": "en", "pair": place | occurrence | {"parse_id": number}})
     linked = [("plays", "verb", 1), ("played", "verb", 1), ("role", "noun", 2), ("the", "determiner", 1000)]
     lexicon = [{"language": "en", "translation": form, "word_class": kind, "count": n} for form, kind, n in linked]
     candidate = EXPRESSION | {"keys": [KEY], "words": ["Rolle/N", "spielen/V"], "head": "spielen/V", "frequency": 4}
-    candidate |= {"log_likelihood": 1.0, "id": int(Repairs("").ids(pa.array([KEY]))[0])}
+    candidates = frame_of(spark, schemas.CANDIDATES, [candidate | {"log_likelihood": 1.0, "evidence": 2}])
     corpus = Ingested(
-        in_blocks(tables.SENTENCE_BLOCKS, sentences, part=1),
-        in_blocks(tables.PAIR_BLOCKS, pairs, part=2, reverse=False),
-        in_blocks(tables.LINKS, links, language="en"),
-        stored(tables.SET_ASIDE, []),
-        {"sentences": 4},
+        stored(schemas.SENTENCES, sentences),
+        stored(schemas.PAIRS, pairs),
+        stored(schemas.REPEATS, [{"part": 1, "line": 101}, {"part": 1, "line": 102}]),
+        None,
+        Links(stored(schemas.LINKS, links), None, {}, []),
+        stored(schemas.SET_ASIDE, []),
+        {},
     )
-    published = build_dictionary(
-        Cache(spark, str(folder / "out")),
+    cache = Cache(spark, str(folder / "out"))
+    published = build_translations(
+        cache,
         corpus,
-        stored(tables.CANDIDATES, [candidate]),
-        stored(tables.LINK_LEXICON, lexicon),
-        stored(tables.RANKINGS, [EXPRESSION | {"rank": 1}]),
+        Stored(schemas.CANDIDATES, "candidates", candidates.withColumn("id", expression_id())),
+        stored(schemas.RANKINGS, [EXPRESSION | {"rank": 1}]),
+        describe_targets(cache, stored(schemas.LINK_LEXICON, lexicon)) if alignments else None,
         {1: "de.conllu", 2: "de-en"},
         Config(language="de", parses="de.conllu", alignments=alignments),
     )
-    return [each.table.collect(each.frame).sort_by("rank").to_pylist() for each in published]
+    return [[row.asDict() for row in each.frame.orderBy("rank").collect()] for each in published]
 
 
 def test_an_occurrence_without_links_is_read_in_its_whole_sentence(spark, tmp_path):

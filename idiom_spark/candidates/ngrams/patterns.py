@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyspark.sql import Column
 
 from idiom_spark.text.languages.schemes import NAME, WORD_CLASSES
 
@@ -37,6 +38,6 @@ def regex_of(pattern: str) -> str:
     )
 
 
-def fit(tags: pa.Array, patterns: Iterable[str]) -> pa.Array:
-    """Which of the tag sequences match one of the patterns as a whole. All do if there is none."""
-    return pc.match_substring_regex(tags, f"^({'|'.join(map(regex_of, patterns)) or '.*'})$")
+def fits(tags: Column, patterns: Iterable[str]) -> Column:
+    """Whether a sequence of tags matches one of the patterns as a whole. All do if there is none."""
+    return tags.rlike(f"^({'|'.join(map(regex_of, patterns)) or '.*'})$")

@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.candidates.ngrams.tokens import Types, chunks
 from idiom_spark.execution.arrays import Array, Coded, expand, flatten
-from idiom_spark.execution.cells import Batches
+from idiom_spark.execution.batches import Batches
 from idiom_spark.schemas import LONG
 from idiom_spark.schemas.table import Table
 
@@ -22,7 +22,7 @@ Spell = Callable[[str], str]  # a token as it stands in a phrase: no, one or sev
 def phrase_counts(tokens: DataFrame, phrases: Sequence[str], spell: Spell) -> dict[str, int]:
     """The phrases that occur within a sentence, with their counts. They are all different, and spelt by `spell`."""
     trie = Trie(phrases)
-    hits = tokens.select("tokens").dropna().transform(_HITS.from_batches, lambda cells: trie.hits(cells, spell))
+    hits = tokens.select("tokens").dropna().transform(_HITS.from_batches, lambda rows: trie.hits(rows, spell))
     return {phrases[place]: count for place, count in hits.groupBy("phrase").agg(F.sum("count")).collect()}
 
 
@@ -46,8 +46,8 @@ class Trie:
     def _keys(self, parents: Array, words: Array) -> Array:
         return parents * (len(self.words) + 1) + words
 
-    def hits(self, cells: Batches, spell: Spell) -> Iterator[pa.RecordBatch]:
-        for tokens, room in chunks(cells):
+    def hits(self, sentences: Batches, spell: Spell) -> Iterator[pa.RecordBatch]:
+        for _, tokens, room in chunks(sentences):
             counts = self._count(self._stream(Types.of(tokens.dictionary).form.map(spell)[tokens.codes], room))
             found = np.flatnonzero(counts)
             yield _HITS.batch(len(found), phrase=found, count=counts[found])

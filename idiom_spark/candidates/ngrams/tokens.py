@@ -1,4 +1,4 @@
-"""Parses or plain text as streams of tokens: integer codes into a dictionary of token types."""
+"""Parses or plain text as sentences of tokens, each with its lemma, tag, form and spelling."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -8,40 +8,35 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.ngrams.patterns import UNTAGGED
 from idiom_spark.candidates.words import speller
 from idiom_spark.config import Reading
-from idiom_spark.corpus import conll
+from idiom_spark.corpus import checks, conll
 from idiom_spark.corpus.blocks import Block, Layout
-from idiom_spark.corpus.lemmatiser import lemma_of_form
-from idiom_spark.corpus.sentences import owned_sentences
-from idiom_spark.corpus.text import lines_of, unescape
+from idiom_spark.corpus.sampling import check_language
+from idiom_spark.corpus.sentences import check_parses, owned_sentences, problem_rows
+from idiom_spark.corpus.text import lines_of, without_controls
 from idiom_spark.errors import InputError
-from idiom_spark.execution.arrays import Array, Coded, Groups, expand, flatten, offsets_of
-from idiom_spark.execution.cells import Batches, cells_of, concatenated, to_cell
-from idiom_spark.schemas.ngrams import TOKENS
+from idiom_spark.execution.arrays import Array, Coded, Groups, expand, flatten, hashes, offsets_of, pack, places, unpack
+from idiom_spark.execution.batches import Batches, in_chunks
+from idiom_spark.schemas.ngrams import SENTENCE_PLACE, TOKENS
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.text.languages import load_language
 from idiom_spark.text.languages.schemes import NAME, NOUN
+from idiom_spark.text.lemmas import lemma_of_form
+from idiom_spark.text.markup import MAY_HAVE_MARKUP, without_markup
+from idiom_spark.text.tokens import IS_WORD, SENTENCE_ENDS, spaced_tokens
 
-TEXT_LAYOUT = Layout(lines=10_000)
-CHUNK_TOKENS = 2_000_000
-MAX_ROOM = 127
-IS_WORD = r"[\pL\pN]"
-
-_LETTERS = r"[\pL\pM\pN\x{200c}\x{200d}]+"
-# A number such as 1,000.5, a word with its inner hyphens and apostrophes, or any one other character
-_TOKEN = rf"\pN+(?:[.,]\pN+)+|{_LETTERS}(?:[-'’]{_LETTERS})*|\S"
-_INVISIBLE = r"[\x00-\x08\x{ad}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}]"
-_ENDS_SENTENCE = tuple(".!?؟۔।。！？")
+TEXT_LAYOUT = Layout(lines=10_000, kind=lambda _: "text")
+CHUNK_BYTES = 96 * 2**20
 _CONLL_LINE = r"^\d+(\t[^\t]*){7,}$"
 
 
 class Types(NamedTuple):
-    """The fields of token types. Codes are in alphabetical order, so that ties fall the same way in any batch."""
+    """The fields of token types."""
 
     lemma: Coded
     tag: Coded
@@ -51,14 +46,13 @@ class Types(NamedTuple):
     @classmethod
     def of(cls, packed: pa.Array) -> Self:
         fields = pc.split_pattern(packed, SEPARATOR)
-        return cls(*(Coded.of(pc.list_element(fields, place)).alphabetical() for place in range(len(cls._fields))))
+        return cls(*(Coded.of(pc.list_element(fields, place)) for place in range(len(cls._fields))))
 
 
 def read_parses(block: Block, language: str, reading: Reading) -> Iterator[pa.RecordBatch]:
     parsed = conll.parse_block(block, load_language(language), reading)
-    problems = [problem for start, problem in parsed.problems.items() if start in block.owned]
-    lines, causes = [line for line, _ in problems], [cause for _, cause in problems]
-    yield TOKENS.batch(len(problems), part=block.part.id, problem_line=lines, problem=causes)
+    check_parses(block, parsed, language)
+    yield problem_rows(block, parsed, TOKENS)
     if not (owned := owned_sentences(block, parsed)):
         return
     trees = parsed.trees
@@ -76,7 +70,10 @@ def read_parses(block: Block, language: str, reading: Reading) -> Iterator[pa.Re
         lemma[first].apply_with(tag, speller(language).word).apply(lambda words: pc.utf8_slice_codeunits(words, 0, -2))
     )
     written = pc.binary_join_element_wise(surface[first].strings(), pc.if_else(glued[first], "", " "), "")
-    yield _row(block, types.of, np.diff(offsets), word.strings(), tag.strings(), form[first].strings(), written)
+    starts = parsed.lines[owned.start : owned.stop]
+    yield _rows(
+        block, starts, types.of, np.diff(offsets), word.strings(), tag.strings(), form[first].strings(), written
+    )
 
 
 def row_numbers(columns: Iterable[Array]) -> Array:
@@ -97,20 +94,22 @@ def read_text(block: Block, language: str, reading: Reading) -> Iterator[pa.Reco
             f"{block.part.name}, line {block.first + line}: this is a line of a parse, not of plain text. "
             "Name the file under `parses`."
         )
+    lines = Coded(np.arange(len(lines)), lines).map(without_markup, only=MAY_HAVE_MARKUP).dictionary
+    check_language(block, "text", lines, language)
     strings, line_offsets = flatten(pc.utf8_split_whitespace(lines))
     # What stands between two spaces is cut into tokens once, however often it recurs.
-    spans = Coded.of(strings).map(unescape, only=r"&#?\w+;|^@.@$|^-...-$")
-    spaced = pc.replace_substring_regex(pc.replace_substring_regex(spans.dictionary, _INVISIBLE, ""), _TOKEN, r"\0 ")
-    pieces, bounds = flatten(pc.split_pattern(spaced, " "))
+    spans = Coded.of(strings)
+    pieces, bounds = flatten(pc.split_pattern(spaced_tokens(without_controls(spans.dictionary)), " "))
     span, piece = expand(bounds[spans.codes], bounds[spans.codes + 1] - 1)  # the last piece is empty
     if not len(piece):
         return
     form = Coded.of(pieces)[piece].compact()
-    is_last = form.isin(_ENDS_SENTENCE) | (np.diff(np.searchsorted(line_offsets, span, "right"), append=-1) != 0)
+    line_of = block.first - 1 + np.searchsorted(line_offsets, span, "right")
+    is_last = form.isin(SENTENCE_ENDS) | (np.diff(line_of, append=-1) != 0)
     lemmas = pa.array([_plain_lemma(text, language) for text in form.values], pa.string())
     written = pc.binary_join_element_wise(form.dictionary, " ", "")
     lengths = np.diff(np.flatnonzero(is_last), prepend=-1)
-    yield _row(block, form.codes, lengths, lemmas, UNTAGGED, form.dictionary, written)
+    yield _rows(block, line_of[is_last], form.codes, lengths, lemmas, UNTAGGED, form.dictionary, written)
 
 
 @lru_cache(maxsize=2**18)
@@ -120,51 +119,36 @@ def _plain_lemma(form: str, code: str) -> str:
     return speller(code).form.function(lemma, NOUN.decode() if lemma[:1].isupper() else UNTAGGED)
 
 
-def _row(block: Block, codes: Array, lengths: Array, *fields: pa.Array | str) -> pa.RecordBatch:
-    """`fields` are those of `Types`, and `lengths` those of the sentences."""
-    types = Coded.of(pc.binary_join_element_wise(*fields, SEPARATOR))[codes]
-    room = np.repeat(offsets_of(lengths)[1:] - 1, lengths) - np.arange(len(codes))
-    tokens = pa.record_batch({"type": as_dictionary(types), "room": np.minimum(room, MAX_ROOM).astype(np.int8)})
+def _rows(block: Block, lines: Array, codes: Array, lengths: Array, *fields: pa.Array | str) -> pa.RecordBatch:
+    """`fields` are those of `Types`, `codes` has each token's type, and `lines` and `lengths` are the sentences'."""
+    tokens = pack(pc.binary_join_element_wise(*fields, SEPARATOR).take(codes), offsets_of(lengths), "\n")
     return TOKENS.batch(
-        1,
+        len(lengths),
         part=block.part.id,
-        sentences=len(lengths),
-        words=len(codes),
-        tokens=[to_cell(tokens)],
+        line=lines,
+        problem=None,
+        sentence=places(lines),
+        sentence_id=hashes(tokens),
+        words=lengths,
+        tokens=tokens,
     )
 
 
-def as_dictionary(strings: Coded) -> pa.Array:
-    return pa.DictionaryArray.from_arrays(strings.codes.astype(np.int32), strings.dictionary, safe=False)
+def chunks(sentences: Batches) -> Iterator[tuple[pa.RecordBatch, Coded, Array]]:
+    """Many rows of TOKENS at once, with each token's type and the number of tokens after it in its sentence."""
+    for rows in in_chunks(sentences, CHUNK_BYTES):
+        tokens, offsets = unpack(rows["tokens"], "\n")
+        yield rows, Coded.of(tokens), np.repeat(offsets[1:] - 1, np.diff(offsets)) - np.arange(len(tokens))
 
 
-def as_coded(strings: pa.Array) -> Coded:
-    return Coded(strings.indices.to_numpy(), strings.dictionary)
-
-
-def chunks(cells: Batches) -> Iterator[tuple[Coded, Array]]:
-    """The types and the room of many blocks' tokens at once. The larger a chunk, the more of its n-grams repeat."""
-    held: list[pa.RecordBatch] = []
-    for tokens in cells_of(cells):
-        held.append(tokens)
-        if sum(map(len, held)) >= CHUNK_TOKENS:
-            yield _chunk(held)
-            held = []
-    if held:
-        yield _chunk(held)
-
-
-def _chunk(blocks: list[pa.RecordBatch]) -> tuple[Coded, Array]:
-    tokens = concatenated(blocks)
-    return as_coded(tokens["type"]), tokens["room"].to_numpy()
-
-
-def token_counts(tokens: DataFrame) -> dict[str, dict[str, int]]:
-    """For each part, what `sources.checks` wants to know of it, and its words."""
-    counts = tokens.groupBy("part").agg(
-        F.sum("sentences").alias("sound"),
-        F.sum("words").alias("words"),
-        F.count("problem").alias("malformed"),
-        F.min("problem_line").alias("line"),
+def repeated_tokens(tokens: DataFrame) -> DataFrame:
+    """The places of all copies of a sentence but its first."""
+    copy = F.row_number().over(Window.partitionBy("sentence_id").orderBy(*SENTENCE_PLACE))
+    return (
+        tokens.where(F.col("problem").isNull()).withColumn("copy", copy).where(F.col("copy") > 1).select(SENTENCE_PLACE)
     )
-    return {str(row["part"]): row.asDict() for row in counts.collect()}
+
+
+def token_counts(tokens: DataFrame) -> checks.Counts:
+    """For each part, what `check_reading` wants to know of it, and its words."""
+    return checks.by_part(tokens.groupBy("part").agg(*checks.malformed_counts(), F.sum("words").alias("words")))

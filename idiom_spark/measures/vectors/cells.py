@@ -1,24 +1,21 @@
-"""Rows of a sparse matrix of counts as one binary value each, and their sums across Spark's partitions."""
-
-from collections.abc import Iterable, Iterator
+"""Counts of contexts as rows for Spark, and as sparse matrices for the kernels."""
 
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 from scipy import sparse
 
-from idiom_spark.execution.arrays import Array, Coded, pack_records, rows_of, unpack_records
-from idiom_spark.schemas import BINARY, STRING
+from idiom_spark.execution.arrays import Array, flatten, lists
+from idiom_spark.schemas import INT, LONG, STRING
 from idiom_spark.schemas.table import Table
 
-CELL_RECORD = np.dtype([("column", "<u2"), ("count", "<u4")])
-_MAX_WIDTH = 2**16
-
+CELL = pa.struct([("context", INT), ("count", LONG)])
 CONTEXT_COUNTS = Table(
     "context_counts",
-    1,
+    2,
     name=(STRING, "a repaired word, or an expression's pattern and lemmas, packed"),
-    cells=(BINARY, "a CELL_RECORD per context; an expression's are followed by those of each of its words inside it"),
+    cells=(pa.list_(CELL), "its contexts; an expression's are followed by those of each of its words inside it"),
 )
 
 
@@ -30,32 +27,20 @@ def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr
 def named_rows(names: list[str], counts: sparse.csr_array) -> pa.RecordBatch:
     """Rows of CONTEXT_COUNTS, without the empty ones."""
     counts.sum_duplicates()
-    records = np.empty(counts.nnz, CELL_RECORD)
-    records["column"], records["count"] = counts.indices, counts.data
-    batch = CONTEXT_COUNTS.batch(len(names), name=names, cells=pack_records(records, counts.indptr.astype(np.int64)))
+    cells = pa.StructArray.from_arrays([pa.array(counts.indices, INT), pa.array(counts.data, LONG)], fields=list(CELL))
+    batch = CONTEXT_COUNTS.batch(len(names), name=names, cells=lists(cells, counts.indptr))
     return batch.filter(pa.array(np.diff(counts.indptr) > 0))
 
 
 def matrix_of(cells: pa.Array, width: int) -> sparse.csr_array:
-    records, offsets = unpack_records(cells.fill_null(b""), CELL_RECORD)
-    parts = records["count"].astype(np.int64), records["column"].astype(np.int32), offsets
+    """A row for each list of cells."""
+    items, offsets = flatten(cells)
+    parts = items.field("count").to_numpy().copy(), items.field("context").to_numpy().copy(), offsets
     return sparse.csr_array(parts, (len(cells), width))
 
 
 def summed(rows: DataFrame) -> DataFrame:
-    """One row for each name. Unlike `collect_list`, this never holds all rows of a frequent name."""
-    ordered = rows.select("name", "cells").repartition("name").sortWithinPartitions("name")
-    return ordered.transform(CONTEXT_COUNTS.from_batches, sum_sorted)
-
-
-def sum_sorted(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    unfinished = CONTEXT_COUNTS.batch(0)
-    for batch in batches:
-        names, cells = (pa.concat_arrays([old, batch[at].cast(old.type)]) for at, old in enumerate(unfinished.columns))
-        coded, counts = Coded.of(names), matrix_of(cells, _MAX_WIDTH)
-        places = coded.codes[rows_of(counts.indptr)], counts.indices
-        sums = named_rows(coded.values, sparse.csr_array((counts.data, places), (len(coded.values), _MAX_WIDTH)))
-        # The last name may go on in the next batch.
-        yield sums[:-1]
-        unfinished = sums[-1:]
-    yield unfinished
+    """One row for each name, with the sums of its cells."""
+    cells = rows.repartition("name").select("name", F.inline("cells"))
+    sums = cells.groupBy("name", "context").agg(F.sum("count").alias("count"))
+    return sums.groupBy("name").agg(F.sort_array(F.collect_list(F.struct("context", "count"))).alias("cells"))

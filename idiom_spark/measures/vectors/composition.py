@@ -8,6 +8,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from scipy import sparse
 
+from idiom_spark.candidates.types import slot_of
 from idiom_spark.config import Vectors
 from idiom_spark.execution.arrays import Array, flatten, lists, offsets_by, rows_of
 from idiom_spark.measures.vectors.cells import incidence, matrix_of
@@ -15,7 +16,6 @@ from idiom_spark.measures.vectors.contexts import (
     CONTEXTS,
     EXPRESSION_WIDTH,
     expression_name,
-    head_slot,
     is_content,
     is_expression,
 )
@@ -48,7 +48,7 @@ def compositions(
     words = counts.where(~is_expression(F.col("name"))).join(pretrained, "name", "left")
     space = collect_space(words, contexts, pretrained_file)
     if space is None:
-        return spark.createDataFrame([], COMPOSITIONS.schema)
+        return COMPOSITIONS.empty(spark)
     shared = spark.sparkContext.broadcast(space)
 
     def compare_all(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -56,7 +56,7 @@ def compositions(
             for start in range(0, len(batch), ROWS_AT_ONCE):
                 yield compare(batch.slice(start, ROWS_AT_ONCE), shared.value, settings)
 
-    is_head = F.col("slot") == head_slot()
+    is_head = F.col("slot") == slot_of(F.col("head"))
     parts = (
         candidates.select("*", F.posexplode("words").alias("slot", "name"))
         .where(is_content(F.col("name")))

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.execution.arrays import Array, Coded, expand, flatten, offsets_of, rows_of, unpack
+from idiom_spark.execution.batches import in_chunks
 from idiom_spark.measures.vectors.cells import CONTEXT_COUNTS, incidence, named_rows, summed
 from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, class_of
 from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NAME, NOUN, VERB
@@ -18,6 +19,7 @@ CONTENT_CLASSES = [letter.decode() for letter in (NOUN, NAME, VERB, ADJECTIVE, A
 # Mitchell and Lapata (2008) take this many contexts, and this many words on each side.
 CONTEXTS = 2000
 WINDOW = 5
+CHUNK_BYTES = 16 * 2**20
 MAX_SPELLINGS = 20  # of one context word, before repair
 # An expression's row holds its own contexts, then those of each of its words.
 EXPRESSION_WIDTH = (1 + MAX_PATTERN_WORDS) * CONTEXTS
@@ -25,11 +27,6 @@ EXPRESSION_WIDTH = (1 + MAX_PATTERN_WORDS) * CONTEXTS
 
 def is_content(word: Column) -> Column:
     return class_of(word).isin(CONTENT_CLASSES)
-
-
-def head_slot() -> Column:
-    # In SQL, since Spark 3.5's Python function looks only for a constant.
-    return F.expr("int(array_position(words, head) - 1)")
 
 
 def expression_name() -> Column:
@@ -56,14 +53,14 @@ def context_words(sentences: DataFrame, vocabulary: DataFrame) -> list[list[str]
 def context_counts(
     sentences: DataFrame, vocabulary: DataFrame, candidates: DataFrame, contexts: Sequence[Sequence[str]]
 ) -> DataFrame:
-    """A repeated sentence counts once, or boilerplate would be the meaning of its words."""
+    """How often each word and each candidate stands near each context."""
     columns = {spelling: column for column, (_, *spellings) in enumerate(contexts) for spelling in spellings}
 
     def count(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
+        for batch in in_chunks(batches, CHUNK_BYTES):
             yield from count_batch(batch, columns)
 
-    used = sentences.select("words", "occurrences.key", "occurrences.positions", "occurrences.inner").distinct()
+    used = sentences.select("words", "occurrences.key", "occurrences.positions", "occurrences.inner").dropna()
     renames = candidates.select(F.explode("keys").alias("name"), expression_name().alias("proper")).unionByName(
         vocabulary.select(F.col("word").alias("name"), F.col("repaired").alias("proper"))
     )

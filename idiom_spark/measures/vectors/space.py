@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from scipy import linalg, sparse
 
 from idiom_spark.errors import InputError
-from idiom_spark.execution.arrays import Array, offsets_by, rows_of
-from idiom_spark.measures.vectors.cells import CELL_RECORD, matrix_of
+from idiom_spark.execution.arrays import Array, offsets_by, offsets_of, rows_of
 from idiom_spark.measures.vectors.contexts import CONTEXTS
 
 MAX_WORDS = 10_000
@@ -81,8 +79,9 @@ def nearest(similarities: Array, count: int) -> tuple[Array, Array]:
 
 def collect_space(words: DataFrame, contexts: list[str], pretrained_file: str | None) -> Space | None:
     """From the words with the most different contexts. A corpus of a few sentences has none, and so no space."""
-    size = F.length("cells") / CELL_RECORD.itemsize
-    rows = words.where(size >= MIN_CONTEXTS).orderBy(size.desc(), "name").limit(MAX_WORDS).collect()
+    size = F.size("cells")
+    widest = words.where(size >= MIN_CONTEXTS).orderBy(size.desc(), "name").limit(MAX_WORDS)
+    rows = widest.select("name", "vector", "cells.context", F.col("cells.count").alias("counts")).collect()
     if not rows:
         return None
     given = [row.vector for row in rows]
@@ -92,7 +91,9 @@ def collect_space(words: DataFrame, contexts: list[str], pretrained_file: str | 
             f"{pretrained_file}: has vectors for only {found:,} of the corpus's {len(rows):,} most common words. "
             "Check that it is of the corpus's language, and that its words carry no tags."
         )
-    counts = matrix_of(pa.array([row.cells for row in rows], pa.binary()), CONTEXTS)
+    values, columns = (np.concatenate([row[name] for row in rows]) for name in ("counts", "context"))
+    offsets = offsets_of(np.array([len(row.context) for row in rows]))
+    counts = sparse.csr_array((values, columns, offsets), (len(rows), CONTEXTS))
     return learn_space([row.name for row in rows], counts, contexts, given)
 
 

@@ -3,11 +3,10 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.measures.sums import exact_sum
-from idiom_spark.measures.vectors.contexts import head_slot
+from idiom_spark.candidates.types import EXPRESSION, slot_of
+from idiom_spark.execution.sums import exact_sum
 from idiom_spark.schemas.packed import SEPARATOR
 
-EXPRESSION = ["pattern", "lemmas"]
 MIN_VARIANTS = 3
 
 
@@ -25,7 +24,7 @@ def lexical_fixedness(substitutes: DataFrame, types: DataFrame, candidates: Data
     exchanged = F.transform("words", lambda word, at: F.when(at == F.col("slot"), F.col("word")).otherwise(word))
     variants = (
         substitutes.join(candidates.select(*EXPRESSION, "words", "head"), EXPRESSION, "inner")
-        .select(*EXPRESSION, "words", head_slot().alias("root"), F.inline(F.concat(itself, "substitutes")))
+        .select(*EXPRESSION, "words", slot_of(F.col("head")).alias("root"), F.inline(F.concat(itself, "substitutes")))
         .select(*EXPRESSION, "root", (F.col("slot") < 0).alias("is_itself"), exchanged.alias("words"))
         .withColumn("head", F.get("words", F.col("root")))
         .withColumn("dependent", F.concat_ws(SEPARATOR, F.filter("words", lambda _, at: at != F.col("root"))))
@@ -36,7 +35,7 @@ def lexical_fixedness(substitutes: DataFrame, types: DataFrame, candidates: Data
         ("second", ["dependent"], "inner"),
         ("observed", ["head", "dependent"], "left"),
     ):
-        margin = types.groupBy("pattern", *parts).agg(F.sum("frequency").alias(name))
+        margin = types.groupBy("pattern", *parts).agg(F.sum("evidence").alias(name))
         variants = variants.join(margin, ["pattern", *parts], how)
     pmi = smoothed_pmi(F.col("observed"), F.col("first").cast("double") * F.col("second") / F.col("total"))
     moments = (

@@ -1,44 +1,27 @@
 """The measures of `ngrams`, and its settings."""
 
 import math
-import random
 from functools import partial
 
-import pyarrow as pa
 import pytest
 
 from idiom_spark.cli import rank
 from idiom_spark.cli.ngrams import config_of
 from idiom_spark.cli.options import ConfigFile
 from idiom_spark.errors import ConfigError
-from idiom_spark.measures.ngrams import scored
-from idiom_spark.schemas.ngrams import COUNTED
-from tests.candidates.ngrams.counted import cells, count
-from tests.support import write_corpus
+from idiom_spark.measures.ngrams import with_association
+from idiom_spark.schemas.ngrams import NGRAMS
+from tests.candidates.ngrams.counted import assert_equal_to_nltk
+from tests.support import frame_of, write_corpus
 
-MARGINS = ["n", "frequency", "total", "f1", "f2", "f3", "f4", "f12", "f13", "f23"]
+MARGINS = ["n", "evidence", "total", "f1", "f2", "f3", "f4", "f12", "f13", "f23"]
 
 
 def arguments(config, *overrides):
     return ConfigFile(config, (), overrides)
 
 
-def assert_equal_to_nltk(rows):
-    metrics = pytest.importorskip("nltk.metrics")
-    for row in rows:
-        if row["n"] == 2:
-            measures, margins = metrics.BigramAssocMeasures, [(row["f1"], row["f2"])]
-            assert row["dice"] == pytest.approx(measures.dice(row["frequency"], *margins, row["total"]))
-        else:
-            margins = [tuple(int(row[name]) for name in names.split()) for names in ("f12 f13 f23", "f1 f2 f3")]
-            measures = metrics.TrigramAssocMeasures
-        ours = [row["pmi"], row["t_score"], row["chi_squared"], abs(row["log_likelihood"])]
-        theirs = [measures.pmi, measures.student_t, measures.chi_sq, measures.likelihood_ratio]
-        counts = row["frequency"], *margins, row["total"]
-        assert ours == pytest.approx([measure(*counts) for measure in theirs], rel=1e-9, abs=1e-8)
-
-
-def test_measures_against_known_values():
+def test_measures_against_known_values(spark):
     counts = [
         [2, 10, 60, 20, 20],
         [3, 10, 100, 40, 45, 42, None, 20, 23, 21],
@@ -46,12 +29,8 @@ def test_measures_against_known_values():
         [2, 7, 7, 7, 7],
         [3, 5000, 5 * 10**9, 3 * 10**6, 40_000, 10**8, None, 6000, 70_000, 9000],
     ]
-    rows = [dict(zip(MARGINS, each, strict=False)) for each in counts]
-    words = random.Random(0).choices("abcdef", weights=[30, 9, 5, 3, 2, 1], k=600)
-    text = "".join(" ".join(words[start : start + 12]) + "\n" for start in range(0, 600, 12))
-    rows += count(cells("xx", text=text), "xx").values()
-    batches = (pa.RecordBatch.from_pylist([row], COUNTED.arrow) for row in rows)
-    two, three, four, only, *others = (scored(batch).to_pylist()[0] for batch in batches)
+    rows = frame_of(spark, NGRAMS, [dict(zip(MARGINS, each, strict=False)) for each in counts])
+    two, three, four, only, large = (row.asDict() for row in with_association(rows, (2, 3, 4)).collect())
     near = partial(pytest.approx, rel=1e-9)
     # Text::NSP's values
     assert [three[name] for name in ("log_likelihood", "chi_squared", "stc", "dice")] == near(
@@ -61,7 +40,7 @@ def test_measures_against_known_values():
     assert [two["npmi"], two["lmi"], two["sii"]] == near([math.log(1.5, 6), 5.849625007, 0.5849625007])
     assert [four[name] for name in ("pmi", "npmi", "dice", "chi_squared", "sii")] == [near(9), near(1), 1, None, None]
     assert (only["npmi"], only["chi_squared"]) == (1, 0)
-    assert_equal_to_nltk([two, three, *others])
+    assert_equal_to_nltk([two, three, large])
 
 
 def test_rank_and_ngrams_share_a_config(tmp_path):

@@ -1,11 +1,11 @@
 import numpy as np
-import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from idiom_spark.measures.vectors.cells import matrix_of, named_rows, sum_sorted
+from idiom_spark.measures.vectors.cells import CONTEXT_COUNTS, matrix_of, named_rows, summed
 from idiom_spark.measures.vectors.contexts import CONTEXTS, EXPRESSION_WIDTH, WINDOW, count_batch
 from tests.measures.vectors.corpora import batch_of, sentence
+from tests.support import frame_of
 
 
 def counted(sentences, contexts):
@@ -48,10 +48,8 @@ def test_windows_skip_function_words_and_end_with_the_sentence(seed):
     assert counted([sentence(" ".join(text)) for text in texts], contexts) == expected
 
 
-@pytest.mark.parametrize("size", [1, 2, 4, 9])
-def test_sums_carry_over_batches(size):
+def test_the_rows_of_one_name_are_added_up(spark):
     counts = np.random.default_rng(0).integers(1, 9, (6, 3))
-    rows = named_rows(list("aaabcc"), sparse.csr_array(counts))
-    sums = pa.Table.from_batches(sum_sorted(rows.slice(start, size) for start in range(0, 6, size)))
-    assert sums["name"].to_pylist() == list("abc")
-    assert (matrix_of(sums["cells"].combine_chunks(), 3).toarray() == np.add.reduceat(counts, [0, 3, 4])).all()
+    rows = frame_of(spark, CONTEXT_COUNTS, named_rows(list("aaabcc"), sparse.csr_array(counts)).to_pylist())
+    sums = {row.name: [cell["count"] for cell in row.cells] for row in summed(rows).collect()}
+    assert sums == dict(zip("abc", np.add.reduceat(counts, [0, 3, 4]).tolist(), strict=True))

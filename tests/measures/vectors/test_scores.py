@@ -22,14 +22,14 @@ CONFIG = Config(language="en", parses="unused", vectors={"enabled": True, "neigh
 SENTENCES = "words string, occurrences array<struct<key string, positions long, inner byte>>"
 TYPES = (
     "pattern string, lemmas string, keys array<string>, words array<string>, head string, dependent string, "
-    "frequency long"
+    "evidence long"
 )
 
 
 def type_row(verb, noun, frequency, misspelt=()):
     keys = [f"NP-V\t{verb}\t{each}" for each in (noun, *misspelt)]
     names = {"pattern": "NP-V", "lemmas": f"{verb[:-2]} {noun[:-2]}", "keys": keys, "words": [verb, noun]}
-    return names | {"head": verb, "dependent": noun, "frequency": frequency}
+    return names | {"head": verb, "dependent": noun, "evidence": frequency}
 
 
 def vector_files(spark, folder, pattern):
@@ -44,7 +44,7 @@ def scores(spark, out, sentences, pretrained=(), partitions=1):
     parsed = Stored(tables.SENTENCES, "s", small_table(spark, rows, SENTENCES).repartition(partitions))
     repairs = small_table(spark, [{"word": "typo/N", "repaired": "food1/N"}], "word string, repaired string")
     found = Stored(tables.TYPES, "t", small_table(spark, types, TYPES))
-    inputs = SimpleNamespace(sentences=parsed), Stored(tables.VOCABULARY, "v", repairs), found, found
+    inputs = SimpleNamespace(different_sentences=parsed), Stored(tables.VOCABULARY, "v", repairs), found, found
     with plain_errors():
         built = build_vector_scores(Cache(spark, str(out)), *inputs, list(pretrained), CONFIG)
     return {row.lemmas: row for row in built.frame.collect()}

@@ -1,0 +1,70 @@
+"""Cached work that takes hours, and so is stored piece by piece. A run that is killed loses only one piece."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from pyspark.sql import DataFrame
+
+from idiom_spark.schemas.table import Table
+from idiom_spark.store.cache import Cache
+from idiom_spark.store.manifests import Manifest
+
+# Long work is stored in waves of a few minutes for each core, but no more than this many.
+MAX_WAVES = 20
+
+
+@dataclass(frozen=True)
+class Additions:
+    """A table in the cache whose folders, for the same settings, add up."""
+
+    cache: Cache
+    table: Table
+    settings: Any
+
+    @property
+    def _key(self) -> str:
+        return self.cache.key(self.table.name, self.settings)
+
+    def folders(self) -> dict[str, Manifest]:
+        """The folders and their manifests, oldest first."""
+        return dict(self.cache.folders.finished(self.table.name, self._key))
+
+    def rows(self) -> DataFrame:
+        return self.cache.read(self.table, list(self.folders()))
+
+    def add(self, rows: DataFrame, **manifest: Any) -> str:
+        return self.cache.write(self.table, self._key, lambda: rows, **manifest)
+
+    def add_files(self, rows: DataFrame) -> None:
+        """Write each row's `text` as a gzipped file that is named after its `file`."""
+
+        def fill(folder: str) -> dict[str, Any]:
+            self.table.conform(rows).write.partitionBy("file").text(folder, compression="gzip")
+            return {}
+
+        with self.cache.announce(self.table.name):
+            self.cache.folders.add(self.table.name, self._key, fill)
+
+    def files(self, wanted: list[str]) -> dict[str, str]:
+        """The URIs of those wanted files that there are. Where runs overlapped, all take the oldest."""
+        found: dict[str, str] = {}
+        missing = set(wanted)
+        for folder, manifest in self.folders().items():
+            paths = {path.partition("/")[0].removeprefix("file="): path for path in manifest["contents"]}
+            if held := missing & paths.keys():
+                found |= {name: f"{folder}/{paths[name]}" for name in held}
+                missing -= held
+                self.cache.used.add(folder)
+        return found
+
+
+@contextmanager
+def scratch_folder(cache: Cache) -> Iterator[str]:
+    """A folder that executors can read. If the run is killed, `prune` removes it."""
+    folder = cache.folders.new("unpacked", "scratch")
+    try:
+        yield folder
+    finally:
+        cache.files.delete(folder)
