@@ -19,17 +19,19 @@ from idiom_spark.execution.arrays import (
     Coded,
     first_by,
     lists,
+    occurrences_in,
     offsets_by,
     pack,
     rows_of,
 )
 from idiom_spark.execution.batches import concatenated
-from idiom_spark.schemas.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant
+from idiom_spark.schemas.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Variant, key_ids
 from idiom_spark.text.languages import Language
 from idiom_spark.text.languages.schemes import ADJECTIVE, NOUN, VERB
 
 # Either may complete the other: `den Nagel auf den Kopf treffen`.
 PARTNERS = {"NP-V": "PP-V", "PP-V": "NP-V"}
+_DESCRIBED = [field.name for field in OCCURRENCE if field.name not in ("key_id", "size")]
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,11 @@ def find_occurrences(
         matched |= _entries(find_entries(wording, wanted), wording)
     partners = {name: matched.get(partner) for name, partner in PARTNERS.items() if wordings}
     rows = concatenated(
-        pa.record_batch(each.columns | _companions(each, partners.get(name))).select(
-            [field.name for field in OCCURRENCE]
-        )
+        pa.record_batch(each.columns | _companions(each, partners.get(name))).select(_DESCRIBED)
         for name, each in matched.items()
     )
+    sizes = pa.array(occurrences_in(rows["key"], SEPARATOR), pa.int8())
+    rows = rows.add_column(1, "key_id", key_ids(rows["key"])).add_column(2, "size", sizes)
     sentence = np.concatenate([each.sentence for each in matched.values()])
     ordered = rows.take(np.argsort(sentence, kind="stable")).to_struct_array()
     occurrences = lists(ordered, offsets_by(sentence, len(trees.offsets) - 1))

@@ -1,8 +1,6 @@
 """Running a Spark job from the command line: its session, its progress, and its summary as text or JSON."""
 
-import atexit
 import json
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,7 +15,7 @@ from rich.text import Text
 from idiom_spark.cli import interrupts
 from idiom_spark.cli.options import Job
 from idiom_spark.cli.progress import Progress
-from idiom_spark.execution.session import SUBMITTED, plain_errors, start_spark
+from idiom_spark.execution.session import plain_errors, start_spark
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.store.cache import Announce
 from idiom_spark.store.files import Files, local_path
@@ -63,8 +61,6 @@ def spark_session(name: str, job: Job) -> Iterator[tuple[Files, Progress]]:
             files = Files(start_spark(name, dict(job.conf)))
         progress.context = files.spark.sparkContext
         interrupts.cancellers[:] = [progress.context.cancelAllJobs]
-        if SUBMITTED in os.environ and files.is_local_master:
-            atexit.register(files.close_jvm_stderr)
         yield files, progress
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import xxhash
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -22,7 +21,6 @@ from idiom_spark.execution.arrays import (
     lists,
     marked,
     mixed,
-    occurrences_in,
     offsets_by,
     offsets_of,
     pack,
@@ -31,19 +29,18 @@ from idiom_spark.execution.arrays import (
     unpack_records,
 )
 from idiom_spark.execution.batches import Batches, concatenated, in_chunks
-from idiom_spark.schemas import ALIGNED_PAIRS, LINKS, RENDERINGS, WORD_LINKS, WORD_RENDERINGS
+from idiom_spark.schemas import ALIGNED_PAIRS, LINKS, WORD_LINKS, WORD_RENDERINGS
 from idiom_spark.schemas.packed import GAP, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD
 
-CHUNK_BYTES = 128 * 2**20
+CHUNK_BYTES = 200 * 2**20
 PASSAGE_CONTEXT = 2
-SPARK_SEED = 42  # with it, the library's xxh64 is Spark's `xxhash64`
 _BITS = 32  # two indexes share a number, which sorts faster than two
 _LOW = (1 << _BITS) - 1
 
 
 def join_on_sentence_ids(parses: DataFrame, pairs: DataFrame) -> DataFrame:
     """Each placed pair beside its parse. A sentence stays one row, so that the shuffle moves few values."""
-    occurrences = (F.col(f"occurrences.{name}").alias(name) for name in ("key", "positions", "inner"))
+    occurrences = (F.col(f"occurrences.{name}").alias(name) for name in ("key_id", "size", "positions", "inner"))
     parses = parses.select("sentence_id", "parse_id", "words", "tokens", *occurrences)
     aligned = "part", "line", "alignment", "view", "shift", "widths", "target", "links", "reverse_links"
     return pairs.select("sentence_id", *aligned).join(parses, "sentence_id", "inner").drop("sentence_id")
@@ -72,13 +69,18 @@ def links(joined: DataFrame, alignments: Mapping[int, Aligned], with_pairs: bool
 def link_counts(links: DataFrame) -> DataFrame:
     """How often each word is linked to each target token."""
     counts = links.select("language", "link.*").where(F.col("count").isNotNull())
-    return counts.groupBy("language", "word", "translation").agg(F.sum("count").alias("count"))
+    return _added_up(counts, "translation", "word", "language")
 
 
 def renderings(links: DataFrame) -> DataFrame:
     """How often the words of each key are linked in each way."""
     counts = links.select("language", "rendering.*").where(F.col("count").isNotNull())
-    return counts.groupBy([name for name in RENDERINGS.columns if name != "count"]).agg(F.sum("count").alias("count"))
+    return _added_up(counts, "key_id", "targets", "language", "inner", "target_count")
+
+
+def _added_up(counts: DataFrame, *keys: str) -> DataFrame:
+    """The kernel has added up within its task, so Spark need not try that again before the shuffle."""
+    return counts.repartition(*keys).groupBy(*keys).agg(F.sum("count").alias("count"))
 
 
 def aligned_occurrences(links: DataFrame, keys: DataFrame) -> DataFrame:
@@ -187,10 +189,9 @@ def _counts(linked: Linked) -> pa.RecordBatch:
 
 def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
     """A row for each occurrence whose words the aligner saw."""
-    strings, offsets = flatten(linked.pairs["key"])
-    keys = Coded.of(strings)
-    positions, pair, size = linked.pairs["positions"].flatten(), rows_of(offsets), len(strings)
-    sizes = occurrences_in(keys.dictionary, SEPARATOR)[keys.codes]
+    key_ids, offsets = flatten(linked.pairs["key_id"])
+    positions, pair, size = linked.pairs["positions"].flatten(), rows_of(offsets), len(key_ids)
+    sizes = linked.pairs["size"].flatten().to_numpy().astype(np.int64)
     occurrence, slot = expand(np.zeros_like(sizes), sizes)
     position = positions.to_numpy()[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
     word = linked.word_offsets[pair[occurrence]] + position
@@ -202,7 +203,7 @@ def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
     owner, token = codes >> _BITS, codes & _LOW
     columns = {
         "pair": pair,
-        "key_id": keys.numbers(lambda key: xxhash.xxh64_intdigest(key.encode(), SPARK_SEED), np.uint64).view(np.int64),
+        "key_id": key_ids,
         "inner": linked.pairs["inner"].flatten(),
         "positions": positions,
         "reach": np.maximum.reduceat(position, offsets_of(sizes)[:-1]),

@@ -87,7 +87,7 @@ def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rank
     is_expression = ~F.col("pattern").isin(list(ENTRY_PATTERNS)) & F.col("expression").contains(" ")
     high = rankings.where(is_expression & (F.col("kind") != "other"))
     keys = candidates.join(high, ["pattern", "lemmas"], "left_semi").select(
-        "pattern", "lemmas", F.size("words").alias("size"), F.explode("keys").alias("key")
+        "pattern", "lemmas", F.explode("keys").alias("key")
     )
     ids = F.array(*(position_of(F.col("positions"), slot) + 1 for slot in range(MAX_PATTERN_WORDS)))
     uses = sentences.select("part", "line", F.inline("occurrences")).join(F.broadcast(keys), "key", "inner")

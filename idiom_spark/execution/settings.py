@@ -7,7 +7,7 @@ from pyspark.sql import SparkSession
 
 PARTITIONS = "spark.sql.shuffle.partitions"
 # In bytes of uncompressed input
-SMALL_INPUT, INPUT_PER_PARTITION = 8 * 2**20, 256 * 2**20
+SMALL_INPUT, INPUT_PER_PARTITION = 8 * 2**20, 512 * 2**20
 PARTITIONS_PER_CORE = 2
 
 # The stages are written for these.
@@ -27,6 +27,8 @@ PREFERRED = {
     "spark.sql.constraintPropagation.enabled": "false",  # slow to plan on wide rows
     "spark.sql.join.preferSortMergeJoin": "false",
     "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",
+    "spark.sql.requireAllClusterKeysForCoPartition": "false",  # rows that one word brought together stay together
+    "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",  # it only pays for few groups
     "spark.sql.codegen.maxFields": "200",
     "spark.sql.codegen.cache.maxEntries": "1000",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
@@ -44,7 +46,6 @@ PREFERRED = {
 PREFERRED_LOCALLY = {
     "spark.ui.enabled": "false",
     "spark.driver.host": "127.0.0.1",
-    "spark.python.unix.domain.socket.enabled": "true",  # TCP stalls for some 20 ms in each task
     "spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version": "2",
     "spark.shuffle.compress": "false",  # no network is crossed
     "spark.shuffle.checksum.enabled": "false",

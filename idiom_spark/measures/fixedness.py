@@ -6,7 +6,6 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.headwords import commonest_wordings, count_of, has, headword, is_obligatory, printed, verb
 from idiom_spark.candidates.types import EXPRESSION, by_key, expression_id
 from idiom_spark.config.signals import FIXEDNESS
-from idiom_spark.execution.sums import exact_sum
 from idiom_spark.measures.information import entropy, kl_divergence
 from idiom_spark.schemas.packed import DETERMINERS, POSSIBLE_VARIANTS, Variant, pattern_of
 from idiom_spark.text.languages import load_language
@@ -40,16 +39,17 @@ def variants(wordings: DataFrame, candidates: DataFrame) -> DataFrame:
         "modified": has(Variant.MODIFIED),
         "passive": has(Variant.PASSIVE),
         "share": share,
-        "canonical": is_canonical(share, exact_sum(share * share, Window.partitionBy(EXPRESSION))),
+        "canonical": is_canonical(count, F.col("evidence"), F.sum(count * count).over(Window.partitionBy(EXPRESSION))),
         "form": printed(F.col("wording"), F.col("verb"), F.lit("")),
     }
     return counted.withColumns(columns).join(F.broadcast(usual), ["pattern", "variant"], "inner")
 
 
-def is_canonical(share: Column, sum_of_squares: Column) -> Column:
+def is_canonical(count: Column, total: Column, sum_of_squares: Column) -> Column:
     """A standard deviation above the mean of all possible variants (Fazly, Cook and Stevenson 2009)."""
-    mean = 1 / POSSIBLE_VARIANTS
-    return share > mean + F.sqrt(F.greatest(sum_of_squares * mean - mean**2, F.lit(0.0)))
+    # Multiplied out, so that a count right on the threshold is not left to rounding.
+    excess = POSSIBLE_VARIANTS * count - total
+    return (excess > 0) & (excess**2 > POSSIBLE_VARIANTS * sum_of_squares.cast("double") - total**2)
 
 
 def fixedness(variants: DataFrame) -> DataFrame:

@@ -50,7 +50,7 @@ def with_corpus_counts(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
     translation's share of its language's links.
     """
     link, is_link = F.xxhash64(_word(), "translation").alias("link"), F.col("translation").isNotNull()
-    known_links = lexicon.select(link, F.col("count").alias("in_corpus"), "rank", "translation_links")
+    known_links = lexicon.select(_word(), link, F.col("count").alias("in_corpus"), "rank", "translation_links")
     known_words = lexicon.where(F.col("rank") == 1).select(_word(), "word_links", "language")
     languages = known_words.groupBy("language").agg(F.sum("word_links").alias("language_links"))
     inside = F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(Window.partitionBy(*WORD_IN_COLLECTION))
@@ -62,8 +62,9 @@ def with_corpus_counts(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
     }
     return (
         collections.select("*", link, _word(), _collection(), expression_id().alias("id"))
-        .join(known_links, "link", "left")
-        .join(known_words.drop("language"), "word", "left")
+        .repartition("word")
+        .join(known_links.repartition("word").hint("shuffle_hash"), ["word", "link"], "left")
+        .join(known_words.drop("language").hint("shuffle_hash"), "word", "left")
         .join(F.broadcast(languages), "language", "left")
         .withColumns(columns)
     )
@@ -111,7 +112,7 @@ def _with_usual_translations(words: DataFrame, lexicon: DataFrame) -> DataFrame:
         for link, count in zip(links, outside, strict=True)
     )
     return (
-        words.join(commonest, "word", "left")
+        words.join(commonest.hint("shuffle_hash"), "word", "left")
         .withColumn("least", USUAL_SHARE * F.greatest("most_outside", *outside))
         .withColumn("usual", F.array_compact(F.array(*usual)))
     )

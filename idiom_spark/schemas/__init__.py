@@ -73,7 +73,7 @@ MATCHES = Table(
 WORD_RENDERINGS = Table(
     "word_renderings",
     1,
-    key_id=(LONG, "Spark's `xxhash64` of the key"),
+    key_id=(LONG, "as in OCCURRENCE"),
     inner=(BYTE, "as in OCCURRENCE"),
     targets=(STRING, "packed: for each word, its lowercased target tokens, separated by spaces"),
     target_count=(SHORT, "how many target tokens are linked to any of the words"),
@@ -85,7 +85,7 @@ ALIGNED_PAIRS = Table(
     part=(LONG, "the pair's part"),
     line=(LONG, "the pair's line"),
     parse_id=(LONG, "its parse"),
-    key_ids=(pa.list_(LONG), "for each occurrence: Spark's `xxhash64` of its key"),
+    key_ids=(pa.list_(LONG), "for each occurrence: as in OCCURRENCE"),
     positions=(pa.list_(LONG), "for each: as in OCCURRENCE"),
     order=(pa.list_(LONG), "for each: low for the better example, which is early in its sentence, and then at random"),
     targets=(STRING, "a line for each, as in WORD_RENDERINGS"),
@@ -109,10 +109,11 @@ LINKS = Table(
 REPEATED_LINKS = Table("repeated_links", 1, **LINKS.columns)
 LINK_COUNTS = Table("link_counts", 1, **_LANGUAGE, **WORD_LINKS.columns)
 RENDERINGS = Table("renderings", 1, **_LANGUAGE, **WORD_RENDERINGS.columns)
+_PLACING = ("key_id", "size", "positions")
 WORDINGS = Table(
     "wordings",
     1,
-    **{field.name: (field.type, "as in OCCURRENCE") for field in OCCURRENCE if field.name != "positions"},
+    **{field.name: (field.type, "as in OCCURRENCE") for field in OCCURRENCE if field.name not in _PLACING},
     opening=SENTENCES.columns["opening"],
     frequency=(LONG, "occurrences"),
     count=(LONG, "those of them that count as evidence"),

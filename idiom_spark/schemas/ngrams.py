@@ -51,6 +51,7 @@ TOKEN_NGRAMS = Table(
     1,
     n=(INT, "how many tokens it has"),
     **dict.fromkeys(TOKEN_SLOTS, (LONG, "hash of a token")),
+    **dict.fromkeys(WORD_SLOTS, (LONG, "hash of the word that it counts as")),
     gaps=(BYTE, "a bit for each token that follows a gap"),
     token=(STRING, "if it has one token: that, as in `tokens`"),
     word=(STRING, "and the word that this token counts as"),

@@ -1,14 +1,18 @@
 """A sentence's words as a few values. Spark pays for each value that it moves, and hardly for its length."""
 
+from itertools import repeat
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
 # A word is its lemma, a slash and the letter of its class: `Herz/N`. An expression's key is its pattern and its words
 # in citation order. Tabs separate packed values, as no token can hold one.
 SEPARATOR = "\t"
+SPARK_SEED = 42
 
 
 def lemma_of(word: Column) -> Column:
@@ -22,6 +26,12 @@ def class_of(word: Column) -> Column:
 def lemmas_of(words: pa.Array) -> pa.Array:
     """`lemma_of` for a kernel."""
     return pc.binary_slice(words.cast(pa.binary()), 0, -2).cast(pa.string())
+
+
+def key_ids(keys: pa.Array) -> pa.Array:
+    """In a kernel, the numbers that Spark's `xxhash64` gives for the keys."""
+    numbers = map(xxhash.xxh64_intdigest, keys.cast(pa.binary()).to_pylist(), repeat(SPARK_SEED))
+    return pa.array(np.fromiter(numbers, np.uint64, len(keys)).view(np.int64))
 
 
 def words_of(key: Column) -> Column:
@@ -71,6 +81,8 @@ VERB_PLACE, COMPANION_PLACE = "\t", "\f"
 OCCURRENCE = pa.struct(
     [
         ("key", pa.string()),
+        ("key_id", pa.int64()),  # see `key_ids`
+        ("size", pa.int8()),  # its words
         ("positions", pa.int64()),  # POSITION_BITS for each word, the first word's lowest
         ("inner", pa.int8()),  # a bit for each word that is only a part of its token's lemma, as `Bock` of `Sündenbock`
         ("forms", pa.string()),  # packed: the words as inflected; null for a dictionary's entry

@@ -19,7 +19,6 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 import xxhash
-from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
 from idiom_spark.errors import InputError
@@ -84,11 +83,6 @@ class Files:
     def is_local_master(self) -> bool:
         """Whether the tasks run inside the driver's JVM, and so see the driver's disk and Python environment."""
         return self.spark.sparkContext._jsc.sc().isLocal()
-
-    def close_jvm_stderr(self) -> None:
-        """For the end of the process: idle Python workers print stack traces there when the JVM hangs up on them."""
-        with suppress(Py4JError, OSError):
-            self._jvm.System.err.close()
 
     def _locate(self, uri: str) -> tuple[Any, Any]:
         # Hadoop takes whatever precedes a colon for a scheme, as in `run-12:30`.

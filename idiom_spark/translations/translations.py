@@ -74,7 +74,7 @@ def _in_whole_sentences(rows: pa.RecordBatch) -> pa.RecordBatch:
 def source_shortlist(sentences: DataFrame, repeats: DataFrame, covered: DataFrame, examples: int) -> DataFrame:
     """The shortlist of a corpus without alignments."""
     occurrences = without_repeats(sentences, repeats).select("parse_id", F.inline("occurrences"))
-    found = occurrences.join(F.broadcast(by_key(covered, "expression", "size")), "key", "inner")
+    found = occurrences.join(F.broadcast(by_key(covered, "expression")), "key", "inner")
     different = found.select("expression", "size", "parse_id", "positions").distinct()
     # How far into its sentence an expression reaches, in steps of 8 words, is the only hint of length at hand.
     reach = F.shiftright(F.greatest(*(position_of(F.col("positions"), slot) for slot in range(MAX_PATTERN_WORDS))), 3)

@@ -34,7 +34,7 @@ def linked(pairs, alike):
         | {"view": View.SURFACE, "shift": 0, "parse_id": 1, "part": 1, "line": 1}
         for widths, links in pairs
     ]
-    occurrences = {"key": ["X\ta\tc"], "positions": [2 << POSITION_BITS], "inner": [0]}
+    occurrences = {"key_id": [7], "size": [2], "positions": [2 << POSITION_BITS], "inner": [0]}
     return link_words(pa.RecordBatch.from_pylist([row | occurrences for row in rows]), alike, aligned())
 
 

@@ -1,7 +1,9 @@
 """Counting n-grams and their margins. Words travel as 64-bit hashes, and get their letters back at the end."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
+from operator import and_
 
 import numpy as np
 import pyarrow as pa
@@ -27,18 +29,20 @@ def token_ngrams(tokens: DataFrame, repeats: DataFrame, settings: Ngrams, langua
         for rows, types, room in chunks(sentences):
             is_evidence = np.repeat(rows["is_repeat"].is_null().to_numpy(False), room[np.roll(room == 0, 1)] + 1)
             type_ids, words = hashes(types.dictionary), _words(types.dictionary, settings, language)
+            ids = type_ids, hashes(words)
             named = {"t1": type_ids, "n": 1, "gaps": 0, "token": types.dictionary, "word": words}
             yield TOKEN_NGRAMS.batch(len(words), **named, **TOKEN_NGRAMS.null_but(*named))
             for size in settings.sizes:
                 for rest in combinations(range(1, size + settings.gaps), size - 1):
                     if len(starts := np.flatnonzero(room >= rest[-1])):
-                        yield _counted(types, type_ids, starts, (0, *rest), is_evidence[starts])
+                        yield _counted(types, ids, starts, (0, *rest), is_evidence[starts])
 
     marked = tokens.join(repeats.withColumn("is_repeat", F.lit(True)), SENTENCE_PLACE, "left")
     counts = TOKEN_NGRAMS.from_batches(marked.where(F.col("problem").isNull()).select("tokens", "is_repeat"), kernel)
-    slots = TOKEN_SLOTS[: max(settings.sizes)]
-    sums = counts.groupBy("n", *slots, "gaps", "token", "word").agg(*_sums())
-    return sums.withColumns(dict.fromkeys(TOKEN_SLOTS[len(slots) :], F.lit(None)))
+    longest = max(settings.sizes)
+    keys = "n", *TOKEN_SLOTS[:longest], *WORD_SLOTS[:longest], "gaps", "token", "word"
+    sums = counts.groupBy(*keys).agg(*_sums())
+    return sums.withColumns(dict.fromkeys(TOKEN_SLOTS[longest:] + WORD_SLOTS[longest:], F.lit(None)))
 
 
 def _sums() -> list[Column]:
@@ -56,16 +60,20 @@ def _words(types: pa.Array, settings: Ngrams, language: str) -> pa.Array:
 
 
 def _counted(
-    types: Coded, type_ids: Array, starts: Array, shape: tuple[int, ...], is_evidence: Array
+    types: Coded, ids: tuple[Array, Array], starts: Array, shape: tuple[int, ...], is_evidence: Array
 ) -> pa.RecordBatch:
-    """The n-grams whose tokens stand at the distances of `shape` from the starts."""
+    """The n-grams whose tokens stand at the distances of `shape` from the starts.
+
+    `ids` has the hash of each token type, and that of its word.
+    """
     numbered = pc.dictionary_encode(pa.array(row_numbers(types.codes[starts + distance] for distance in shape)))
     ngram, size = numbered.indices.to_numpy(), len(numbered.dictionary)
     start = np.empty(size, np.int64)
     start[ngram] = starts
-    slots = dict.fromkeys(TOKEN_SLOTS) | {
-        name: type_ids[types.codes[start + distance]] for name, distance in zip(TOKEN_SLOTS, shape, strict=False)
-    }
+    codes = [types.codes[start + distance] for distance in shape]
+    slots = dict.fromkeys(TOKEN_SLOTS + WORD_SLOTS)
+    for names, hashed in zip((TOKEN_SLOTS, WORD_SLOTS), ids, strict=True):
+        slots |= {name: hashed[each] for name, each in zip(names, codes, strict=False)}
     return TOKEN_NGRAMS.batch(
         size,
         n=len(shape),
@@ -78,24 +86,20 @@ def _counted(
     )
 
 
-def _with_words(token_ngrams: DataFrame, longest: int) -> DataFrame:
-    """Add each slot's `token`, its `word`, and the word's hash."""
-    rows, types = token_ngrams.where(F.col("n") > 1).drop("token", "word"), token_ngrams.where(F.col("n") == 1)
-    for place, (token_id, word_id) in enumerate(zip(TOKEN_SLOTS[:longest], WORD_SLOTS, strict=False)):
-        named = (F.col("token").alias(f"token_{place}"), F.col("word").alias(f"word_{place}"))
-        slot = types.select(F.col("t1").alias(token_id), F.xxhash64("word").alias(word_id), *named)
-        rows = rows.join(F.broadcast(slot), token_id, "left")
-    return rows.withColumns(dict.fromkeys(WORD_SLOTS[longest:], F.lit(None).cast("long")))
-
-
 def frequencies(token_ngrams: DataFrame, longest: int) -> DataFrame:
     """Every n-gram of words, however rare, since the margins count them all."""
-    return (
-        _with_words(token_ngrams, longest)
-        .groupBy("n", *WORD_SLOTS[:longest])
-        .agg(*_sums())
-        .withColumns(dict.fromkeys(WORD_SLOTS[longest:], F.lit(None)))
-    )
+    keys = "n", *WORD_SLOTS[:longest]
+    sums = token_ngrams.where(F.col("n") > 1).repartition(*keys).groupBy(*keys).agg(*_sums())
+    return sums.withColumns(dict.fromkeys(WORD_SLOTS[longest:], F.lit(None)))
+
+
+def _with_tokens(rows: DataFrame, token_ngrams: DataFrame, longest: int) -> DataFrame:
+    """Add the `token` and the `word` in each slot."""
+    types = token_ngrams.where(F.col("n") == 1)
+    for place, token_id in enumerate(TOKEN_SLOTS[:longest]):
+        named = F.col("token").alias(f"token_{place}"), F.col("word").alias(f"word_{place}")
+        rows = rows.join(F.broadcast(types.select(F.col("t1").alias(token_id), *named)), token_id, "left")
+    return rows
 
 
 def ngram_id() -> Column:
@@ -126,24 +130,33 @@ def wordings(token_ngrams: DataFrame, frequencies: DataFrame, settings: Ngrams) 
     tags = F.concat_ws(
         "-", *(F.substring_index(F.substring_index(token, SEPARATOR, 2), SEPARATOR, -1) for token in tokens)
     )
+    has_only_words = reduce(and_, (F.col(word).isNull() | F.col(word).rlike(IS_WORD) for word in words))
+    ways = token_ngrams.select(ngram_id(), "gaps", evidence, *TOKEN_SLOTS[:longest])
     rows = (
-        _with_words(token_ngrams, longest)
-        .select(ngram_id(), "gaps", evidence, tags.alias("tags"), F.concat_ws(" ", *words).alias("lemmas"), *tokens)
-        .join(frequent, "id", "left_semi")
+        _with_tokens(ways.join(frequent.hint("shuffle_hash"), "id", "left_semi"), token_ngrams, longest)
+        .select(
+            "id",
+            "gaps",
+            evidence,
+            tags.alias("tags"),
+            F.concat_ws(" ", *words).alias("lemmas"),
+            *tokens,
+            has_only_words.alias("is_words"),
+        )
         .withColumn("tagged", F.sum(evidence).over(Window.partitionBy("id", "tags")))
     )
-    commonest = rows.groupBy("id").agg(
-        F.min("lemmas").alias("lemmas"),
-        F.min(F.struct(-F.col("tagged"), "tags"))["tags"].alias("tags"),
-        F.min(F.struct(-evidence, *tokens, "gaps")).alias("best"),
+    same = Window.partitionBy("id")
+    commonest = (
+        rows.withColumn("tags", F.first("tags").over(same.orderBy(F.desc("tagged"), "tags")))
+        .withColumn("place", F.row_number().over(same.orderBy(evidence.desc(), *tokens, "gaps")))
+        .where(F.col("place") == 1)
     )
-    has_only_words = F.forall(F.split("lemmas", " "), lambda word: word.rlike(IS_WORD))
-    kept = commonest.where(has_only_words & fits(F.replace("tags", F.lit("-")), settings.patterns))
+    kept = commonest.where(F.col("is_words") & fits(F.replace("tags", F.lit("-")), settings.patterns))
     return kept.select(
         "id",
         "lemmas",
         F.when(~F.col("tags").startswith(UNTAGGED), F.col("tags")).alias("tags"),
-        _expression([F.col(f"best.{token}") for token in tokens], F.col("best.gaps")).alias("expression"),
+        _expression(list(map(F.col, tokens)), F.col("gaps")).alias("expression"),
     )
 
 
