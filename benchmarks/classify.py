@@ -15,7 +15,7 @@ import pyarrow as pa
 from idiom_spark.classify import labelling
 from idiom_spark.classify.lexis import lexis_of
 from idiom_spark.classify.methods import TRAINED, UNLABELLED
-from idiom_spark.classify.occurrences import Clustering, cluster_bucket
+from idiom_spark.classify.occurrences import Clustering, cluster_expressions
 from idiom_spark.classify.reading import read_uses, with_marks
 from idiom_spark.classify.scoring import evaluate_labels
 from idiom_spark.classify.tables import CONTEXTS
@@ -68,9 +68,10 @@ def seconds_for_one_expression(size: int = 100_000) -> float:
         size, id=1, part=1, line=numbers, parse_id=numbers, positions=0, words=words, context=words
     )
     targets = ["\t".join(map(str, row)) for row in random.zipf(1.5, (size, 3))]
-    same = {"language": ["en"] * size, "positions": numbers * 0, "id": numbers * 0 + 1}
-    links, start = pa.record_batch({"targets": targets, "parse_id": numbers, **same}), time.process_time()
-    list(cluster_bucket(set(), [], Clustering(), contexts, links))
+    pairs = pa.array([[{"language": "en", "targets": each}] for each in targets])
+    rows = contexts.append_column("pairs", pairs).append_column("surprisal", pa.array(random.exponential(3, size)))
+    start = time.process_time()
+    list(cluster_expressions(rows, set(), Clustering()))
     return time.process_time() - start
 
 

@@ -15,7 +15,8 @@ import numpy as np
 
 from idiom_spark.corpus.pairs import Links
 from idiom_spark.corpus.symmetrise import symmetrise
-from idiom_spark.execution.frames import small_table, start_spark
+from idiom_spark.execution.frames import small_table
+from idiom_spark.execution.session import start_spark
 from idiom_spark.execution.shipping import Shipped
 from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
 from idiom_spark.prepare.config import Aligning

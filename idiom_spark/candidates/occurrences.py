@@ -146,7 +146,7 @@ def listed_columns(listed: Listed, wording: Wording) -> dict[str, pa.Array]:
 
 
 def _entries(listed: Listed, wording: Wording) -> dict[str, _Matches]:
-    """Their words have no `forms` to vote on lemmas, so that the patterns' results are the same with any dictionary."""
+    """Matches of dictionary entries. They bring no `forms` to vote on lemmas, so no dictionary changes a pattern's."""
     words, owner, size = wording.words, rows_of(listed.offsets), len(listed.is_verbal)
     position, word_class = words.position[listed.words], wording.relations.word_class[words.position[listed.words]]
     noun, verb = (first_by(owner[word_class == each], position[word_class == each], size) for each in (NOUN, VERB))

@@ -22,7 +22,8 @@ def read_bundled(blocks: Iterable[Block], layout: Layout, handle: Handler) -> It
 
     def kind_of(block: Block) -> object:
         sizes = {data.count(b"\n") for data in block.data.values()} if block.first == 1 else set()
-        is_small = len(sizes) == 1 and 0 < FEWEST_IN_BUNDLE * sizes.pop() <= layout.lines
+        # A file of one line may be a large one whose lines end in a carriage return.
+        is_small = len(sizes) == 1 and 1 < sizes.pop() <= layout.lines // FEWEST_IN_BUNDLE
         kind = layout.kind(block) if is_small and layout.kind else None
         return kind is not None and (kind, block.part.settings, list(block.data))
 

@@ -112,7 +112,7 @@ class Links:
 
 
 def brings_reverse_links(part: Part) -> bool:
-    """Such a part has no pairs of its own."""
+    """Whether the part only adds the other direction's links to pairs that another part holds."""
     return "reverse_giza" in part.inputs and part.settings.direction != "target-to-source"
 
 

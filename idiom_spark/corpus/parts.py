@@ -142,5 +142,5 @@ def _is_housekeeping(file: File) -> bool:
 
 
 def _in_natural_order(uri: str) -> str:
-    """So that part-2 comes before part-10."""
+    """A sort key by which part-2 comes before part-10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), uri) + uri

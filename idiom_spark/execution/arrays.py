@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ import xxhash
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ class Coded:
         return Coded(self.codes[index], self.dictionary)
 
     def apply(self, kernel: Callable[[pa.Array], pa.Array]) -> "Coded":
-        """Like `map`, for one of Arrow's functions."""
+        """An Arrow function of each value."""
         return Coded(self.codes, kernel(self.dictionary))
 
     def map(self, function: Callable[[str], str], only: str | None = None) -> "Coded":
@@ -95,7 +93,7 @@ class Coded:
         )
 
     def apply_with(self, other: "Coded", kernel: Callable[[pa.Array, pa.Array], pa.Array]) -> "Coded":
-        """Like `combine`, for a function of two arrays."""
+        """An Arrow function of each two values that stand side by side."""
         size = max(len(other.dictionary), 1)
         pairs = pc.dictionary_encode(pa.array(self.codes.astype(np.int64) * size + other.codes))
         left, right = np.divmod(pairs.dictionary.to_numpy(), size)
@@ -140,50 +138,6 @@ class Groups:
     def first(self) -> Array:
         return first_by(self.of, np.arange(len(self.of)), self.size)
 
-    def lowest(self, values: Array) -> Array:
-        """The index of each group's first item with the lowest of these integers. Unlike `best`, it needs no sort."""
-        least = np.full(self.size, np.iinfo(np.int64).max)
-        np.minimum.at(least, self.of, values)
-        found = np.flatnonzero(values == least[self.of])
-        return first_by(self.of[found], found, self.size)
-
-    def sum(self, values: Array) -> Array:
-        return np.bincount(self.of, values, self.size)
-
-    def max(self, values: Array) -> Array:
-        """At least 0."""
-        highest = np.zeros(self.size)
-        np.maximum.at(highest, self.of, values.astype(float))
-        return highest
-
-    def mean(self, values: Array, weights: Array) -> Array:
-        return ratio(self.sum(np.where(weights > 0, values, 0) * weights), self.sum(weights))
-
-
-class Sought:
-    """Some hashes, to be found among many more."""
-
-    _MASK = 2**22 - 1
-
-    def __init__(self, hashes: Array) -> None:
-        self._order = np.argsort(hashes, kind="stable")
-        self._sorted = hashes[self._order]
-
-    @cached_property
-    def _may_be(self) -> Array:
-        return marked(self._sorted & self._MASK, self._MASK + 1)
-
-    def among(self, hashes: Array) -> tuple[Array, Array]:
-        """Like `matches(hashes, sought)`. A look at the last bits spares most of them the search."""
-        likely = np.flatnonzero(self._may_be[hashes & self._MASK])
-        rows, found = expand(*(np.searchsorted(self._sorted, hashes[likely], side) for side in _SIDES))
-        return likely[rows], self._order[found]
-
-
-def ratio(numerator: Array, denominator: Array) -> Array:
-    """NaN where the denominator is 0."""
-    return np.divide(numerator, denominator, out=np.full(len(numerator), np.nan), where=denominator > 0)
-
 
 def best(groups: Array, *preferences: Array) -> Array:
     """The index of each group's item with the lowest preferences, or of the first of several."""
@@ -203,11 +157,6 @@ def hashes(texts: pa.Array) -> Array:
     """A 64-bit hash of each string."""
     numbers = map(xxhash.xxh3_64_intdigest, texts.cast(pa.binary()).to_pylist())
     return np.fromiter(numbers, np.uint64, len(texts)).view(np.int64)
-
-
-def hashes_of(words: pa.Array) -> Array:
-    """The same, and faster where strings recur."""
-    return Coded.of(words).hashes()
 
 
 def mixed(first: Array, *others: Array) -> Array:

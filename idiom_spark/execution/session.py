@@ -19,7 +19,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from idiom_spark.errors import IdiomSparkError, InputError
-from idiom_spark.execution.settings import PREFERRED, PREFERRED_LOCALLY, REQUIRED
+from idiom_spark.execution.settings import PREFERRED, PREFERRED_LOCALLY, REQUIRED, is_local
 
 MIN_JAVA = 17
 LOCAL_MEMORY = "3g"
@@ -83,7 +83,7 @@ def start_spark(job: str, settings: Mapping[str, str] | None = None) -> SparkSes
         SparkContext.setSystemProperty("spark.app.name", f"idiom-spark {job}")
     conf = SparkConf().setAll(list({**(settings or {}), **REQUIRED}.items()))
     preferred = PREFERRED | {f"spark.executorEnv.{name}": value for name, value in _LOCALE.items()}
-    if re.fullmatch(r"local(\[.*\])?", conf.get("spark.master") or "local"):
+    if is_local(conf.get("spark.master") or "local"):
         os.environ["PYSPARK_PYTHON"] = sys.executable
         preferred |= PREFERRED_LOCALLY
     for key, value in preferred.items():

@@ -1,5 +1,6 @@
 """Spark's settings: those that the stages need, those that suit them, and those that follow the input's size."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -64,6 +65,11 @@ FOR_SMALL_INPUT = {
 }
 
 
+def is_local(master: object) -> bool:
+    """Whether tasks run inside the driver."""
+    return bool(re.fullmatch(r"local(\[.*\])?", str(master)))
+
+
 @contextmanager
 def overridden(spark: SparkSession, settings: Mapping[str, str]) -> Iterator[None]:
     """Give the session these settings for the block, and hand it back as it was."""
@@ -83,7 +89,7 @@ def fitted_to(spark: SparkSession, input_bytes: int) -> Iterator[None]:
     partitions = max(PARTITIONS_PER_CORE * spark.sparkContext.defaultParallelism, input_bytes // INPUT_PER_PARTITION)
     fitted = FOR_SMALL_INPUT if input_bytes < SMALL_INPUT else {PARTITIONS: str(partitions)}
     # Executors may still be starting, so a cluster gets at least Spark's own number. It merges small partitions.
-    if input_bytes >= SMALL_INPUT and not str(spark.sparkContext.master).startswith("local"):
+    if input_bytes >= SMALL_INPUT and not is_local(spark.sparkContext.master):
         fitted = {PARTITIONS: str(max(partitions, 200))}
     with overridden(spark, {} if spark.conf.get(PARTITIONS, None) else fitted):
         yield

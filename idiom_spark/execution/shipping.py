@@ -1,6 +1,5 @@
 """Brings a folder on the driver, such as a model's, to the executors."""
 
-import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,8 @@ from pathlib import Path
 import xxhash
 from pyspark import SparkFiles
 from pyspark.sql import SparkSession
+
+from idiom_spark.execution.settings import is_local
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,9 @@ class Shipped:
         return SparkFiles.get(self.archive) if self.archive else self.folder
 
 
-def is_local(spark: SparkSession) -> bool:
-    """Whether tasks run inside the driver."""
-    return bool(re.fullmatch(r"local(\[.*\])?", str(spark.sparkContext.master)))
-
-
 def ship(spark: SparkSession, folder: Path) -> Shipped:
     """Add the folder to the session as an archive, unless it is there already with the same files."""
-    if is_local(spark):
+    if is_local(spark.sparkContext.master):
         return Shipped(str(folder))
     files = sorted(
         path for path in folder.rglob("*") if path.is_file() and ".git" not in path.relative_to(folder).parts

@@ -115,7 +115,8 @@ def stored_by_parts(
     """The rows that `read` makes of the parts. It gets only those that no earlier run read."""
 
     def among(ids: Collection[int]) -> list[Part]:
-        return [part for part in parts if part.id in ids]
+        wanted = set(ids)
+        return [part for part in parts if part.id in wanted]
 
     return cache.build_by_parts(
         table,
@@ -148,7 +149,7 @@ def parse_and_match(
 
 
 def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
-    """It gets only the settings that bear on reading, as they are part of the cache's key."""
+    """The reader of parses, with just the settings that bear on reading: they are part of the cache's key."""
     return partial(
         parse_and_match,
         language=config.language,

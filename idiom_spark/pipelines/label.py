@@ -16,7 +16,8 @@ from idiom_spark.classify.tables import TOKEN_LABELS
 from idiom_spark.classify.unlabelled import CLUSTER_PROBABILITY
 from idiom_spark.classify.uses import IDIOMATIC, LITERAL, Use
 from idiom_spark.execution.arrays import Array
-from idiom_spark.execution.shipping import is_local, ship
+from idiom_spark.execution.settings import is_local
+from idiom_spark.execution.shipping import ship
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters
 from idiom_spark.pipelines.ingest import Parts, find_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
@@ -73,7 +74,7 @@ def _save(model: Model, release: Release) -> None:
 
 def _spread(spark: SparkSession, encoder_name: str | None) -> Spread:
     """How batches of uses are computed. In local mode one process does best: it holds one encoder and has all cores."""
-    if is_local(spark):
+    if is_local(spark.sparkContext.master):
         return here
     shipped = ship(spark, Path(encoder_name)) if encoder_name and Path(encoder_name).is_dir() else None
 

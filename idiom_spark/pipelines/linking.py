@@ -89,7 +89,8 @@ def build_links(
 
     repeated_pairs = checks.total(repeat_counts, parts, "count")
     of_repeats = cache.build(REPEATED_LINKS, links_of_repeats, sentences, pairs, repeats) if repeated_pairs else None
-    linked = cache.build_by_parts(LINKS, links_of_parts, by_batch_id, config.dictionary.enabled, separable=False)
+    settings = [config.dictionary.enabled, cache.key(sentences.table.name), cache.key(pairs.table.name)]
+    linked = cache.build_by_parts(LINKS, links_of_parts, by_batch_id, settings, separable=False)
     return Links(linked, of_repeats, counts, warnings)
 
 

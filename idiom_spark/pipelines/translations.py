@@ -37,7 +37,7 @@ def build_translations(
     ids = cache.remember("best_ranked", best_ranked, rankings, most=config.dictionary.max_expressions)
     wanted = cache.build(COVERED, covered, candidates, ids=ids)
     expressions = [row[0] for row in wanted.frame.select("expression").collect()]
-    inputs = [each and each.key for each in (sentences, pairs, corpus.links.all, candidates, words)]
+    inputs = [each and each.key for each in (sentences, pairs, repeats, corpus.links.all, candidates, words)]
 
     def by_expressions(table: Table, stage: Callable[[DataFrame], DataFrame], rows: Stored, *more: Any) -> Stored:
         def of_some(ids: Collection[int]) -> DataFrame:

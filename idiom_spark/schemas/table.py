@@ -73,7 +73,7 @@ class Table:
         return pa.record_batch([array(columns.get(field.name), field.type) for field in self.arrow], schema=self.arrow)
 
     def taken(self, rows: pa.RecordBatch, /, **columns: Any) -> pa.RecordBatch:
-        """Like `batch`, where `rows` supply the columns that are not given."""
+        """A batch of this table, of the given columns and otherwise those of `rows`."""
         return self.batch(
             len(rows), **{name: rows[name] for name in rows.schema.names if name in self.columns} | columns
         )

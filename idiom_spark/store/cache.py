@@ -130,7 +130,7 @@ class Cache:
         return self._stored(table, key, lambda: folders)
 
     def keep(self, table: Table, rows: Callable[[], Batches], key: Any) -> Stored:
-        """Like `build`, for rows that the driver makes. `key` stands for all that they depend on."""
+        """Rows that the driver makes, unless an earlier run did. `key` stands for all that they depend on."""
 
         def stage(key: Any) -> DataFrame:
             batches = list(rows())
@@ -192,10 +192,12 @@ class Cache:
 
     def empty(self, table: Table) -> Stored:
         """Stands in for a stage that the settings turn off."""
-        return Stored(table, key_of(table.name), lambda: table.empty(self.spark))
+        stored = Stored(table, key_of(table.name), lambda: table.empty(self.spark))
+        self.stored.setdefault(table.name, stored)
+        return stored
 
     def remember(self, name: str, compute: Callable[..., Any], *inputs: Stored, **settings: Any) -> Any:
-        """Like `build`, for a small result that JSON can hold."""
+        """A small result that JSON can hold, computed from the inputs' rows unless an earlier run did."""
         key = self.key(name, [stored.key for stored in inputs], settings)
         for folder, manifest in self.folders.finished(name, key):
             self.used.add(folder)

@@ -79,11 +79,6 @@ class Files:
         self._conf = spark._jsparkSession.sessionState().newHadoopConf()
         self._path_class = self._jvm.org.apache.hadoop.fs.Path
 
-    @property
-    def is_local_master(self) -> bool:
-        """Whether the tasks run inside the driver's JVM, and so see the driver's disk and Python environment."""
-        return self.spark.sparkContext._jsc.sc().isLocal()
-
     def _locate(self, uri: str) -> tuple[Any, Any]:
         # Hadoop takes whatever precedes a colon for a scheme, as in `run-12:30`.
         path = self._path_class(f"./{uri}" if re.match(r"[^/:]*:(?!/)", uri) else uri)
