@@ -122,7 +122,7 @@ def test_a_broken_a3_record_does_not_take_the_next_with_it(old, new, cause):
 
 def test_a_third_partys_giza_output(data):
     text = unzipped(data / "formats" / "en-es.VA3.final.gz")
-    pairs = pair_table(giza=text)
+    pairs = pair_table(aligned(language="es"), giza=text)
     assert len(pairs) == pairs["problem"].null_count == text.count(b"# Sentence pair")
 
 

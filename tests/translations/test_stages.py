@@ -29,7 +29,7 @@ def build(spark, folder, alignments):
     sentences, pairs, links = [], [], []
     for number, (source, target, passage) in enumerate(PAIRS, start=1):
         parse = {"text": source.replace(" ", " \t"), "tokens": np.zeros(5, TOKEN_RECORD).tobytes(), "part": 1}
-        parse |= {"parse_id": number, "occurrences": [{"key": KEY, "positions": POSITIONS}]}
+        parse |= {"parse_id": number, "occurrences": [{"key": KEY, "size": 2, "positions": POSITIONS}]}
         sentences += [parse | {"line": line} for line in (100 + number, 10 * number)]
         place = {"part": 2, "line": number}
         pairs.append(place | {"target": target, "links": b"", "reverse": False})
