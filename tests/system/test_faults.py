@@ -32,7 +32,7 @@ def out(reference, tmp_path):
 def test_killed_runs_leave_the_last_release_whole_and_the_next_run_reuses_their_work(command, rank, reference, out):
     shutil.rmtree(out / "cache")
     again = ["--set", "reading.max_malformed=0.5"]
-    moments = [("cache/sentences/*/*/_temporary", 1), ("cache/types/*/*/_SUCCESS", 1), ("rank/releases/*/rankings", 2)]
+    moments = [("cache/sentences/*/*/_temporary", 1), ("cache/candidates/*/*/_SUCCESS", 1), ("rank/releases/*/rankings", 2)]
     for pattern, count in moments:
         process = start(command(EXAMPLE, out, *again))
         wait_for(out, pattern, process, count)
@@ -51,12 +51,12 @@ def test_killed_runs_leave_the_last_release_whole_and_the_next_run_reuses_their_
 
 def test_overlapping_runs_both_publish_and_prune_waits_for_them(command, reference, out):
     first = start(command(EXAMPLE, out, "--set", "candidates.min_frequency=5"))
-    wait_for(out, "cache/types/*/*", first, 2)
+    wait_for(out, "cache/candidates/*/*", first, 2)
     os.killpg(first.pid, signal.SIGSTOP)
     try:
         prune = subprocess.Popen([*command(EXAMPLE, out)[:3], "prune", out], stderr=subprocess.PIPE, text=True)
         second = start(command(EXAMPLE, out, "--set", "candidates.min_frequency=5", "--set", "ranking.by=pda"))
-        wait_for(out, "cache/types/*/*", second, 3)
+        wait_for(out, "cache/candidates/*/*", second, 3)
         assert "a run is writing" in prune.communicate()[1]
         assert prune.returncode == 4
     finally:

@@ -34,7 +34,13 @@ def wait_until(condition, seconds):
 def test_ctrl_c_ends_everything_without_a_stack_trace(entry, moment, tmp_path):
     command = [*ENTRIES[entry], "rank", EXAMPLE, "--out", tmp_path]
     process = subprocess.Popen(
-        command, env=os.environ | ENVIRONMENT, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        env=os.environ | ENVIRONMENT,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background jobs ignore the signal, and so would the command, unlike one that a user types.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_until(
         lambda: "java" in processes(process.pid) if moment == "starting" else any(tmp_path.glob("cache/*/*/*")), 120
