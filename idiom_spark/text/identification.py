@@ -62,21 +62,23 @@ def _sample(texts: Iterable[str]) -> list[str]:
     return [text[:SAMPLE_LETTERS] for text in distinct[:: len(distinct) // SAMPLE_TEXTS + 1]]
 
 
+def _unshouted(text: str) -> str:
+    return text.lower() if text.isupper() else text
+
+
 def _scores(text: str) -> dict[str, float]:
     """The log-likelihood of each language that py3langid knows, best first."""
     import py3langid  # loads its model
 
     scores: dict[str, float] = {}
-    for code, score in py3langid.rank(text):
+    for code, score in py3langid.rank(_unshouted(text)):
         scores.setdefault(base_language(code), score)
     return scores
 
 
 def _words_agree(text: str, found: str, declared: str) -> bool:
     """Whether the text's words, names aside, are the found language's and not the declared one's."""
-    written = [
-        word for word in WORD.findall(text.lower() if text.isupper() else text) if len(word) > 1 and word[0].isalpha()
-    ]
+    written = [word for word in WORD.findall(_unshouted(text)) if len(word) > 1 and word[0].isalpha()]
     words = [word for word in written if not word[0].isupper()]
     if len(set(words)) < FEWEST_WORDS or 3 * len(words) < len(written):
         return False

@@ -10,7 +10,9 @@ from idiom_spark.errors import InputError
 from idiom_spark.prepare.config import Filter
 from idiom_spark.prepare.segments import why_dropped
 from idiom_spark.prepare.shapes import Shape, are_swapped, is_europarl
-from tests.prepare.texts import CASES, PAIRS, pairs_of, read
+from tests.prepare.texts import CASES, PAIRS, needs, pairs_of, read
+
+DOCUMENTS = pytest.param("documents", marks=needs("sentencex"))
 
 
 def rows(pattern, before="", end="\n"):
@@ -96,7 +98,7 @@ def test_stray_quotation_marks_lose_no_pairs(separator):
     assert pairs_of(read("table", name="a.csv", text=text)) == stray
 
 
-@pytest.mark.parametrize("kind", ["lines", "documents"])
+@pytest.mark.parametrize("kind", ["lines", DOCUMENTS])
 def test_subtitles_lose_their_tags(kind):
     source, target = ((CASES / "subtitle-tags" / f"text.{code}").read_bytes() for code in ("de", "en"))
     assert pairs_of(read(kind, source=source, target=target))[2:] == [
@@ -119,7 +121,7 @@ FRENCH = [
 ]
 
 
-@pytest.mark.parametrize("kind", ["lines", "documents", "table"])
+@pytest.mark.parametrize("kind", ["lines", DOCUMENTS, "table"])
 @pytest.mark.parametrize(("side", "expected"), [(0, "German"), (1, "English")])
 def test_a_side_in_another_language_is_refused(kind, side, expected):
     texts = list(zip(*PAIRS, strict=True))

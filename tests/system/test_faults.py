@@ -32,7 +32,11 @@ def out(reference, tmp_path):
 def test_killed_runs_leave_the_last_release_whole_and_the_next_run_reuses_their_work(command, rank, reference, out):
     shutil.rmtree(out / "cache")
     again = ["--set", "reading.max_malformed=0.5"]
-    moments = [("cache/sentences/*/*/_temporary", 1), ("cache/candidates/*/*/_SUCCESS", 1), ("rank/releases/*/rankings", 2)]
+    moments = [
+        ("cache/sentences/*/*/_temporary", 1),
+        ("cache/candidates/*/*/_SUCCESS", 1),
+        ("rank/releases/*/rankings", 2),
+    ]
     for pattern, count in moments:
         process = start(command(EXAMPLE, out, *again))
         wait_for(out, pattern, process, count)
