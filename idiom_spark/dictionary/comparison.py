@@ -4,7 +4,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS
-from idiom_spark.corpus.repeats import without_repeats
+from idiom_spark.corpus.repeats import PLACE, without_repeats
 from idiom_spark.execution.frames import with_file
 from idiom_spark.schemas.packed import position_of
 from idiom_spark.translations.examples import examples
@@ -69,14 +69,14 @@ def entry_examples(
 ) -> DataFrame:
     """The ranking's way of choosing examples, among each entry's sentences of the most fitting length."""
     misfit = F.greatest(F.col("length") - LONGEST, 4 * (SHORTEST - F.col("length")), F.lit(0))
-    place = F.row_number().over(Window.partitionBy("entry").orderBy(misfit, F.xxhash64("part", "line"), "positions"))
+    place = F.row_number().over(Window.partitionBy("entry").orderBy(misfit, F.xxhash64(*PLACE), "positions"))
     best = (
         without_repeats(_occurrences(found), repeats)
-        .select("entry", "part", "line", "length", "positions", "size")
+        .select("entry", *PLACE, "length", "positions", "size")
         .withColumn("place", place)
     )
     chosen = best.where(F.col("place") <= CHOICES_PER_EXAMPLE * most).withColumn("expression", F.xxhash64("entry"))
-    shortlist = untranslated(chosen.join(sentences.select("part", "line", "parse_id"), ["part", "line"], "inner"))
+    shortlist = untranslated(chosen.join(sentences.select(*PLACE, "parse_id"), PLACE, "inner"))
     entries = _occurrences(found).select("entry", F.xxhash64("entry").alias("expression")).distinct()
     rows = examples(shortlist, sentences, pairs, repeats, most, language, names)
     return rows.join(entries, "expression", "inner")
@@ -90,13 +90,11 @@ def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rank
         "pattern", "lemmas", F.explode("keys").alias("key")
     )
     ids = F.array(*(position_of(F.col("positions"), slot) + 1 for slot in range(MAX_PATTERN_WORDS)))
-    uses = sentences.select("part", "line", F.inline("occurrences")).join(F.broadcast(keys), "key", "inner")
-    uses = uses.select(
-        "pattern", "lemmas", "part", "line", F.slice(ids, 1, F.col("size")).cast("array<int>").alias("own")
-    )
-    entries = _occurrences(found).groupBy("part", "line").agg(F.collect_list("word_ids").alias("entries"))
+    uses = sentences.select(*PLACE, F.inline("occurrences")).join(F.broadcast(keys), "key", "inner")
+    uses = uses.select("pattern", "lemmas", *PLACE, F.slice(ids, 1, F.col("size")).cast("array<int>").alias("own"))
+    entries = _occurrences(found).groupBy(PLACE).agg(F.collect_list("word_ids").alias("entries"))
     is_listed = F.exists("entries", lambda words: F.size(F.array_except("own", words)) == 0)
-    expressions = uses.join(entries, ["part", "line"], "left").groupBy("pattern", "lemmas")
+    expressions = uses.join(entries, PLACE, "left").groupBy("pattern", "lemmas")
     shares = expressions.agg((F.count_if(is_listed) / F.count("*")).alias("listed_share"))
     lacking = high.join(shares.where(F.col("listed_share") < MAX_LISTED_SHARE), ["pattern", "lemmas"], "inner")
     return lacking.repartition(1).sortWithinPartitions(F.desc("score"), "pattern", "lemmas")
