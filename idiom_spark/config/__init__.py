@@ -57,6 +57,7 @@ class Alignment(Settings):
     language: LanguageCode
     source: Paths = ()
     target: Paths = ()
+    originals: Paths = ()
     text: Paths = ()
     links: Paths = ()
     reverse_links: Paths = ()

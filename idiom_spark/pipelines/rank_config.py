@@ -9,7 +9,7 @@ from idiom_spark.corpus.alignments import link_roles
 from idiom_spark.corpus.parts import path_mistakes
 from idiom_spark.pipelines.entry_finder import entry_files
 
-PATH_SETTINGS = ("source", "target", "text", "links", "reverse_links", "giza", "reverse_giza")
+PATH_SETTINGS = ("source", "target", "originals", "text", "links", "reverse_links", "giza", "reverse_giza")
 
 
 def config_mistakes(config: Config, folder: Path) -> Iterator[str]:

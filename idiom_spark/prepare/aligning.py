@@ -19,7 +19,7 @@ from idiom_spark.prepare.tables import LINK_FILES, PRIORS
 
 SHARD = 25_000
 # Each role in `rank`'s config, with the ending of its file.
-ENDINGS = {"source": "src", "target": "trg", "links": "fwd", "reverse_links": "rev"}
+ENDINGS = {"source": "src", "target": "trg", "originals": "org", "links": "fwd", "reverse_links": "rev"}
 
 
 def shards_of(chunks: Mapping[str, Chunk]) -> list[dict[str, Chunk]]:
@@ -78,16 +78,16 @@ def link_files(
     learned: Broadcast[dict[tuple[bool, int], bytes]],
     settings: Aligning,
 ) -> DataFrame:
-    """The two texts and the links in both directions, for each chunk of the shards."""
+    """For each chunk of the shards: both sides' tokens, the translations as written, and the links both ways."""
 
     def align(batches: Batches) -> Iterator[pa.RecordBatch]:
         for _, rows in _tasks(batches, "file", "position"):
             links = pharaoh_lines(settings.aligner, *_sides(rows), learned.value)
-            lines = zip(map(itemgetter("file", "source", "target"), rows), *links, strict=True)
+            lines = zip(map(itemgetter("file", "source", "target", "original"), rows), *links, strict=True)
             for file, own in groupby(((*pair, *both) for pair, *both in lines), itemgetter(0)):
                 texts = ["\n".join(column) for column in zip(*own, strict=True)][1:]
                 yield LINK_FILES.batch(len(texts), file=[f"{file}.{ending}" for ending in ENDINGS.values()], text=texts)
 
     named = in_chunks(pairs, {name: chunk for shard in shards for name, chunk in shard.items()})
-    by_shard = _a_task_each(named, list(map(list, shards))).select("task", "file", "position", "source", "target")
+    by_shard = _a_task_each(named, list(map(list, shards))).drop("part", "chunk", "key")
     return by_shard.transform(LINK_FILES.from_batches, align)

@@ -64,7 +64,8 @@ def written_sentences(segments: DataFrame, origins: Mapping[int, Origin]) -> Dat
 
 def kept_pairs(segments: DataFrame) -> DataFrame:
     kept = segments.where(F.col("target").isNotNull() & F.col("dropped").isNull())
-    return kept.select("part", "chunk", "position", "source", "target")
+    original = F.concat_ws("\t", "target_name", "original").alias("original")
+    return kept.select("part", "chunk", "position", "source", "target", original)
 
 
 def fingerprints(rows: DataFrame) -> list[list[int]]:

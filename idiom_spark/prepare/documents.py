@@ -7,6 +7,7 @@ from itertools import pairwise
 import pyarrow as pa
 
 from idiom_spark.corpus.blocks import Block, Layout
+from idiom_spark.corpus.parts import Part
 from idiom_spark.errors import InputError
 from idiom_spark.prepare.beads import Bead, Sentence, align_sentences
 from idiom_spark.prepare.lines import lines_in, require_languages
@@ -42,7 +43,7 @@ def read_documents(block: Block) -> Iterator[pa.RecordBatch]:
     segments = list(_placed(sources, block))
     if shape.language:
         for bead in align_sentences(sources, targets):
-            segments += _pair_up(bead, segments, sources, targets, shape)
+            segments += _pair_up(bead, segments, sources, targets, block.part)
     yield from (batch_of(segments[start : start + CHUNK]) for start in range(0, len(segments), CHUNK))
 
 
@@ -99,12 +100,14 @@ def _placed(sentences: Sequence[Sentence], block: Block) -> Iterator[Segment]:
 
 
 def _pair_up(
-    bead: Bead, segments: list[Segment], sources: list[Sentence], targets: list[Sentence], shape: Shape
+    bead: Bead, segments: list[Segment], sources: list[Sentence], targets: list[Sentence], part: Part
 ) -> list[Segment]:
     """Note the bead at its first source sentence, or give segments for target sentences that have none."""
     if not bead.source:
         unmatched = (targets[index] for index in bead.target)
-        return [Segment(shape.part, 0, 0, each.line, target=each.text, dropped="unaligned") for each in unmatched]
+        return [
+            Segment(part.settings.part, 0, 0, each.line, target=each.text, dropped="unaligned") for each in unmatched
+        ]
     if not bead.target:
         for index in bead.source:
             segments[index].source, segments[index].dropped = sources[index].text, "unaligned"
@@ -112,6 +115,7 @@ def _pair_up(
     first, last = segments[bead.source[0]], segments[bead.source[-1]]
     first.source = " ".join(sources[index].text for index in bead.source)
     first.target = " ".join(targets[index].text for index in bead.target)
+    first.target_name = f"{id_prefix(part.inputs['target'].name)}{targets[bead.target[0]].line}"
     if not bead.is_sure or len(bead.source) > MAX_JOINED or first.chunk != last.chunk:
         first.dropped = "unaligned"
     return []

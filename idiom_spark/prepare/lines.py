@@ -30,6 +30,7 @@ def read_lines(block: Block) -> Iterator[pa.RecordBatch]:
     shape: Shape = block.part.settings
     rows = _table_rows(block, shape.columns) if shape.kind == "table" else _parallel_rows(block)
     segments, prefix = [], id_prefix(block.part.name)
+    target_prefix = id_prefix(block.part.inputs["target"].name) if "target" in block.data else prefix
     opens = DOCUMENT if block.owned.start == 1 else 0
     for line, source, target, dropped in rows:
         if not source and not target:
@@ -38,7 +39,8 @@ def read_lines(block: Block) -> Iterator[pa.RecordBatch]:
         if line in block.owned:
             sentence = None if dropped else source or None
             place = shape.part, (line - 1) // CHUNK + 1, line, line, f"{prefix}{line}", opens
-            segments.append(Segment(*place, sentence, None if target is None else source, target, dropped))
+            pair = None if target is None else source, target, dropped
+            segments.append(Segment(*place, sentence, *pair, target_name=target and f"{target_prefix}{line}"))
         opens = 0
     read = [segment for segment in segments if not segment.dropped]
     require_languages(block, [each.sentence or "" for each in read], [each.target or "" for each in read])

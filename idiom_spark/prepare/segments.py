@@ -28,6 +28,8 @@ class Segment:
     target: str | None = None
     dropped: str | None = None
     offset: int | None = None
+    target_name: str | None = None
+    original: str | None = None
 
 
 def batch_of(segments: list[Segment]) -> pa.RecordBatch:
@@ -56,7 +58,7 @@ def _filtered(segment: Segment, shape: Shape, settings: Filter) -> Segment:
         source, target = split(segment.source or "", shape.source_language), split(segment.target or "", shape.language)
         segment.dropped = why_dropped(len(source), len(target), settings)
         if not segment.dropped:
-            segment.source, segment.target = " ".join(source), " ".join(target)
+            segment.original, segment.source, segment.target = segment.target, " ".join(source), " ".join(target)
     return segment
 
 

@@ -10,7 +10,7 @@ OUT_OF_STEP = "out_of_step"
 
 SEGMENTS = Table(
     "segments",
-    2,
+    3,
     part=(LONG, "the corpus part: a hash of its files' names and contents"),
     chunk=(INT, "the run of segments that is written together, from 1"),
     position=(LONG, "orders the chunk's segments"),
@@ -22,6 +22,8 @@ SEGMENTS = Table(
     target=(STRING, "their translation, likewise; null if no pair starts here"),
     dropped=(STRING, "why the segment is not aligned"),
     offset=(INT, "of a pair that is out of step: how many pairs further down its translation stands, if found"),
+    target_name=(STRING, "the translation's file and line"),
+    original=(STRING, "the translation as it was written, where `target` is tokenised"),
 )
 PARSES = Table(
     "parses",

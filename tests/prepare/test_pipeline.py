@@ -165,6 +165,8 @@ def test_text_is_ranked_and_an_update_leaves_the_old_files_alone(spark, tmp_path
     conllu = next(text for name, text in before.items() if "conllu" in name).decode()
     assert conllu.startswith("# newdoc id = a.de:1\n# newpar\n# sent_id = a.de:1\n# text = Der Hund")
     assert re.findall("# text = (.*)", conllu) == [sentence.strip() for sentence in german]
+    originals = next(text for name, text in before.items() if ".org" in name).decode()
+    assert originals == lines(f"a.en:{line}\t{text}" for line, (_, text) in enumerate(PAIRS, start=1))
     assert not run()[2]
 
     # A file more, and a language more, which has one sentence of its own.
