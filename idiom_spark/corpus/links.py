@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import StringType, StructField, StructType
 
 from idiom_spark.corpus.overlap import is_tokenised_alike, move_alike, move_by_letters, surface_widths
 from idiom_spark.corpus.pairs import Aligned
@@ -20,20 +21,20 @@ from idiom_spark.execution.arrays import (
     flatten,
     lists,
     marked,
-    mixed,
+    matches,
     offsets_by,
     offsets_of,
     pack,
+    pack_records,
     rows_of,
     unpack,
     unpack_records,
 )
 from idiom_spark.execution.batches import Batches, concatenated, in_chunks
 from idiom_spark.schemas import ALIGNED_PAIRS, LINKS, WORD_LINKS, WORD_RENDERINGS
-from idiom_spark.schemas.packed import GAP, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD
+from idiom_spark.schemas.packed import LINK_RECORD, POSITION_BITS, SEPARATOR, TOKEN_RECORD, words_of
 
 CHUNK_BYTES = 200 * 2**20
-PASSAGE_CONTEXT = 2
 _BITS = 32  # two indexes share a number, which sorts faster than two
 _LOW = (1 << _BITS) - 1
 
@@ -83,16 +84,41 @@ def _added_up(counts: DataFrame, *keys: str) -> DataFrame:
     return counts.repartition(*keys).groupBy(*keys).agg(F.sum("count").alias("count"))
 
 
-def aligned_occurrences(links: DataFrame, keys: DataFrame) -> DataFrame:
-    """Each occurrence of these few keys in each pair, with its `targets` and its `passage`."""
-    rows = links.select("language", "pair.*").select("*", F.posexplode("key_ids").alias("number", "key_id"))
+def aligned_pairs(links: DataFrame) -> DataFrame:
+    """The ALIGNED_PAIRS, each with its language."""
+    return links.select("language", "pair.*").where(F.col("part").isNotNull())
+
+
+def with_occurrences(pairs: DataFrame, keys: DataFrame) -> DataFrame:
+    """A row for each occurrence of these few keys in each of the aligned pairs."""
+    rows = pairs.select("*", F.posexplode("key_ids").alias("number", "key_id"))
     found = rows.join(F.broadcast(keys.withColumn("key_id", F.xxhash64("key"))), "key_id", "inner")
-    own = {name: F.get(name, "number") for name in ("positions", "order")}
-    lines = {
-        name: F.expr(f"substring_index(substring_index({of}, '\\n', number + 1), '\\n', -1)")
-        for name, of in (("targets", "targets"), ("passage", "passages"))
-    }
-    return found.withColumns(own | lines)
+    return found.withColumn("positions", F.get("positions", "number")).drop("key_ids", "number")
+
+
+def aligned_occurrences(links: DataFrame, keys: DataFrame) -> DataFrame:
+    """Each occurrence of these few keys in each pair, with its `targets` as in WORD_RENDERINGS."""
+    found = with_occurrences(aligned_pairs(links), keys.withColumn("size", F.size(words_of(F.col("key")))))
+    found = found.drop("words")
+
+    def kernel(batches: Batches) -> Iterator[pa.RecordBatch]:
+        for rows in filter(len, batches):
+            records, offsets = unpack_records(rows["links"], LINK_RECORD)
+            tokens, token_offsets = unpack(pc.utf8_lower(rows["target"]), " ")
+            pair, sizes = rows_of(offsets), rows["size"].to_numpy()
+            occurrence, position = words_at(rows["positions"].to_numpy(), sizes)
+            word, link = matches(occurrence << _BITS | position, pair << _BITS | records["source"])
+            linked = tokens.take((token_offsets[pair] + records["target"])[link])
+            per_word = pack(linked, offsets_by(word, len(position)), " ")
+            yield rows.append_column("targets", pack(per_word, offsets_of(sizes), SEPARATOR))
+
+    return found.mapInArrow(kernel, StructType([*found.schema, StructField("targets", StringType())]))
+
+
+def words_at(positions: Array, sizes: Array) -> tuple[Array, Array]:
+    """Every word of some occurrences: its occurrence, and its position in the sentence."""
+    occurrence, slot = expand(np.zeros(len(sizes), np.int64), sizes.astype(np.int64))
+    return occurrence, positions[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
 
 
 @dataclass(frozen=True)
@@ -142,33 +168,34 @@ def link_words(pairs: pa.RecordBatch, alike: int, settings: Aligned) -> Linked:
 
 
 def _link_rows(linked: Linked, language: str, with_pairs: bool) -> Iterator[pa.RecordBatch]:
-    found = _occurrences(linked, with_pairs)
+    found = _occurrences(linked)
     ways = pa.table(found).group_by(["key_id", "inner", "targets", "target_count"], use_threads=False)
     counted = concatenated(ways.aggregate([([], "count_all")]).to_batches()) if len(found) else None
     kinds = {
         "link": _counts(linked),
         "rendering": counted and WORD_RENDERINGS.taken(counted, count=counted["count_all"]),
     }
-    kinds["pair"] = _aligned_pairs(linked.pairs, found) if with_pairs and len(found) else None
+    kinds["pair"] = _aligned_pairs(linked, found) if with_pairs else None
     for kind, rows in kinds.items():
         if rows is not None:
             yield LINKS.batch(len(rows), language=language, **dict.fromkeys(kinds) | {kind: rows.to_struct_array()})
 
 
-def _aligned_pairs(pairs: pa.RecordBatch, found: pa.RecordBatch) -> pa.RecordBatch:
-    """The pairs that have occurrences, each with its rows of `found`."""
-    pair, positions = found["pair"].to_numpy(), found["positions"].to_numpy()
-    own, offsets = np.unique(pair, return_index=True)
-    offsets = np.append(offsets, len(pair))
-    luck = mixed(*(pairs[name].to_numpy()[pair] for name in ("parse_id", "part", "line")), positions)
-    order = found["reach"].to_numpy() >> 3 << 56 | (luck.view(np.uint64) >> 8).astype(np.int64)
+def _aligned_pairs(linked: Linked, found: pa.RecordBatch) -> pa.RecordBatch:
+    """Each pair with its moved links, and with its rows of `found`."""
+    size, word_pair = len(linked.pairs), rows_of(linked.word_offsets)
+    pair, records = word_pair[linked.link_word], np.empty(len(linked.link_word), LINK_RECORD)
+    records["source"] = linked.link_word - linked.word_offsets[pair]
+    records["target"] = linked.link_target - linked.target_offsets[pair]
+    number = np.arange(len(word_pair)) - linked.word_offsets[word_pair] + 1
+    offsets = offsets_by(found["pair"].to_numpy(), size)
     return ALIGNED_PAIRS.taken(
-        pairs.select(["part", "line", "parse_id"]).take(own),
+        linked.pairs,
+        links=pack_records(records, offsets_by(pair, size)),
+        seen=np.maximum.reduceat(number * linked.seen, linked.word_offsets[:-1]),
+        goes_on=linked.pairs["shift"].to_numpy() > 0,
         key_ids=lists(found["key_id"], offsets),
         positions=lists(found["positions"], offsets),
-        order=lists(pa.array(order), offsets),
-        targets=pack(found["targets"], offsets, "\n"),
-        passages=pack(found["passage"], offsets, "\n"),
     )
 
 
@@ -187,47 +214,26 @@ def _counts(linked: Linked) -> pa.RecordBatch:
     )
 
 
-def _occurrences(linked: Linked, passages: bool) -> pa.RecordBatch:
+def _occurrences(linked: Linked) -> pa.RecordBatch:
     """A row for each occurrence whose words the aligner saw."""
     key_ids, offsets = flatten(linked.pairs["key_id"])
     positions, pair, size = linked.pairs["positions"].flatten(), rows_of(offsets), len(key_ids)
     sizes = linked.pairs["size"].flatten().to_numpy().astype(np.int64)
-    occurrence, slot = expand(np.zeros_like(sizes), sizes)
-    position = positions.to_numpy()[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
+    occurrence, position = words_at(positions.to_numpy(), sizes)
     word = linked.word_offsets[pair[occurrence]] + position
     link_offsets = offsets_by(linked.link_word, len(linked.seen))
     starts, stops = link_offsets[word], link_offsets[word + 1]
     entry, link = expand(starts, stops)
     per_word = pack(linked.translations[link].strings(), offsets_of(stops - starts), " ")
     codes = distinct(occurrence[entry] << _BITS | linked.link_target[link])
-    owner, token = codes >> _BITS, codes & _LOW
     columns = {
         "pair": pair,
         "key_id": key_ids,
         "inner": linked.pairs["inner"].flatten(),
         "positions": positions,
-        "reach": np.maximum.reduceat(position, offsets_of(sizes)[:-1]),
         "targets": pack(per_word, offsets_of(sizes), SEPARATOR),
-        "target_count": np.bincount(owner, minlength=size),
+        "target_count": np.bincount(codes >> _BITS, minlength=size),
     }
-    rows = pa.record_batch(
-        columns | ({"passage": _passages(linked, pair[owner], owner, token, size)} if passages else {})
-    )
+    rows = pa.record_batch(columns)
     unseen = occurrence[~linked.seen[word]]
     return rows.filter(~marked(unseen, size)) if len(unseen) else rows
-
-
-def _passages(linked: Linked, pair: Array, owner: Array, token: Array, size: int) -> pa.Array:
-    """Each occurrence's linked tokens in their context."""
-    same_owner = np.diff(owner, prepend=-1) == 0
-    stop = np.minimum(token + PASSAGE_CONTEXT + 1, linked.target_offsets[pair + 1])
-    floor = np.where(same_owner, np.roll(stop, 1), linked.target_offsets[pair])
-    start = np.maximum(token - PASSAGE_CONTEXT, floor)
-    after_gap = same_owner & (start > floor)
-    code = linked.targets.codes[expand(start - after_gap, stop)[1]]
-    # A window ends at its `stop`. Its linked token may lie in an earlier one, but then no gap parts the two.
-    windows, plain = offsets_of(stop - start + after_gap), linked.targets.dictionary
-    code[windows[1:] - (stop - token)] += len(plain)
-    code[windows[:-1][after_gap]] = 2 * len(plain)
-    vocabulary = pa.concat_arrays([plain, pc.binary_join_element_wise(MARK, plain, ""), pa.array([GAP])])
-    return pack(vocabulary.take(code), windows[offsets_by(owner, size)], " ")

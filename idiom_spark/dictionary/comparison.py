@@ -9,6 +9,7 @@ from idiom_spark.execution.frames import with_file
 from idiom_spark.schemas.packed import position_of
 from idiom_spark.translations.examples import examples
 from idiom_spark.translations.gdex import LONGEST, SHORTEST
+from idiom_spark.translations.texts import Citing
 from idiom_spark.translations.translations import untranslated
 
 MAX_LISTED_SHARE = 0.5
@@ -78,7 +79,7 @@ def entry_examples(
     chosen = best.where(F.col("place") <= CHOICES_PER_EXAMPLE * most).withColumn("expression", F.xxhash64("entry"))
     shortlist = untranslated(chosen.join(sentences.select(*PLACE, "parse_id"), PLACE, "inner"))
     entries = _occurrences(found).select("entry", F.xxhash64("entry").alias("expression")).distinct()
-    rows = examples(shortlist, sentences, pairs, repeats, most, language, names)
+    rows = examples(shortlist, Citing(language, names).parses(without_repeats(sentences, repeats)), most, language)
     return rows.join(entries, "expression", "inner")
 
 

@@ -85,11 +85,13 @@ ALIGNED_PAIRS = Table(
     part=(LONG, "the pair's part"),
     line=(LONG, "the pair's line"),
     parse_id=(LONG, "its parse"),
+    words=SENTENCES.columns["words"],
+    target=PAIRS.columns["target"],
+    links=(BINARY, "a LINK_RECORD per link, from the parse's words"),
+    seen=(SHORT, "how many of the parse's words the aligner saw, as some cut a long sentence"),
+    goes_on=(BOOLEAN, "the pair spans two parses, and this is its row for the second"),
     key_ids=(pa.list_(LONG), "for each occurrence: as in OCCURRENCE"),
     positions=(pa.list_(LONG), "for each: as in OCCURRENCE"),
-    order=(pa.list_(LONG), "for each: low for the better example, which is early in its sentence, and then at random"),
-    targets=(STRING, "a line for each, as in WORD_RENDERINGS"),
-    passages=(STRING, "a line for each: its linked tokens, each after a MARK, with two on each side; GAP is the rest"),
 )
 WORD_LINKS = Table(
     "word_links",
@@ -100,7 +102,7 @@ WORD_LINKS = Table(
 )
 LINKS = Table(
     "links",
-    2,
+    3,
     **_LANGUAGE,
     link=(pa.struct(WORD_LINKS.arrow), "how often a word and a token are linked in some batch of pairs"),
     rendering=(pa.struct(WORD_RENDERINGS.arrow), "or how often an expression's words are linked in some way there"),

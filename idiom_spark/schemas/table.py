@@ -114,3 +114,7 @@ class Table:
     def empty(self, spark: SparkSession) -> DataFrame:
         """No rows, which Spark's optimiser knows, so that it drops the joins and unions with them."""
         return spark.range(0).limit(0).to(self.schema)
+
+
+class SortedTable(Table):
+    """A large table that readers search by its order, so that its files need small row groups with statistics."""

@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.frames import union
 from idiom_spark.execution.settings import has_one_partition
-from idiom_spark.schemas.table import Table
+from idiom_spark.schemas.table import SortedTable, Table
 from idiom_spark.store.cache_folders import CacheFolders
 from idiom_spark.store.files import Files, escape
 from idiom_spark.store.keys import key_of, stage_key
@@ -32,6 +32,7 @@ WRITE_OPTIONS = {
     "parquet.column.statistics.enabled": "false",
     "parquet.size.statistics.enabled": "false",
 }
+SORTED_WRITE_OPTIONS = {"compression": "zstd", "parquet.block.size": str(2**20)}
 
 
 @dataclass(frozen=True)
@@ -225,7 +226,8 @@ class Cache:
         def fill(folder: str) -> dict[str, Any]:
             with self.announce(table.name), self.folders.dropping_unreadable():
                 try:
-                    table.conform(rows()).write.options(**WRITE_OPTIONS).parquet(folder)
+                    options = SORTED_WRITE_OPTIONS if isinstance(table, SortedTable) else WRITE_OPTIONS
+                    table.conform(rows()).write.options(**options).parquet(folder)
                 except Exception:
                     confirm()  # a file that changed explains the failure better than its symptom does
                     raise

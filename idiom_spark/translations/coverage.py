@@ -2,22 +2,29 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from idiom_spark.candidates.types import EXPRESSION, expression_id, first_of_class
+from idiom_spark.candidates.types import EXPRESSION
 from idiom_spark.schemas.packed import class_of
 
-# Links miss the translations of verbal idioms most, and a rare one has no others to fall back on. So the strongest of
-# these are read in their whole target sentences. The two limits bound the cost on any corpus.
-MAX_READ_WHOLE = 3_000
-MAX_FREQUENCY_READ_WHOLE = 150
+# The patterns whose own rankings users read from the top, and their share of the covered expressions.
+LISTED_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt", "Entry-V", "Entry")
+LISTED_SHARE = 0.25
+
+
+def _coverage_id() -> Column:
+    return F.xxhash64(*EXPRESSION, "expression", F.col("kind") == "name")
 
 
 def best_ranked(rankings: DataFrame, most: int) -> list[int]:
-    """The ids of the best-ranked expressions, in an order that says nothing of their ranks."""
-    top = rankings.where(F.col("rank") <= most).orderBy("rank", "pattern").limit(most).select(expression_id())
-    return sorted(row[0] for row in top.collect())
+    """The ids of the expressions to cover, in an order that says nothing of their ranks."""
+
+    def top(rows: DataFrame, order: Column, size: int) -> list[int]:
+        return [row[0] for row in rows.orderBy(order, *EXPRESSION).limit(size).select(_coverage_id()).collect()]
+
+    listed = top(rankings.where(F.col("pattern").isin(*LISTED_PATTERNS)), F.col("rank"), int(LISTED_SHARE * most))
+    return sorted(list(dict.fromkeys(listed + top(rankings, F.desc("idiom_score"), most)))[:most])
 
 
 def among(rows: DataFrame, column: str, ids: Collection[int]) -> DataFrame:
@@ -26,19 +33,16 @@ def among(rows: DataFrame, column: str, ids: Collection[int]) -> DataFrame:
     return rows.join(F.broadcast(rows.sparkSession.range(0, 1, 1, 1).select(wanted)), column, "left_semi")
 
 
-def covered(candidates: DataFrame, ids: list[int]) -> DataFrame:
-    """What the search for translations needs to know of these candidates."""
-    verbal = class_of(F.col("head")) == "V"
-    is_rare = verbal & (F.col("evidence") <= MAX_FREQUENCY_READ_WHOLE)
-    strength = F.row_number().over(Window.partitionBy(is_rare).orderBy(F.desc("log_likelihood"), *EXPRESSION))
-    columns = {
-        "size": F.size("words"),
-        "verbal": verbal,
-        "nominal": first_of_class("words", "N").isNotNull(),
-        "is_whole": is_rare & (strength <= MAX_READ_WHOLE),
-    }
-    rows = among(candidates, "id", ids).withColumns(columns)
-    return rows.withColumn("expression", F.col("id").bitwiseXOR(F.col("is_whole").cast("long")))
+def covered(candidates: DataFrame, rankings: DataFrame, ids: list[int]) -> DataFrame:
+    """What the search for translations needs to know of these expressions."""
+    described = rankings.select(
+        *EXPRESSION,
+        F.col("expression").alias("headword"),
+        (F.col("kind") == "name").alias("is_name"),
+        _coverage_id().alias("expression"),
+    )
+    rows = candidates.join(F.broadcast(among(described, "expression", ids)), EXPRESSION, "inner")
+    return rows.withColumns({"size": F.size("words"), "verbal": class_of(F.col("head")) == "V"})
 
 
 def named(rows: DataFrame, covered: DataFrame) -> DataFrame:
@@ -46,5 +50,5 @@ def named(rows: DataFrame, covered: DataFrame) -> DataFrame:
     return rows.join(F.broadcast(covered.select("expression", *EXPRESSION)), "expression", "inner")
 
 
-def translations(shortlist: DataFrame, covered: DataFrame) -> DataFrame:
-    return named(shortlist.where(F.col("count").isNotNull()), covered)
+def translations(uses: DataFrame, covered: DataFrame) -> DataFrame:
+    return named(uses.where(F.col("count").isNotNull()), covered)

@@ -4,22 +4,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.execution.arrays import Array, best, expand, marked, offsets_of, pack, places
-from idiom_spark.schemas.packed import MARK
+from idiom_spark.execution.arrays import Array, best, marked, offsets_by, places
 from idiom_spark.translations.cores import Cores, find_cores
 from idiom_spark.translations.grammar import load_grammar
+from idiom_spark.translations.marks import target_marks
 from idiom_spark.translations.passages import LIGHT, Passages, numbered, read_passages, shared, sums
-from idiom_spark.translations.tables import SHORTLIST
+from idiom_spark.translations.tables import TRANSLATED_USES
 from idiom_spark.translations.wording import word_cores
 from idiom_spark.translations.words import Words
 
 MAX_TRANSLATIONS = 10
 MIN_SHARE_OF_FIRST = 0.02
 CHOICES_PER_EXAMPLE = 4
+SURE = 0.7
 
 
 def entry_rows(rows: pa.RecordBatch, words: Words, examples: int) -> pa.RecordBatch:
-    """The SHORTLIST of whole expressions in one language. `rows` are their different passages, by expression."""
+    """The TRANSLATED_USES of whole expressions in one language. `rows` are their uses, by expression."""
     language = rows["language"][0].as_py()
     passages = read_passages(rows, words, load_grammar(language))
     cores = find_cores(passages)
@@ -38,16 +39,22 @@ def entry_rows(rows: pa.RecordBatch, words: Words, examples: int) -> pa.RecordBa
     room = np.where(rank == 1, 2, 1) * CHOICES_PER_EXAMPLE
     turn = np.where(is_listed, (place // room) * examples + rank, np.iinfo(np.int32).max)
     is_near_top = places(passages.group, turn, place, order) < CHOICES_PER_EXAMPLE * (examples + 1)
-    kept = np.flatnonzero(is_near_top & (is_listed | has_none) | is_listed & (place == 0))
-    unlisted = ~is_listed[kept]
-    return SHORTLIST.batch(
-        len(kept),
-        language=language,
-        rank=pa.array(rank[kept], mask=unlisted),
-        translation=worded.texts.take(pa.array(worded.phrase[kept], mask=unlisted)),
-        count=pa.array(count[kept], mask=unlisted | (place[kept] > 0)),
-        passage=_marked_passages(passages, worded.shown & is_listed[passages.row], kept),
-        **{name: rows[name].take(kept) for name in ("expression", "size", "positions", "parse_id", "part", "line")},
+    is_shortlisted = is_near_top & (is_listed | has_none) | is_listed & (place == 0)
+    shown = np.where(is_listed[passages.row], worded.shown, passages.linked)
+    at = (np.arange(len(shown)) - passages.offsets[passages.row] + rows["start"].to_numpy()[passages.row])[shown]
+    own = np.split(at, offsets_by(passages.row[shown], len(rows))[1:-1])
+    tokens = (target.split(" ") for target in rows["target"].to_pylist())
+    confidence = (count - 0.5) / (count + 1)
+    return TRANSLATED_USES.taken(
+        rows,
+        rank=pa.array(rank, mask=~is_listed),
+        translation=worded.texts.take(pa.array(worded.phrase, mask=~is_listed)),
+        count=pa.array(count, mask=~is_listed | (place > 0)),
+        confidence=confidence,
+        sure=confidence >= SURE,
+        target_marks=list(map(target_marks, rows["text"].to_pylist(), tokens, own)),
+        target=pc.if_else(is_shortlisted, rows["text"], None),
+        flaw=0,
     )
 
 
@@ -75,10 +82,3 @@ def _ranks(passages: Passages, entry: Array, flaws: Array, evidence: Array) -> t
     top = best(group, place)[group]
     is_sound = (tier == 0) & (count >= MIN_SHARE_OF_FIRST * count[top]) & (place < MAX_TRANSLATIONS)
     return count[entry], np.where(is_sound | (place == 0) & (flaw < 2), place + 1, 0)[entry]
-
-
-def _marked_passages(passages: Passages, shown: Array, kept: Array) -> pa.Array:
-    starts, stops = passages.offsets[kept], passages.offsets[kept + 1] - 1
-    _, tokens = expand(starts, stops)
-    marks = pa.array(["", MARK]).take(shown[tokens].astype(np.int8))
-    return pack(pc.binary_join_element_wise(marks, passages.written.take(tokens), ""), offsets_of(stops - starts), " ")

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from idiom_spark.execution.arrays import Array
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.translations.grammar import load_grammar
-from idiom_spark.translations.marks import source_texts, target_texts
+from idiom_spark.translations.marks import running_texts, source_marks
 from idiom_spark.translations.tables import PLACED_EXAMPLES
 
 # Penalties are counted in words too many.
@@ -36,8 +36,9 @@ def penalties(text: pa.Array, target: pa.Array, language: str) -> Array:
     penalty += NOT_WHOLE * ~matching(_WHOLE) + CLUTTER * pc.count_substring_regex(text, _CLUTTER).to_numpy()
     if anaphors := load_grammar(language).anaphors:
         penalty += LEANS_ON_CONTEXT * matching(rf"^([^\t]*\t){{0,2}}({'|'.join(map(re.escape, anaphors))}) ?\t", True)
-    target_words = pc.count_substring(target, " ").fill_null(-1).to_numpy() + 1
-    return penalty + UNEVEN * ((target_words > 0) & ((target_words > 2 * words) | (2 * target_words < words)))
+    # In bytes, which weigh a Chinese character as a few letters.
+    own, other = pc.binary_length(text).to_numpy() - words, pc.binary_length(target).fill_null(0).to_numpy()
+    return penalty + UNEVEN * ((other > 0) & ((other > 2 * own) | (2 * other < own)))
 
 
 def choose(options: list[tuple[int, int, str]], wanted: int) -> Iterator[int]:
@@ -58,10 +59,9 @@ def choose(options: list[tuple[int, int, str]], wanted: int) -> Iterator[int]:
 
 def example_rows(rows: pa.RecordBatch, language: str, wanted: int) -> pa.RecordBatch:
     """The examples of whole expressions, from their shortlisted occurrences and those sentences' texts."""
-    places = "part", "line", "target_part", "target_line"
-    order = ("expression", "language", "rank", "parse_id", "positions", "target_part", "target_line")
+    order = ("expression", "language", "rank", "parse_id", "positions", "pair")
     rows = rows.sort_by([(name, "ascending") for name in order])
-    penalty = penalties(rows["text"], rows["target"], language)
+    penalty = penalties(rows["text"], rows["target"], language) + rows["flaw"].fill_null(0).to_numpy()
     options = list(zip(penalty.tolist(), rows["rank"].fill_null(0).to_pylist(), rows["text"].to_pylist(), strict=True))
     start, picked, ranks = 0, [], []
     for _, group in groupby(zip(rows["expression"].to_pylist(), rows["language"].to_pylist(), strict=True)):
@@ -72,16 +72,5 @@ def example_rows(rows: pa.RecordBatch, language: str, wanted: int) -> pa.RecordB
         start = stop
 
     rows = rows.take(picked)
-    source, source_marks = source_texts(
-        rows["text"], rows["tokens"], rows["positions"].to_numpy(), rows["size"].to_numpy()
-    )
-    target, target_marks = (None, None) if rows["target"].null_count else target_texts(rows["target"], rows["passage"])
-    return PLACED_EXAMPLES.batch(
-        len(rows),
-        **{name: rows[name] for name in ("expression", "language", "translation", *places)},
-        rank=ranks,
-        source=source,
-        target=target,
-        source_marks=source_marks,
-        target_marks=target_marks,
-    )
+    marks = source_marks(rows, np.arange(len(rows)), rows["positions"].to_numpy(), rows["size"].to_numpy())
+    return PLACED_EXAMPLES.taken(rows, rank=ranks, source=running_texts(rows["text"]), source_marks=marks)

@@ -1,16 +1,17 @@
 """Readable sentences, and where an expression lies in them."""
 
-import html
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from idiom_spark.corpus.links import words_at
 from idiom_spark.execution.arrays import (
     Array,
     Coded,
-    expand,
-    marked,
+    distinct,
+    matches,
     offsets_by,
     offsets_of,
     pack,
@@ -18,59 +19,77 @@ from idiom_spark.execution.arrays import (
     unpack,
     unpack_records,
 )
-from idiom_spark.schemas.packed import GAP, MARK, POSITION_BITS, SEPARATOR, TOKEN_RECORD
+from idiom_spark.schemas.packed import SEPARATOR, TOKEN_RECORD
 
-_CLOSES = r"^([.,;:!?%)\]}…،؛؟。，]+|['’](s|re|ve|ll|d|m|t)|n['’]t)$"
-_OPENS = r"^([(\[{¿¡]|\pL['’]|\pL*qu['’])$"
+_CLOSES = r"(?i)^([.,;:!?%)\]}…،؛؟”]+|['’](s|re|ve|ll|d|m|t)|n['’]t)$"
+_OPENS = r"(?i)^([(\[{¿¡„$£]|\pL['’]|\pL*qu['’])$"
+_ELIDED = r"(?i)^([cdjlmnst]|\pL*qu|aujourd)$"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\x{3000}-\x{303f}\x{ff00}-\x{ffef}]"
 
 
-def source_texts(text: pa.Array, tokens: pa.Array, positions: Array, size: Array) -> tuple[pa.Array, pa.Array]:
-    """The sentences of packed `text`, with marks on each expression's `size` words and its verb's particle."""
-    words, offsets = unpack(text, SEPARATOR)
-    row, slot = expand(np.zeros_like(size), size)
-    is_marked = marked(offsets[row] + (positions[row] >> slot * POSITION_BITS & 2**POSITION_BITS - 1), len(words))
-    records, _ = unpack_records(tokens, TOKEN_RECORD)
-    is_marked |= is_marked[np.arange(len(words)) + records["verb"]]
+def running_texts(text: pa.Array) -> pa.Array:
+    """The parses' packed `text`, as it was written."""
+    return pc.utf8_rtrim(pc.replace_substring(text, SEPARATOR, ""), " ")
+
+
+def source_marks(parses: pa.RecordBatch, sentence: Array, positions: Array, size: Array) -> pa.Array:
+    """The marks of each occurrence's words and its verb's particle. `sentence` is its row of `parses`."""
+    words, offsets = unpack(parses["text"], SEPARATOR)
+    records, _ = unpack_records(parses["tokens"], TOKEN_RECORD)
+    occurrence, position = words_at(positions, size)
+    word, particles = offsets[sentence[occurrence]] + position, np.flatnonzero(records["verb"])
+    verb, particle = matches(word, particles + records["verb"][particles])
+    occurrence, word = np.append(occurrence, occurrence[verb]), np.append(word, particles[particle])
     # The first word of a contraction holds all its letters.
     holder = np.maximum.accumulate(np.where(records["surface_width"] < 0, 0, np.arange(len(words))))
-    return marked_texts(words, offsets, marked(holder[is_marked], len(words)))
+    codes = distinct(occurrence << 32 | holder[word])
+    return pack(_spans(words, offsets, codes & 2**32 - 1), offsets_by(codes >> 32, len(sentence)), " ")
 
 
-def target_texts(target: pa.Array, passage: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """The tokens of `target` as running text, marked as in `passage`."""
-    with_marks = pa.array(map(_in_sentence, target.to_pylist(), passage.to_pylist()), pa.string())
-    tokens, offsets = unpack(with_marks, " ")
-    types = Coded.of(tokens)
-    plain = pa.array([html.unescape(token.removeprefix(MARK)) for token in types.values], pa.string())
+def detokenised(target: pa.Array) -> pa.Array:
+    """Tokens that spaces separate, as running text. Only spaces are taken out."""
+    strings, offsets = unpack(target, " ")
+    tokens = Coded.of(strings)
+    is_first = np.diff(rows_of(offsets), prepend=-1) != 0
 
-    def matching(pattern: str) -> Array:
-        return pc.match_substring_regex(plain, pattern).to_numpy(zero_copy_only=False)[types.codes]
+    def following(flags: Array) -> Array:
+        return np.roll(flags & ~is_first, -1)
 
-    is_quote, is_joiner = matching('^"$'), matching("^@[-,.]@$")
+    is_quote = tokens.isin('"')
     quotes = offsets_of(is_quote)
     is_odd = (quotes[1:] - quotes[offsets[rows_of(offsets)]]) % 2 == 1
-    closes = matching(_CLOSES) | is_quote & ~is_odd | is_joiner
-    clings = matching(_OPENS) | is_quote & is_odd | is_joiner | np.roll(closes, -1)
-    words = pc.replace_substring_regex(plain, "^@([-,.])@$", r"\1").take(types.codes)
-    spaced = pc.binary_join_element_wise(words, pa.array([" ", ""]).take(clings.astype(np.int8)), "")
-    return marked_texts(spaced, offsets, types.numbers(lambda token: token.startswith(MARK), bool))
+    # An apostrophe that was cut off on both sides: `l ' eau`, `Europe ' s`.
+    after_elision = np.roll(tokens.matches(_ELIDED), 1) & ~is_first
+    joins = tokens.isin("'’") & (after_elision | following(tokens.isin(("s", "t", "ll", "re", "ve"))))
+    joins |= tokens.isin("/")
+    closes = tokens.matches(_CLOSES) | is_quote & ~is_odd | joins | tokens.matches(f"^{_UNSPACED}")
+    clings = tokens.matches(_OPENS) | is_quote & is_odd | joins | following(closes) | tokens.matches(f"{_UNSPACED}$")
+    spaced = pc.binary_join_element_wise(strings, pa.array([" ", ""]).take(clings.astype(np.int8)), "")
+    return pc.utf8_rtrim(pack(spaced, offsets, ""), " ")
 
 
-def _in_sentence(target: str, passage: str) -> str:
-    sentence, start = f" {target} ", 0
-    for stretch in f" {passage} ".split(GAP):
-        plain = stretch.replace(MARK, "")
-        if (found := sentence.find(plain, start)) >= 0:
-            sentence, start = sentence[:found] + stretch + sentence[found + len(plain) :], found + len(stretch) - 1
-    return sentence[1:-1]
+def target_marks(text: str, tokens: Sequence[str], shown: Iterable[int]) -> str | None:
+    """The marks of some of the tokens that `text` was split into."""
+    spans, end, done = [], 0, 0
+    for index in sorted(shown):
+        for token in tokens[done : index + 1]:
+            start = text.find(token, end)
+            end = end if start < 0 else start + len(token)
+        if start >= 0:
+            spans.append(f"{start}-{end}")
+        done = index + 1
+    return " ".join(spans) or None
 
 
 def marked_texts(words: pa.Array, offsets: Array, is_marked: Array) -> tuple[pa.Array, pa.Array]:
     """`words` bring their own spaces. Each marked word is one span."""
-    starts = offsets_of(pc.utf8_length(words).to_numpy())
     shown = np.flatnonzero(is_marked)
-    row = rows_of(offsets)[shown]
-    start = starts[shown] - starts[offsets[row]]
-    end = start + pc.utf8_length(pc.utf8_rtrim(words.take(shown), " ")).to_numpy()
-    spans = pc.binary_join_element_wise(pa.array(start).cast(pa.string()), pa.array(end).cast(pa.string()), "-")
-    return pc.utf8_rtrim(pack(words, offsets, ""), " "), pack(spans, offsets_by(row, len(offsets) - 1), " ")
+    marks = pack(_spans(words, offsets, shown), offsets_by(rows_of(offsets)[shown], len(offsets) - 1), " ")
+    return pc.utf8_rtrim(pack(words, offsets, ""), " "), marks
+
+
+def _spans(words: pa.Array, offsets: Array, shown: Array) -> pa.Array:
+    starts = offsets_of(pc.utf8_length(words).to_numpy())
+    start = starts[shown] - starts[offsets[rows_of(offsets)[shown]]]
+    end = start + pc.utf8_length(pc.utf8_rtrim(words, " ")).to_numpy()[shown]
+    return pc.binary_join_element_wise(pa.array(start).cast(pa.string()), pa.array(end).cast(pa.string()), "-")

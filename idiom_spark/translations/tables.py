@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
-from idiom_spark.schemas import ALIGNED_PAIRS, BOOLEAN, BYTE, INT, LINKS, LONG, STRING, TYPES
-from idiom_spark.schemas.table import Table
+from idiom_spark.schemas import BOOLEAN, BYTE, DOUBLE, INT, LINKS, LONG, STRING, TYPES
+from idiom_spark.schemas.table import SortedTable, Table
 
 _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
 
@@ -17,27 +17,58 @@ TARGET_WORDS = Table(
     verbness=(pa.list_(BYTE), "how likely each is a verb, in percent"),
     rates=(pa.list_(INT), "how often each one's lemma is linked, per million links"),
 )
-SHORTLIST = Table(
-    "shortlist",
+_TRANSLATION = {
+    "rank": (INT, "1 is the best"),
+    "translation": (STRING, "a translation of the whole expression, in citation form"),
+    "count": (LONG, "the aligned uses that have it, in any inflection"),
+    "confidence": (DOUBLE, "how likely it is that a dictionary could print it as it stands"),
+    "sure": (BOOLEAN, "the confidence is high enough to show it as a fact, and not as a guess"),
+}
+_MARKS = "code points, as `3-8 12-15`: from 0, ends exclusive"
+TRANSLATED_USES = Table(
+    "translated_uses",
     1,
-    expression=(LONG, "the candidate's id, with its last bit flipped if it is read in whole sentences"),
+    expression=(LONG, "as in COVERED"),
     language=LINKS.columns["language"],
-    size=(BYTE, "the expression's words"),
-    rank=(INT, "the translation's rank; null where the expression has none"),
-    translation=(STRING, "the translation"),
-    count=(LONG, "the translation's count; set in one of its rows"),
-    passage=(STRING, "as in ALIGNED_PAIRS, with a MARK before each token of the translation"),
+    parse_id=(LONG, "the sentence's parse"),
     positions=(LONG, "as in OCCURRENCE"),
-    **ALIGNED_PAIRS.only("parse_id", "part", "line").columns,
+    size=(BYTE, "the expression's words"),
+    pair=(LONG, "the id of the sentence's translation in TEXTS"),
+    **_TRANSLATION | {"count": (LONG, "the translation's count; set in one of its rows")},
+    target_marks=(STRING, f"the translation's {_MARKS}; without a translation, those of the linked words"),
+    target=(STRING, "the sentence's translation, if the use is shortlisted as an example"),
+    flaw=(INT, "of a shortlisted use: what speaks against it, apart from its sentence"),
 )
-TRANSLATIONS = Table(
-    "translations",
+TRANSLATIONS = Table("translations", 2, **_EXPRESSION, language=LINKS.columns["language"], **_TRANSLATION)
+_PLACE = {"file": (STRING, "the file that holds the sentence"), "line": (LONG, "where it starts there, from 1")}
+TEXTS = SortedTable(
+    "texts",
+    1,
+    id=(LONG, "ascends through each file; it holds within one release"),
+    language=(STRING, "the language of the text"),
+    **_PLACE,
+    text=(STRING, "the sentence"),
+)
+# `texts` is published under this name, which in the cache belongs to the parses.
+PUBLISHED_TEXTS = Table("sentences", TEXTS.version, **TEXTS.columns)
+OCCURRENCES = SortedTable(
+    "occurrences",
     1,
     **_EXPRESSION,
-    language=LINKS.columns["language"],
-    rank=(INT, "1 is the most frequent"),
-    translation=(STRING, "a translation of the whole expression, in lowercase"),
-    count=(LONG, "aligned occurrences in which all of it was found, in any inflection"),
+    language=(STRING, "the target language; null for a use in no aligned pair"),
+    **_PLACE,
+    translation=(STRING, "the row of `translations` that the use counts towards, if any"),
+    sentence=(LONG, "the sentence's id in `sentences`"),
+    pair=(LONG, "the id there of its translation"),
+    marks=(STRING, f"the expression's {_MARKS}"),
+    translation_marks=(STRING, "the same in the pair's text: of the translation, or else of the linked words"),
+)
+MARKED_USES = Table(
+    "marked_uses",
+    1,
+    key_id=(LONG, "as in OCCURRENCE"),
+    **TRANSLATED_USES.only("parse_id", "positions").columns,
+    **OCCURRENCES.only("language", "file", "line", "sentence", "pair", "marks").columns,
 )
 EXAMPLES = Table(
     "examples",
@@ -50,30 +81,29 @@ EXAMPLES = Table(
     target=(STRING, "the sentence's translation"),
     source_marks=(STRING, "the expression's code points in `source`, as `3-8 12-15`: from 0, ends exclusive"),
     target_marks=(STRING, "the same for the translation in `target`"),
-    file=(STRING, "the file of the parse"),
-    line=(LONG, "where the parse starts in it, from 1"),
+    **_PLACE,
     target_file=(STRING, "the file of the aligned pair"),
     target_line=(LONG, "where the pair starts in it, from 1"),
 )
 CHOSEN_EXAMPLES = Table(
     "chosen_examples",
     1,
-    **SHORTLIST.only("expression").columns,
+    **TRANSLATED_USES.only("expression").columns,
     **{name: column for name, column in EXAMPLES.columns.items() if name not in _EXPRESSION},
 )
 PLACED_EXAMPLES = Table(
     "placed_examples",
     1,
-    **{name: column for name, column in CHOSEN_EXAMPLES.columns.items() if not name.endswith("file")},
-    part=(LONG, "the part of the parse"),
-    target_part=(LONG, "the part of the aligned pair"),
+    **{name: column for name, column in CHOSEN_EXAMPLES.columns.items() if not name.endswith(("_file", "_line"))},
+    **TRANSLATED_USES.only("pair").columns,
 )
 COVERED = Table(
     "covered",
-    1,
-    **SHORTLIST.only("expression", "size").columns,
-    **TYPES.only("pattern", "lemmas", "keys").columns,
+    2,
+    expression=(LONG, "hash of the pattern, the lemmas and all of the ranking that a translation depends on"),
+    **TYPES.only("id", "pattern", "lemmas", "keys").columns,
+    size=TRANSLATED_USES.columns["size"],
+    headword=(STRING, "the citation form"),
     verbal=(BOOLEAN, "the expression's head is a verb"),
-    nominal=(BOOLEAN, "it has a noun"),
-    is_whole=(BOOLEAN, "it is read in whole sentences"),
+    is_name=(BOOLEAN, "the ranking takes it for a name"),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
@@ -9,66 +10,63 @@ from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import by_key
 from idiom_spark.config import MAX_PATTERN_WORDS
-from idiom_spark.corpus.links import aligned_occurrences
-from idiom_spark.corpus.repeats import PLACE, without_repeats
-from idiom_spark.schemas.packed import GAP, MARK, position_of
+from idiom_spark.corpus.links import with_occurrences, words_at
+from idiom_spark.corpus.repeats import without_repeats
+from idiom_spark.execution.arrays import marked, matches, mixed, rows_of, unpack_records
+from idiom_spark.schemas.packed import LINK_RECORD, MARK, position_of
 from idiom_spark.translations.entries import CHOICES_PER_EXAMPLE, entry_rows
-from idiom_spark.translations.tables import SHORTLIST
+from idiom_spark.translations.tables import TRANSLATED_USES
+from idiom_spark.translations.texts import pair_texts
 from idiom_spark.translations.words import Word, Words
 
-_EXAMPLE = ("positions", "parse_id", *PLACE)
-_ABOUT = ("expression", "size", "verbal", "nominal")
+ABOUT = ("expression", "size", "headword", "verbal", "is_name")
+_USE = ("language", "parse_id", "positions", "pair", "words", "target", "written", "links")
+CONTEXT = 3
 
 
-def passages(links: DataFrame, pairs: DataFrame, repeats: DataFrame, covered: DataFrame) -> DataFrame:
-    """The different target passages of each covered expression, each with its count and one place that has it.
-
-    Where an expression is read in whole sentences, a passage comes with its `target` and all its `links`.
-    """
-
-    def of_expressions(is_whole: bool) -> DataFrame:
-        occurrences = aligned_occurrences(links, by_key(covered.where(F.col("is_whole") == is_whole), *_ABOUT))
-        return without_repeats(occurrences, repeats).select(*_ABOUT, "language", "passage", "order", *_EXAMPLE)
-
-    # Only a bounded number of rare expressions is read in whole sentences, so the pairs need not be shuffled.
-    whole = F.broadcast(of_expressions(True)).join(pairs.select(*PLACE, "target", "links"), PLACE, "inner")
-    found = of_expressions(False).unionByName(whole, allowMissingColumns=True)
-    return found.groupBy(*_ABOUT, "language", "passage", "target", "links").agg(
-        F.count("*").alias("count"),
-        F.min("order").alias("order"),
-        *(F.min_by(name, "order").alias(name) for name in _EXAMPLE),
-    )
+def covered_uses(pairs: DataFrame, covered: DataFrame) -> DataFrame:
+    """Each use of a covered expression in each of the `cited_pairs`."""
+    return with_occurrences(pairs, by_key(covered, *ABOUT))
 
 
-def shortlist(passages: DataFrame, target_words: DataFrame, examples: int) -> DataFrame:
-    """Each expression's translations, with a few occurrences of each to choose examples from."""
-    described = passages.sparkSession.sparkContext.broadcast({row.language: row[1:] for row in target_words.collect()})
+def translated_uses(uses: DataFrame, target_words: DataFrame, examples: int) -> DataFrame:
+    """Each use with its translation. A few of each expression are shortlisted to choose examples from."""
+    described = uses.sparkSession.sparkContext.broadcast({row.language: row[1:] for row in target_words.collect()})
     known: dict[str, Words] = {}
 
     def kernel(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = _in_whole_sentences(rows)
+        rows = _with_passages(rows.append_column("text", pair_texts(rows)))
         for language in pc.unique(rows["language"]).to_pylist():
             if language not in known:
                 forms, *columns = described.value.get(language, [[], []])
                 known[language] = dict(zip(forms, map(Word, *columns), strict=True))
             yield entry_rows(rows.filter(pc.equal(rows["language"], language)), known[language], examples)
 
-    return SHORTLIST.from_groups(passages, "expression", kernel, rows_at_once=60_000)
+    return TRANSLATED_USES.from_groups(uses.select(*ABOUT, *_USE), "expression", kernel)
 
 
-def _in_whole_sentences(rows: pa.RecordBatch) -> pa.RecordBatch:
-    """With each row's `target`, if it has one, in place of its passage, and marked as the passage is."""
-
-    def with_marks(sentence: str, passage: str) -> str:
-        sentence = f" {sentence} "
-        for stretch in f" {passage} ".split(GAP):
-            sentence = sentence.replace(stretch.replace(MARK, ""), stretch)
-        return sentence.strip(" ")
-
-    is_whole = rows["target"].is_valid()
-    whole = map(with_marks, *(rows[name].filter(is_whole).to_pylist() for name in ("target", "passage")))
-    marked = pc.replace_with_mask(rows["passage"], is_whole, pa.array(whole, pa.string()))
-    return rows.set_column(rows.schema.get_field_index("passage"), "passage", marked)
+def _with_passages(rows: pa.RecordBatch) -> pa.RecordBatch:
+    """Add each use's linked tokens in their context."""
+    records, offsets = unpack_records(rows["links"], LINK_RECORD)
+    positions = rows["positions"].to_numpy()
+    use, position = words_at(positions, rows["size"].to_numpy())
+    is_own = marked(matches(use << 32 | position, rows_of(offsets) << 32 | records["source"])[1], len(records))
+    passages, starts = [], []
+    for target, first, stop in zip(rows["target"].to_pylist(), offsets[:-1], offsets[1:], strict=True):
+        own = records["target"][first:stop][is_own[first:stop]].tolist()
+        starts.append(max(min(own, default=0) - CONTEXT, 0))
+        tokens = target.split(" ")[starts[-1] : max(own, default=0) + CONTEXT + 1]
+        passages.append(" ".join(MARK * (at in own) + token for at, token in enumerate(tokens, starts[-1])))
+    luck = mixed(rows["parse_id"].to_numpy(), rows["pair"].to_numpy(), positions).view(np.uint64) >> 32
+    added = {
+        "passage": passages,
+        "start": starts,
+        "order": pc.utf8_length(rows["text"]).to_numpy().astype(np.int64) >> 5 << 32 | luck.astype(np.int64),
+        "count": np.ones(len(rows), np.int64),
+        "nominal": np.ones(len(rows), bool),
+        "links": pa.nulls(len(rows), pa.binary()),
+    }
+    return pa.record_batch({name: rows[name] for name in rows.schema.names} | added)
 
 
 def source_shortlist(sentences: DataFrame, repeats: DataFrame, covered: DataFrame, examples: int) -> DataFrame:
@@ -87,6 +85,6 @@ def source_shortlist(sentences: DataFrame, repeats: DataFrame, covered: DataFram
 def untranslated(occurrences: DataFrame) -> DataFrame:
     """Occurrences as rows of a shortlist that has only the source's side."""
     source = "expression", "size", "positions", "parse_id"
-    return SHORTLIST.conform(
-        occurrences.select(*source, *(F.lit(None).alias(name) for name in SHORTLIST.null_but(*source)))
+    return TRANSLATED_USES.conform(
+        occurrences.select(*source, *(F.lit(None).alias(name) for name in TRANSLATED_USES.null_but(*source)))
     )

@@ -1,15 +1,13 @@
-"""Links from the aligner's tokens to words and passages, against slow and obvious ways of finding them."""
+"""Links from the aligner's tokens to words, against slow and obvious ways of finding them."""
 
 import numpy as np
 import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiom_spark.corpus.links import _occurrences, link_words
+from idiom_spark.corpus.links import _aligned_pairs, _occurrences, link_words
 from idiom_spark.schemas.packed import (
-    GAP,
     LINK_RECORD,
-    MARK,
     POSITION_BITS,
     TOKEN_RECORD,
     WIDTH_RECORD,
@@ -48,12 +46,8 @@ def test_the_shortcut_for_equal_tokens_changes_nothing(pairs, data):
 
 
 @given(st.lists(LINKS, min_size=1, max_size=4))
-def test_a_passage_has_two_tokens_around_each_linked_one(pairs):
-    def passage(links):
-        own = {target for source, target in links if source in (0, 2)}
-        shown = [at for at in range(len(TARGET)) if any(abs(at - each) <= 2 for each in own)]
-        words = (f"{GAP} " * (at > shown[0] and at - 1 not in shown) + MARK * (at in own) + TARGET[at] for at in shown)
-        return " ".join(words)
-
-    found = _occurrences(linked([([1] * 4, links) for links in pairs], len(pairs)), passages=True)
-    assert found["passage"].to_pylist() == list(map(passage, pairs))
+def test_a_stored_pair_has_its_own_links_and_occurrences(pairs):
+    batch = linked([([1] * 4, links) for links in pairs], len(pairs))
+    rows = _aligned_pairs(batch, _occurrences(batch)).to_pylist()
+    assert [set(np.frombuffer(row["links"], LINK_RECORD).tolist()) for row in rows] == pairs
+    assert {(row["seen"], *row["key_ids"]) for row in rows} == {(4, 7)}

@@ -12,12 +12,16 @@ TIED = {
     "signals": {"entropy", "entropy_no_link_one", "entropy_no_link_many", "definite_share"},
     "rankings": {"figurativeness", "idiom_score"},
 }
+# Translations and their examples have improved on purpose. tests/translations says what they should be.
+REVISED = {"translations", "examples", "entry_examples"}
 
 
 def differences(old, new, tie_tolerance=0.0):
     """For each table of `old`: how many rows lack a partner in `new`, and how many differ in each column."""
     found = {}
     for folder in sorted(each for each in old.iterdir() if any(each.glob("*.parquet"))):
+        if folder.name in REVISED:
+            continue
         before, after = pd.read_parquet(folder), pd.read_parquet(new / folder.name)
         if counts := _differences(folder.name, before, after[list(before)], tie_tolerance):
             found[folder.name] = counts

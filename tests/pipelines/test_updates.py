@@ -69,7 +69,7 @@ def test_another_ranking_adds_only_the_entries_that_it_lacks(spark, tmp_path):
     second = api.rank(spark, config, tmp_path / "out", settings)
     assert_same_tables(second, api.rank(spark, config, tmp_path / "fresh", settings), TABLES)
     before, after = (set(table(release, "examples")["lemmas"]) for release in (first, second))
-    batches = sorted(tmp_path.glob("out/cache/shortlist/*/*/_manifest.json"))
+    batches = sorted(tmp_path.glob("out/cache/translated_uses/*/*/_manifest.json"))
     assert [len(json.loads(batch.read_text())["parts"]) for batch in batches] == [20, len(after - before)]
     assert 0 < len(after - before) < 20
 

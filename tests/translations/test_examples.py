@@ -1,32 +1,37 @@
 import numpy as np
 import pyarrow as pa
+import pytest
 
-from idiom_spark.schemas.packed import GAP, MARK, POSITION_BITS, TOKEN_RECORD
+from idiom_spark.schemas.packed import POSITION_BITS, TOKEN_RECORD
 from idiom_spark.translations.gdex import choose, penalties
-from idiom_spark.translations.marks import source_texts, target_texts
-
-
-def spans(texts, marks):
-    text = texts[0].as_py()
-    return [text[slice(*map(int, span.split("-")))] for span in marks[0].as_py().split()]
+from idiom_spark.translations.marks import detokenised, running_texts, source_marks, target_marks
 
 
 def test_source_marks_count_code_points_and_cover_contractions_and_particles():
     tokens = np.zeros(7, TOKEN_RECORD)
     tokens["surface_width"][3], tokens["verb"][5] = -1, -4
     text, positions = pa.array(["😀 \tnimmt \tzum \t\tMaß \tan\t. "]), np.array([3 | 1 << POSITION_BITS])
-    texts, marks = source_texts(text, pa.array([tokens.tobytes()]), positions, np.array([2]))
-    assert texts.to_pylist() == ["😀 nimmt zum Maß an."]
-    assert marks.to_pylist() == ["2-7 8-11 16-18"]
+    parses = pa.record_batch({"text": text, "tokens": [tokens.tobytes()]})
+    assert running_texts(text).to_pylist() == ["😀 nimmt zum Maß an."]
+    assert source_marks(parses, np.array([0]), positions, np.array([2])).to_pylist() == ["2-7 8-11 16-18"]
 
 
-def test_targets_are_detokenised_and_marked_where_the_passage_lies():
-    target = "a role ( it &apos;s &quot; key &quot; ) , we play l' x @-@ y , a role ."
-    passage = f"we {MARK}play l' {GAP} {MARK}a {MARK}role ."
-    texts, marks = target_texts(pa.array([target]), pa.array([passage]))
-    assert texts.to_pylist() == ["""a role (it's "key"), we play l'x-y, a role."""]
-    assert spans(texts, marks) == ["play", "a", "role"]
-    assert marks[0].as_py().endswith("36-37 38-42")
+@pytest.mark.parametrize(
+    ("tokens", "text"),
+    [
+        ("""a role ( it 's " key " ) , we play .""", """a role (it's "key"), we play."""),
+        ("Do n't pay $ 5 .", "Don't pay $5."),
+        ("qu' il garde à l ' esprit", "qu'il garde à l'esprit"),
+        ("europe ' s role and / or", "europe's role and/or"),
+        ("我们 发挥 作用 。", "我们发挥作用。"),
+    ],
+)
+def test_targets_are_detokenised(tokens, text):
+    assert detokenised(pa.array([tokens, tokens])).to_pylist() == [text, text]
+
+
+def test_target_marks_find_the_token_that_is_meant_and_not_its_first_lookalike():
+    assert target_marks("a role, a role.", ["a", "role", ",", "a", "role", "."], {4, 3}) == "8-9 10-14"
 
 
 def test_a_whole_short_self_contained_sentence_is_best():

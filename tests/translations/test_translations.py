@@ -40,7 +40,9 @@ def rows_of(expressions, language="en", verbal=True):
             "nominal": True,
             "passage": passage.strip().replace("*", MARK).replace("…", GAP),
             "count": 1,
-            **dict.fromkeys(("order", "positions", "parse_id", "part", "line"), sorted(passages).index(passage)),
+            "start": 0,
+            **dict.fromkeys(("target", "text"), passage.replace("*", "")),
+            **dict.fromkeys(("order", "positions", "parse_id", "pair"), sorted(passages).index(passage)),
         }
         for number, passages in expressions.items()
         for passage in passages

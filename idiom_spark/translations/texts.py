@@ -1,0 +1,71 @@
+"""The sentences of both sides as readers see them: each with an id, its running text, and the place to cite."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from idiom_spark.corpus.join import sound
+from idiom_spark.corpus.links import aligned_pairs
+from idiom_spark.corpus.repeats import without_repeats
+from idiom_spark.execution.batches import Batches
+from idiom_spark.execution.frames import small_table
+from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.translations.marks import detokenised
+from idiom_spark.translations.tables import TEXTS
+
+LINE_BITS = 32
+
+
+@dataclass(frozen=True)
+class Citing:
+    """Gives parses and pairs their id in TEXTS, and the `file` and `cited_line` that a reader can look up."""
+
+    language: str
+    names: Mapping[int, str]  # each part's file
+
+    @property
+    def key(self) -> Any:
+        return self.language, list(self.names.items())
+
+    def parses(self, sentences: DataFrame) -> DataFrame:
+        return self._numbered(sound(sentences), "sentence").withColumn("language", F.lit(self.language))
+
+    def pairs(self, links: DataFrame, repeats: DataFrame) -> DataFrame:
+        """The different aligned pairs. `written` is the target before it was tokenised, where that is known."""
+        pairs = self._numbered(without_repeats(aligned_pairs(links), repeats), "pair")
+        return pairs.withColumn("written", F.lit(None).cast("string"))
+
+    def _numbered(self, rows: DataFrame, name: str) -> DataFrame:
+        files = [
+            {"part": part, "file": file, "first": at << LINE_BITS} for at, (part, file) in enumerate(self.names.items())
+        ]
+        rows = rows.join(
+            F.broadcast(small_table(rows.sparkSession, files, "part long, file string, first long")), "part", "inner"
+        )
+        return rows.withColumns({name: F.col("first") + F.col("line"), "cited_line": F.col("line")}).drop("first")
+
+
+def pair_texts(pairs: pa.RecordBatch) -> pa.Array:
+    """The running text of each pair's target."""
+    return (
+        pc.coalesce(pairs["written"], detokenised(pairs["target"])) if pairs["written"].null_count else pairs["written"]
+    )
+
+
+def texts(parses: DataFrame, pairs: DataFrame) -> DataFrame:
+    """Every parsed sentence, and the target of every different pair."""
+
+    def kernel(batches: Batches) -> Iterator[pa.RecordBatch]:
+        return (TEXTS.taken(rows, text=pair_texts(rows)) for rows in filter(len, batches))
+
+    place = "language", "file", F.col("cited_line").alias("line")
+    text = F.rtrim(F.replace("text", F.lit(SEPARATOR), F.lit("")))
+    # A pair that spans two parses has two rows.
+    targets = pairs.where(~F.col("goes_on")).select(F.col("pair").alias("id"), *place, "target", "written")
+    sources = parses.select(F.col("sentence").alias("id"), *place, text.alias("text"))
+    return sources.unionByName(TEXTS.from_batches(targets, kernel)).sortWithinPartitions("id")
