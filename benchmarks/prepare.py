@@ -12,15 +12,17 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from idiom_spark.corpus.pairs import Links
 from idiom_spark.corpus.symmetrise import symmetrise
 from idiom_spark.execution.frames import small_table
 from idiom_spark.execution.session import start_spark
 from idiom_spark.execution.shipping import Shipped
-from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
+from idiom_spark.prepare.aligners import ALIGNERS, pharaoh_lines
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.parsing import parses
+from idiom_spark.prepare.runs import Bitext
 
 # Settings were chosen on this many of the gold pairs, so the rest are reported apart.
 DEVELOPMENT = 150
@@ -68,16 +70,19 @@ def links(arguments: argparse.Namespace) -> None:
         lines_of(data / f"europarl-de/de-en/text.{code}.gz") + lines_of(data / f"gold/rwth.{code}")
         for code in ("de", "en")
     )
+
+    def bitext(pairs: slice) -> Bitext:
+        return Bitext.of(*(pa.array([" ".join(line.split()) for line in side[pairs]]) for side in (sources, targets)))
+
     start, step = cpu_seconds(), arguments.sample_one_in
-    priors = {
-        model: learn_priors(arguments.aligner, sources[::step], targets[::step], model)
-        for model in models_of(settings.stems)
-    }
-    print(f"priors from {len(sources[::step]):,} pairs in {cpu_seconds() - start:.0f} CPU s", flush=True)
+    aligner, sample = ALIGNERS[arguments.aligner], bitext(slice(None, None, step))
+    priors = [aligner.learn(sample, settings.stems, model) for model in range(aligner.models(settings.stems))]
+    print(f"priors from {len(sample):,} pairs in {cpu_seconds() - start:.0f} CPU s", flush=True)
     for shards in arguments.shards:
         start, size = cpu_seconds(), len(sources) // shards
-        forward, reverse = pharaoh_lines(arguments.aligner, sources[-size:], targets[-size:], priors)
-        rates = error_rates(forward[-len(gold) :], reverse[-len(gold) :], gold)
+        found = pharaoh_lines(arguments.aligner, bitext(slice(-size, None)), settings.stems, priors)
+        forward, reverse = (lines[-len(gold) :].to_pylist() for lines in found)
+        rates = f"{error_rates(forward, reverse, gold)}; forward alone: {error_rates(forward, forward, gold)}"
         print(f"1 of {shards} shards, {size:,} pairs in {cpu_seconds() - start:.0f} CPU s: {rates}", flush=True)
 
 

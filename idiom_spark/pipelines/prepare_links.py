@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -73,7 +74,7 @@ def _align(
     linked: Additions, pairs: DataFrame, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning
 ) -> None:
     context, shards = linked.cache.spark.sparkContext, aligning.shards_of(missing)
-    learned = context.broadcast({(row.reverse, row.letters): bytes(row.model) for row in priors.collect()})
+    learned = context.broadcast([bytes(row.model) for row in sorted(priors.collect(), key=attrgetter("number"))])
     least = math.ceil(len(shards) / MAX_WAVES)
     while shards:
         size = max(least, WAVE_SHARDS_PER_CORE * context.defaultParallelism)

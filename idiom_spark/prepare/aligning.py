@@ -1,20 +1,20 @@
 """Word alignment on Spark: priors from a sample of each language, and then shards that share them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
-from operator import itemgetter
-from typing import Any
+from itertools import product
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.frames import small_table
-from idiom_spark.prepare.aligners import learn_priors, models_of, pharaoh_lines
+from idiom_spark.prepare.aligners import ALIGNERS, pharaoh_lines
 from idiom_spark.prepare.chunks import Chunk, in_chunks
 from idiom_spark.prepare.config import Aligning
+from idiom_spark.prepare.runs import Bitext
 from idiom_spark.prepare.tables import LINK_FILES, PRIORS
 
 SHARD = 25_000
@@ -44,25 +44,26 @@ def _a_task_each(rows: DataFrame, groups: Sequence[Sequence[str]]) -> DataFrame:
     return rows.join(F.broadcast(tasks), "file", "inner").repartition(count, "key")
 
 
-def _tasks(batches: Batches, *order: str) -> Iterator[tuple[int, list[dict[str, Any]]]]:
-    rows = sorted((row for batch in batches for row in batch.to_pylist()), key=itemgetter("task", *order))
-    return ((task, list(own)) for task, own in groupby(rows, itemgetter("task")))
+def _tasks(batches: Batches, *order: str) -> Iterator[tuple[int, pa.Table]]:
+    if read := list(batches):
+        rows = pa.Table.from_batches(read).sort_by([(column, "ascending") for column in order])
+        yield from ((task, rows.filter(pc.field("task") == task)) for task in pc.unique(rows["task"]).to_pylist())
 
 
-def _sides(rows: list[dict[str, Any]]) -> tuple[list[str], list[str]]:
-    return [row["source"] for row in rows], [row["target"] for row in rows]
+def _bitext(rows: pa.Table) -> Bitext:
+    return Bitext.of(rows["source"].combine_chunks(), rows["target"].combine_chunks())
 
 
 def priors(pairs: DataFrame, chunks: Mapping[str, Mapping[str, Chunk]], settings: Aligning) -> DataFrame:
     """All models of each language in `chunks`, side by side."""
-    models = [(language, model) for language in chunks for model in models_of(settings.stems)]
-    digest = F.xxhash64("source", "target")
+    aligner, digest = ALIGNERS[settings.aligner], F.xxhash64("source", "target")
+    models = list(product(chunks, range(aligner.models(settings.stems))))
 
     def learn(batches: Batches) -> Iterator[pa.RecordBatch]:
         for task, rows in _tasks(batches, "digest"):
-            language, (reverse, letters) = models[task]
-            learned = learn_priors(settings.aligner, *_sides(rows), (reverse, letters))
-            yield PRIORS.batch(1, language=language, reverse=reverse, letters=letters, model=learned)
+            language, number = models[task]
+            learned = aligner.learn(_bitext(rows), settings.stems, number)
+            yield PRIORS.batch(1, language=language, number=number, model=learned)
 
     named = in_chunks(pairs, {name: chunk for own in chunks.values() for name, chunk in own.items()})
     distinct = named.select(F.substring_index("file", ".", 1).alias("file"), "source", "target").distinct()
@@ -75,17 +76,18 @@ def priors(pairs: DataFrame, chunks: Mapping[str, Mapping[str, Chunk]], settings
 def link_files(
     pairs: DataFrame,
     shards: Sequence[Mapping[str, Chunk]],
-    learned: Broadcast[dict[tuple[bool, int], bytes]],
+    learned: Broadcast[list[bytes]],
     settings: Aligning,
 ) -> DataFrame:
     """For each chunk of the shards: both sides' tokens, the translations as written, and the links both ways."""
 
     def align(batches: Batches) -> Iterator[pa.RecordBatch]:
         for _, rows in _tasks(batches, "file", "position"):
-            links = pharaoh_lines(settings.aligner, *_sides(rows), learned.value)
-            lines = zip(map(itemgetter("file", "source", "target", "original"), rows), *links, strict=True)
-            for file, own in groupby(((*pair, *both) for pair, *both in lines), itemgetter(0)):
-                texts = ["\n".join(column) for column in zip(*own, strict=True)][1:]
+            links = pharaoh_lines(settings.aligner, _bitext(rows), settings.stems, learned.value)
+            columns = rows["source"], rows["target"], rows["original"], *links
+            for file in pc.unique(rows["file"]).to_pylist():
+                own = pc.equal(rows["file"], file)
+                texts = ["\n".join(pc.filter(column, own).to_pylist()) for column in columns]
                 yield LINK_FILES.batch(len(texts), file=[f"{file}.{ending}" for ending in ENDINGS.values()], text=texts)
 
     named = in_chunks(pairs, {name: chunk for shard in shards for name, chunk in shard.items()})

@@ -1,6 +1,6 @@
 """The tables of `prepare`."""
 
-from idiom_spark.schemas import BINARY, BOOLEAN, BYTE, INT, LONG, STRING
+from idiom_spark.schemas import BINARY, BYTE, INT, LONG, STRING
 from idiom_spark.schemas.table import Table
 
 PARAGRAPH, DOCUMENT = 1, 2
@@ -33,10 +33,9 @@ PARSES = Table(
 )
 PRIORS = Table(
     "priors",
-    1,
+    2,
     language=(STRING, "of the translation"),
-    reverse=(BOOLEAN, "the model leads from the translation to the source"),
-    letters=(INT, "the length of the stems"),
+    number=(INT, "which of the aligner's models it is, from 0"),
     model=(BINARY, "what the aligner learned from the sample"),
 )
 _FILE = {"file": (STRING, "its name, without the final .gz"), "text": (STRING, "its lines, without the last newline")}
