@@ -12,6 +12,7 @@ from idiom_spark.errors import InputError
 from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.shipping import Shipped
 from idiom_spark.prepare.sentences import sentence_starts
+from idiom_spark.prepare.shortcuts import speed_up
 from idiom_spark.prepare.tables import PARSES
 
 UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
@@ -36,7 +37,7 @@ def load_model(model: str) -> Any:
     import spacy
 
     try:
-        return spacy.load(model, exclude=UNUSED)
+        return speed_up(spacy.load(model, exclude=UNUSED))
     except (OSError, ValueError, ImportError) as error:
         raise InputError(
             f"An executor cannot load the spaCy model {model}: {' '.join(str(error).split())[:300]} "
