@@ -8,9 +8,10 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.execution.batches import Batches
-from idiom_spark.schemas import BOOLEAN, LONG, STRING
+from idiom_spark.schemas import BOOLEAN, LONG, STRING, packed
 from idiom_spark.schemas.packed import SEPARATOR, class_of, words_of
 from idiom_spark.schemas.table import Table
+from idiom_spark.text.casing import folded_column
 from idiom_spark.text.languages import Language, load_language
 from idiom_spark.text.lemmas import is_known, lemma_of
 
@@ -32,27 +33,44 @@ def vocabulary(wordings: DataFrame, language: str) -> DataFrame:
     """Each word of any expression, repaired.
 
     A form belongs to the lemma that it most often got, and real words outvote made-up ones. A lemma is an error if
-    most of its tokens have forms that belong to one other lemma.
+    most of its tokens have forms that belong to one other lemma. Of `œuvre` and `oeuvre`, the commoner wins.
     """
 
     def look_up(batches: Batches) -> Iterator[pa.RecordBatch]:
-        known = load_language(language)
         for rows in batches:
-            found = [_reading(*each, known) for each in zip(rows[0].to_pylist(), rows[1].to_pylist(), strict=True)]
+            pairs = zip(rows[0].to_pylist(), rows[1].to_pylist(), strict=True)
+            found = [_reading(word, form, load_language(language)) for word, form in pairs]
             yield _READINGS.taken(rows, reading=[word for word, _ in found], is_known=[flag for _, flag in found])
 
-    folded = F.replace(F.lower("form"), F.lit("ß"), F.lit("ss"))
-    same_form = Window.partitionBy(F.xxhash64(folded, class_of(F.col("word")))).orderBy(
+    known, forms = load_language(language), _forms(wordings)
+    readings = _READINGS.from_batches(forms, look_up)
+    readings = _attested(readings, forms, known) if known.lemma_check else readings
+    same_form = Window.partitionBy(F.xxhash64(folded_column(F.col("form"), known), class_of(F.col("word")))).orderBy(
         F.desc("is_known"), F.desc("count"), "reading"
     )
-    votes = _READINGS.from_batches(_forms(wordings), look_up).withColumn("winner", F.first("reading").over(same_form))
+    votes = readings.withColumn("winner", F.first("reading").over(same_form))
     by_winner = votes.groupBy("word", "winner").agg(F.sum("count").alias("votes"))
     tallied = by_winner.withColumn("uses", F.sum("votes").over(Window.partitionBy("word")))
     has_won = F.col("votes") > MIN_REPAIR_SHARE * F.col("uses")
     words = tallied.groupBy("word", "uses").agg(
         F.coalesce(F.max(F.when(has_won, F.col("winner"))), "word").alias("repaired")
     )
+    if known.same_letters:
+        same_word = Window.partitionBy(folded_column(F.col("repaired"), known)).orderBy(F.desc("uses"), "repaired")
+        words = words.withColumn("repaired", F.first("repaired").over(same_word))
     return words.withColumn("count", F.sum("uses").over(Window.partitionBy("repaired")))
+
+
+def _attested(readings: DataFrame, forms: DataFrame, language: Language) -> DataFrame:
+    """The parser's word in place of each reading that is neither a form in the corpus nor a lemma of the parser."""
+    spellings = F.array(folded_column(F.col("form"), language), folded_column(packed.lemma_of(F.col("word")), language))
+    seen = forms.select(F.explode(spellings).alias("seen")).distinct()
+    is_seen = F.col("seen").isNotNull()
+    return readings.join(
+        seen, folded_column(packed.lemma_of(F.col("reading")), language) == seen["seen"], "left"
+    ).withColumns(
+        {"reading": F.when(is_seen, F.col("reading")).otherwise(F.col("word")), "is_known": F.col("is_known") & is_seen}
+    )
 
 
 def _forms(wordings: DataFrame) -> DataFrame:

@@ -5,7 +5,7 @@ import numpy as np
 from idiom_spark.errors import InputError
 from idiom_spark.execution.arrays import Array, Coded
 from idiom_spark.text.languages import Language
-from idiom_spark.text.languages.schemes import NAME, NOUN, OTHER
+from idiom_spark.text.languages.schemes import NAME, NOUN, OTHER, VERB
 from idiom_spark.text.lemmas import has_dictionary, lemma_in_class
 
 _PLACEHOLDERS = {"", "_", "--", "<unknown>", "unknown>", "@card@", "@ord@", "-PRON-"}
@@ -14,10 +14,13 @@ _PLACEHOLDERS = {"", "_", "--", "<unknown>", "unknown>", "@card@", "@ord@", "-PR
 def complete_lemmas(lemma: Coded, form: Coded, word_class: Array, language: Language, file: str) -> Coded:
     # TreeTagger offers alternatives, as in `fallen|gefallen`.
     lemma = lemma.map(lambda text: text.partition("|")[0] or text, only=r"\|")
+    # spaCy adds those of a verb's enclitics, as in `dar él` for `darle`.
+    spaced = np.flatnonzero((word_class == VERB) & lemma.matches(r"\S \S") & ~form.matches(" "))
+    lemma = lemma.replaced(spaced, lemma[spaced].map(lambda text: text.split()[0]))
     missing = lemma.isin(_PLACEHOLDERS)
     lemma = lemma.replaced(np.flatnonzero(missing), form[missing])
     wanted = np.flatnonzero(missing & (word_class != OTHER) & (word_class != NAME))
-    if not len(wanted):
+    if not len(wanted) or not language.inflects:
         return lemma
     if not has_dictionary(language.code):
         if 2 * len(wanted) > len(missing):

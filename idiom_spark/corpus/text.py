@@ -112,7 +112,8 @@ def letters_of(tokens: Coded) -> Coded:
 @lru_cache(maxsize=2**18)
 def _letters(token: str) -> str:
     kept = _NO_LETTER.sub("", _DASH.sub("-", unescape(token)))
-    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", kept).casefold()).replace(" ", "")
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", kept).casefold())
+    return folded.replace(" ", "").replace("i\u0307", "i").replace("ı", "i")  # lowercasers disagree on Turkish i
 
 
 def prefix_ids_of(texts: pa.Array) -> Array:

@@ -13,6 +13,8 @@ from idiom_spark.prepare.aligning import ENDINGS
 from idiom_spark.prepare.config import PrepareConfig
 from idiom_spark.prepare.models import find_model
 from idiom_spark.prepare.opus import archive_name
+from idiom_spark.text.codes import language_name
+from idiom_spark.text.languages import load_language
 
 LIBRARIES = ("spacy", "sentencex", "thot", "defusedxml", "tomli_w")
 
@@ -22,6 +24,10 @@ def prepare_mistakes(config: PrepareConfig, folder: Path) -> Iterator[str]:
         yield f'`prepare` needs {", ".join(missing)}. Run: pip install ".[prepare]"'
     if config.aligning.aligner == "eflomal" and not find_spec("eflomal"):
         yield 'aligning.aligner: eflomal is not installed. Run: pip install ".[eflomal]"'
+    for code in dict.fromkeys(filter(None, [config.language, *(text.language for text in config.texts)])):
+        needed = load_language(code).tokeniser_packages
+        if absent := " ".join(package for module, package in needed.items() if not find_spec(module)):
+            yield f"{language_name(code)} needs a further package to be split into words. Run: pip install {absent}"
     try:
         find_model(config.parser, config.language, folder)
     except ConfigError as error:

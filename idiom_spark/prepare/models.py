@@ -1,12 +1,17 @@
 """Which spaCy model parses the corpus. This is found out without importing spaCy, which takes seconds."""
 
 import json
+import re
+import shlex
 from dataclasses import dataclass
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 
 from idiom_spark.errors import ConfigError
 from idiom_spark.text.codes import base_language
+from idiom_spark.text.languages import load_language
+from idiom_spark.text.lemmas import has_dictionary
 
 # The languages for which spaCy 3.8 publishes a parser.
 LANGUAGES = "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh"
@@ -38,7 +43,21 @@ def find_model(parser: str | None, language: str, root: Path) -> Model:
         raise ConfigError(f"{name} is a model for `{meta['lang']}`, but the corpus's language is `{language}`")
     if not any("parser" in component for component in meta.get("pipeline", ())):
         raise ConfigError(f"{name} has no dependency parser")
+    if missing := [need for need in meta.get("requirements", ()) if not _is_installed(need)]:
+        raise ConfigError(f"{name} needs a further package. Run: pip install {shlex.join(missing)}")
+    known = load_language(base)
+    # A word splitter with a dictionary of its own gives lemmas too.
+    has_lemmas = known.tokeniser_packages or any("lemma" in component for component in meta["pipeline"])
+    if known.inflects and not has_lemmas and not has_dictionary(base):
+        raise ConfigError(
+            f"{name} has no lemmatiser, and simplemma has no dictionary for `{base}`. Add one to the model"
+        )
     return Model(name, meta.get("version", ""), None if is_package else folder)
+
+
+def _is_installed(requirement: str) -> bool:
+    """One that has a condition is taken on trust."""
+    return ";" in requirement or any(distributions(name=re.split(r"[^\w.-]", requirement)[0]))
 
 
 def _default(language: str) -> str:

@@ -45,12 +45,13 @@ def split_sentences(paragraph: str, language: str) -> list[str]:
 def _tokeniser(language: str) -> Any:
     import spacy
 
+    known = load_language(language)
     try:
-        kind = spacy.util.get_lang_class(load_language(language).code)
+        kind = spacy.util.get_lang_class(known.code)
     except ImportError:
         kind = spacy.util.get_lang_class("xx")
     try:
-        return kind().tokenizer
+        return kind.from_config({"nlp": {"tokenizer": known.tokeniser}}).tokenizer
     except ImportError as error:  # the message has the command that installs the language's word splitter
         raise InputError(f"`{language}` cannot be split into words. {' '.join(str(error).split())}") from None
 

@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 
 import simplemma
 
-from idiom_spark.text.codes import base_language
 from idiom_spark.text.languages import Language, load_language
 
 REMEMBERED_WORDS = 2**18
@@ -13,10 +12,16 @@ _ARABIC_MARKS = re.compile("[\u064b-\u0652\u0670\u0640]")  # the dictionary's wo
 
 
 @cache
+def _dictionary(code: str) -> str:
+    language = load_language(code)
+    return language.simplemma_code or language.code
+
+
+@cache
 def has_dictionary(code: str) -> bool:
     """Whether simplemma has the language's word forms. Asking loads them."""
     try:
-        simplemma.is_known("a", lang=base_language(code))
+        simplemma.is_known("a", lang=_dictionary(code))
     except ValueError:
         return False
     return True
@@ -24,12 +29,35 @@ def has_dictionary(code: str) -> bool:
 
 def is_known(word: str, code: str) -> bool:
     """Whether the language's dictionary has this word form."""
-    return bool(word) and has_dictionary(code) and simplemma.is_known(word, lang=base_language(code))
+    return bool(word) and has_dictionary(code) and simplemma.is_known(word, lang=_dictionary(code))
 
 
+@lru_cache(REMEMBERED_WORDS)
 def lemma_of(word: str, code: str) -> str:
     """The word's lemma, or the word itself if the language has no dictionary. Case matters: `Essen`, `essen`."""
-    return simplemma.lemmatize(word, lang=base_language(code)) if word and has_dictionary(code) else word
+    if not word or not has_dictionary(code):
+        return word
+    language = load_language(code)
+    if language.lowercase and word[0] in language.lowercase:  # simplemma would lowercase it like English
+        word = language.lower(word)
+    lemma = _without_foreign_prefix(simplemma.lemmatize(word, lang=_dictionary(code)), word, code)
+    for wrong, right in language.mended_lemmas.items() if lemma != word else ():
+        lemma = re.sub(wrong, right, lemma)
+    return lemma
+
+
+def _without_foreign_prefix(lemma: str, word: str, code: str) -> str:
+    """The dictionary lists some forms under a verb with a particle: `gegessen` under `weiteressen`."""
+    if lemma[:2].lower() != word[:2].lower():
+        for cut in range(2, len(lemma) - 2):
+            whole, rest = lemma[:cut] + word, lemma[cut:]
+            if (
+                is_known(whole, code)
+                and is_known(rest, code)
+                and simplemma.lemmatize(whole, _dictionary(code)) == lemma
+            ):
+                return rest
+    return lemma
 
 
 def lemma_of_form(form: str, code: str) -> str:
@@ -59,8 +87,8 @@ def common_base(word: str, code: str) -> str:
     The dictionary is followed to its end: `spielt` leads to `spielen`, and that to `Spiel`. So it may be no lemma.
     """
     language = load_language(code)
-    met = [word.lower() if language.lemmatise_as_written else language.modernise(word)]
-    while (lemma := _noun_or_lemma(met[-1], language).lower()) not in met:
+    met = [language.lower(word) if language.lemmatise_as_written else language.modernise(word)]
+    while (lemma := language.lower(_noun_or_lemma(met[-1], language))) not in met:
         met.append(lemma)
     return language.fold(min(met[met.index(lemma) :]))
 

@@ -5,9 +5,12 @@ import pytest
 
 from idiom_spark.config.loading import load_config
 from idiom_spark.errors import ConfigError
+from idiom_spark.pipelines import prepare_config
 from idiom_spark.pipelines.prepare_config import prepare_mistakes, rank_settings
 from idiom_spark.prepare.config import PrepareConfig
 from idiom_spark.prepare.models import find_model
+from idiom_spark.prepare.sentences import tokens
+from tests.prepare.texts import needs
 from tests.support import write_corpus
 
 
@@ -68,6 +71,28 @@ def test_rank_gets_its_own_settings_and_no_others(tmp_path):
         "candidates": {"min_frequency": 2},
         "reading": {},
     }
+
+
+def test_what_a_language_needs_is_named_before_any_work(tmp_path, monkeypatch):
+    def mistakes(language, **meta):
+        (tmp_path / "meta.json").write_text(json.dumps({"lang": language, "pipeline": ["parser"], **meta}))
+        (tmp_path / "a.tsv").touch()
+        config = PrepareConfig(language=language, parser=".", texts=[{"language": "ja", "text": "a.tsv"}])
+        return "\n".join(prepare_mistakes(config, tmp_path))
+
+    monkeypatch.setattr(prepare_config, "find_spec", lambda module: not module.startswith(("sudachi", "jieba")))
+    found = mistakes("zh", requirements=["pytest>=1", "absent-splitter>=1,<2"])
+    assert "Chinese (`zh`) needs a further package to be split into words. Run: pip install jieba" in found
+    assert "Japanese (`ja`) needs a further package" in found
+    assert "Run: pip install 'absent-splitter>=1,<2'" in found
+    assert "no lemmatiser" in mistakes("ta")
+    assert "no lemmatiser" not in mistakes("zh") + mistakes("hr")
+
+
+@needs("spacy", "jieba")
+@pytest.mark.slow
+def test_chinese_is_split_into_words():
+    assert tokens("我们必须采取措施。", "zh-CN") == ["我们", "必须", "采取措施", "。"]
 
 
 def test_a_model_must_parse_the_language(tmp_path):

@@ -54,7 +54,17 @@ class Language:
     possessive_placeholders: list[str] = field(default_factory=list)
     spelled_placeholders: list[str] = field(default_factory=list)  # these are ordinary words too
 
+    # Letters and words
+    lowercase: dict[str, str] = field(default_factory=dict)  # capitals whose small letter is not the usual one
+    same_letters: dict[str, str] = field(default_factory=dict)  # spellings of one word, of which neither is preferred
+    spaces: bool = True  # between words
+    tokeniser: dict[str, str] = field(default_factory=dict)  # spaCy's settings, where its defaults do not find words
+    tokeniser_packages: dict[str, str] = field(default_factory=dict)  # the modules that it needs, with their packages
+
     # Word forms
+    inflects: bool = True
+    simplemma_code: str = ""  # if it differs
+    mended_lemmas: dict[str, str] = field(default_factory=dict)  # simplemma's mistakes, as substitutions
     cited_verb: str = ""  # a regular expression for the infinitive that a dictionary prints
     lemma_check: dict[str, str] = field(default_factory=dict)
     lemmatise_as_written: bool = False  # simplemma knows its words in the spelling that `modernise` takes away
@@ -87,16 +97,26 @@ class Language:
     def _any_old_spelling(self) -> re.Pattern[str]:
         return re.compile("|".join(self.spelling))
 
+    def lower(self, text: str) -> str:
+        """`text.casing` does the same for columns."""
+        return _replaced(text, self.lowercase).lower()
+
     def modernise(self, text: str) -> str:
         """Lowercased `text` in today's spelling."""
-        text = unicodedata.normalize("NFC", text).lower().replace("\u00ad", "")
+        text = self.lower(unicodedata.normalize("NFC", text)).replace("\u00ad", "")
         for old, new in self._spelling_rules if self._any_old_spelling.search(text) else ():
             text = old.sub(new, text)
         return text
 
     def fold(self, text: str) -> str:
         """A string under which spellings of the same words are equal, whatever their case and spacing."""
-        return " ".join(self.modernise(text).casefold().split())
+        return " ".join(_replaced(self.modernise(text).casefold(), self.same_letters).split())
+
+
+def _replaced(text: str, letters: dict[str, str]) -> str:
+    for old, new in letters.items():
+        text = text.replace(old, new)
+    return text
 
 
 def read_data(name: str, package: str = __name__) -> dict[str, Any]:
