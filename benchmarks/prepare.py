@@ -1,14 +1,16 @@
-"""Measure `prepare`: the error rate of its word links, and its parsing speed beside one process of spaCy."""
+"""Measure `prepare`: the error rate of its word links, and its speed beside spaCy and eflomal run by hand."""
 
 import argparse
 import gzip
 import os
 import re
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
+from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +18,13 @@ import pyarrow as pa
 
 from idiom_spark.corpus.pairs import Links
 from idiom_spark.corpus.symmetrise import symmetrise
-from idiom_spark.execution.frames import small_table
-from idiom_spark.execution.session import start_spark
-from idiom_spark.execution.shipping import Shipped
 from idiom_spark.prepare.aligners import ALIGNERS, pharaoh_lines
 from idiom_spark.prepare.config import Aligning
-from idiom_spark.prepare.parsing import parses
 from idiom_spark.prepare.runs import Bitext
 
 # Settings were chosen on this many of the gold pairs, so the rest are reported apart.
 DEVELOPMENT = 150
+TREE = itemgetter(1, 3, 4, 5, 6)
 
 
 def lines_of(path: Path) -> list[str]:
@@ -86,55 +85,84 @@ def links(arguments: argparse.Namespace) -> None:
         print(f"1 of {shards} shards, {size:,} pairs in {cpu_seconds() - start:.0f} CPU s: {rates}", flush=True)
 
 
-def session_seconds() -> float:
-    """The CPU time of this process and all below it, on Linux."""
-    stats = {
-        int(path.parent.name): path.read_text().rpartition(")")[2].split()
-        for path in Path("/proc").glob("[0-9]*/stat")
-        if path.exists()
-    }
-    family = [os.getpid()]
+def family_seconds(ancestor: int) -> dict[int, float]:
+    """The CPU time of a process and of each below it, on Linux."""
+    stats = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            stats[int(path.parent.name)] = path.read_text().rpartition(")")[2].split()
+    family = [ancestor] if ancestor in stats else []
     for parent in family:
         family += [child for child, fields in stats.items() if int(fields[1]) == parent]
-    return sum(int(ticks) for member in family for ticks in stats[member][11:15]) / os.sysconf("SC_CLK_TCK")
+    return {member: sum(map(int, stats[member][11:13])) / os.sysconf("SC_CLK_TCK") for member in family}
 
 
-@contextmanager
-def timed(name: str) -> Iterator[None]:
-    start, used = time.monotonic(), session_seconds()
-    yield
-    print(f"{name}: {time.monotonic() - start:.1f} s, {session_seconds() - used:.1f} CPU s", flush=True)
+def timed(name: str, *command: object) -> float:
+    """Run Python. Nobody waits for Spark's workers, so their CPU time is read while they live."""
+    start, used = time.monotonic(), {}
+    with subprocess.Popen([sys.executable, *map(str, command)]) as process:
+        while process.poll() is None:
+            used |= family_seconds(process.pid)
+            time.sleep(0.2)
+    if process.returncode:
+        sys.exit(f"{name} failed")
+    seconds = time.monotonic() - start
+    print(f"{name}: {seconds:.0f} s, {sum(used.values()):.0f} CPU s", flush=True)
+    return seconds
 
 
-def parsing(arguments: argparse.Namespace) -> None:
-    """Both are timed once their models are loaded."""
-    import spacy
+def trees(files: list[Path]) -> list[list[list[str]]]:
+    """Each sentence's forms, tags, features and heads."""
+    lines = [line for file in files for line in lines_of(file) if not line.startswith("# ")]
+    sentences = (list(own) for is_word, own in groupby(lines, bool) if is_word)
+    return [[[cell or "_" for cell in TREE(line.split("\t"))] for line in own] for own in sentences]
 
-    lines = (line for part in sorted(arguments.data.glob("europarl-de/de/*.conllu.gz")) for line in lines_of(part))
-    texts = list(islice((line[9:] for line in lines if line.startswith("# text = ")), arguments.sentences))
-    nlp = spacy.load(arguments.model)
-    with timed("nlp.pipe"):
-        print(f"{sum(map(len, nlp.pipe(texts))):,} tokens")
-    spark = start_spark("benchmark", {"spark.master": "local[2]"})
+
+def whole(arguments: argparse.Namespace) -> None:
+    """The files' endings are their languages. The pairs after `--pairs` then come as a further file."""
+    sides = arguments.source, arguments.target
+    own, other = (side.suffix[1:] for side in sides)
     with tempfile.TemporaryDirectory() as scratch:
-        for name, some in (("loading", texts[:20]), ("prepare on two cores", texts)):
-            rows = small_table(spark, [{"sentence": text} for text in some], "sentence string").repartition(2)
-            with timed(name):
-                parses(rows, Shipped(arguments.model), "de").write.parquet(f"{scratch}/{name}", compression="zstd")
+        folder = Path(scratch)
+
+        def add(name: str, pairs: slice) -> None:
+            for side in sides:
+                (folder / f"{name}{side.suffix}").write_text("".join(f"{line}\n" for line in lines_of(side)[pairs]))
+
+        settings = f'language = "{own}"\nparser = "{arguments.model}"\n'
+        texts = f'texts = [{{ language = "{other}", source = "*.{own}", target = "*.{other}" }}]'
+        (folder / "text.toml").write_text(settings + texts)
+        prepare = "-m", "idiom_spark", "prepare", folder / "text.toml", "--out", folder / "out"
+        add("a", slice(arguments.pairs))
+        ours = timed("prepare", *prepare)
+        if arguments.by_hand:
+            files = folder / f"a.{own}", folder / f"a.{other}"
+            theirs = timed("by hand", arguments.by_hand, arguments.model, *files, other, folder / "hand")
+            print(f"prepare is {theirs / ours:.2f} times as fast")
+            parsed = sorted(folder.glob("out/prepare/latest/parses/*")), [folder / "hand/parses.conllu"]
+            alike = [first == second for first, second in zip(*map(trees, parsed), strict=False)]
+            print(f"{np.mean(alike):.1%} of {len(alike):,} lines have the same tokens, tags and heads")
+        if arguments.added:
+            add("b", slice(arguments.pairs, arguments.pairs + arguments.added))
+            print(f"the addition takes {timed('added', *prepare) / ours:.0%} of the first run")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with europarl-de/ and gold/")
     commands = parser.add_subparsers(required=True)
-    aligning, timing = commands.add_parser("links"), commands.add_parser("parsing")
+    aligning, timing = commands.add_parser("links"), commands.add_parser("whole")
+    aligning.add_argument("data", type=Path, help="the folder with europarl-de/ and gold/")
     aligning.add_argument("--aligner", default="eflomal")
     aligning.add_argument("--shards", type=int, nargs="+", default=[1, 4])
     aligning.add_argument("--sample-one-in", type=int, default=1, metavar="N", help="learn priors from every Nth pair")
     aligning.set_defaults(run=links)
-    timing.add_argument("--model", default="de_core_news_md")
-    timing.add_argument("--sentences", type=int, default=5000)
-    timing.set_defaults(run=parsing)
+    timing.add_argument("model", help="spaCy's model for the source")
+    timing.add_argument("source", type=Path, help="a file of lines, such as ep-04.en")
+    timing.add_argument("target", type=Path)
+    timing.add_argument("--pairs", type=int, default=10**9, help="take only the first")
+    timing.add_argument("--added", type=int, default=0, help="then add so many of the pairs after those")
+    timing.add_argument("--by-hand", type=Path, help="a script that takes MODEL SOURCE TARGET LANGUAGE OUT")
+    timing.set_defaults(run=whole)
     arguments = parser.parse_args()
     arguments.run(arguments)
 

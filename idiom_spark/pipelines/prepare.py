@@ -22,6 +22,7 @@ from idiom_spark.prepare.chunks import Origin
 from idiom_spark.prepare.config import PrepareConfig
 from idiom_spark.prepare.models import Model, find_model
 from idiom_spark.prepare.tables import DROPPED
+from idiom_spark.store.additions import by_batches
 from idiom_spark.store.cache import Announce, Cache
 from idiom_spark.store.files import local_path
 from idiom_spark.store.keys import key_of
@@ -65,7 +66,7 @@ def _prepare(
     cache = run.cache
     origins, arrival = _origins(texts, run.previous.get("arrival", []))
     segments = read_texts(cache, texts, config)
-    read = cache.remember("segment_counts", checks.segment_counts, segments)
+    read = by_batches(cache, "segment_counts", checks.segment_counts, segments)
     doubts = checks.check_parts(read, origins, config.reading.max_malformed, config.filter.drop_out_of_step)
     warnings = [*texts.warnings, *doubts, *_edits_left_behind(run)]
     languages = checks.language_counts(read, origins)

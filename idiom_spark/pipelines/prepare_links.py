@@ -12,10 +12,10 @@ from idiom_spark.prepare import aligning, chunks
 from idiom_spark.prepare.chunks import Chunk, Origin
 from idiom_spark.prepare.config import Aligning
 from idiom_spark.prepare.tables import LINK_FILES, PRIORS
-from idiom_spark.store.additions import MAX_WAVES, Additions
+from idiom_spark.store.additions import MAX_WAVES, Additions, by_batches, waves
 from idiom_spark.store.cache import Cache, Stored
 
-WAVE_SHARDS_PER_CORE = 4
+WAVE_SHARDS_PER_CORE = 10
 # Priors are learned anew once a new sample would be this many times larger than what is left of theirs.
 OUTGROWN = 4
 
@@ -24,8 +24,7 @@ def link_files(
     cache: Cache, segments: Stored, origins: dict[int, Origin], settings: Aligning
 ) -> tuple[dict[str, dict[str, dict[str, str]]], dict[str, int]]:
     """The names and URIs of each language's files by their role, and how many of its pairs were aligned now."""
-    pairs = chunks.kept_pairs(segments.frame)
-    found = cache.remember("pair_chunks", lambda _: chunks.fingerprints(pairs), segments)
+    found = by_batches(cache, "pair_chunks", lambda rows: chunks.fingerprints(chunks.kept_pairs(rows)), segments)
     named: dict[str, dict[str, Chunk]] = {}
     for name, chunk in chunks.named_chunks(found, origins, by_language=True).items():
         named.setdefault(origins[chunk.part].language or "", {})[name] = chunk
@@ -42,12 +41,14 @@ def link_files(
         learned_from = {
             language: {name: each.size for name, each in own.items()} for language, own in unlearned.items()
         }
-        folder = priors.add(aligning.priors(pairs, unlearned, settings), chunks=learned_from)
+        folder = priors.add(
+            aligning.priors(chunks.kept_pairs(segments.frame), unlearned, settings), chunks=learned_from
+        )
         saved |= dict.fromkeys(unlearned, folder)
     cache.used.update(filter(None, saved.values()))
     for language, own in missing.items():
         if own and (folder := saved[language] or ""):
-            _align(linked, pairs, own, cache.read(PRIORS, [folder]).where(F.col("language") == language), settings)
+            _align(linked, segments, own, cache.read(PRIORS, [folder]).where(F.col("language") == language), settings)
     stored = linked.files(wanted)
     files = {
         language: {
@@ -71,13 +72,13 @@ def saved_priors(batches: dict[str, Any], language: str, now: Mapping[str, Chunk
 
 
 def _align(
-    linked: Additions, pairs: DataFrame, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning
+    linked: Additions, segments: Stored, missing: dict[str, Chunk], priors: DataFrame, settings: Aligning
 ) -> None:
     context, shards = linked.cache.spark.sparkContext, aligning.shards_of(missing)
     learned = context.broadcast([bytes(row.model) for row in sorted(priors.collect(), key=attrgetter("number"))])
-    least = math.ceil(len(shards) / MAX_WAVES)
-    while shards:
-        size = max(least, WAVE_SHARDS_PER_CORE * context.defaultParallelism)
-        wave, shards = shards[:size], shards[size:]
+    size = max(math.ceil(len(shards) / MAX_WAVES), WAVE_SHARDS_PER_CORE * context.defaultParallelism)
+    for number in waves(linked.cache, math.ceil(len(shards) / size)):
+        wave = shards[number * size : (number + 1) * size]
+        pairs = chunks.kept_pairs(segments.of_parts({chunk.part for shard in wave for chunk in shard.values()}))
         linked.add_files(aligning.link_files(pairs, wave, learned, settings))
     learned.destroy()

@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 from idiom_spark.execution.frames import small_table
 from idiom_spark.prepare.tables import DOCUMENT, PARAGRAPH
 
-SENTENCES_PER_TASK = 50_000
+SENTENCES_PER_TASK, FEW_SENTENCES = 50_000, 500_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,13 @@ class Chunk:
     size: int
 
 
+def share_sentences(origins: Mapping[int, Origin]) -> bool:
+    """Whether one part can take a sentence from another."""
+    return len({each.language for each in origins.values()}) > 1 and not all(
+        e.is_running_text for e in origins.values()
+    )
+
+
 def written_sentences(segments: DataFrame, origins: Mapping[int, Origin]) -> DataFrame:
     """The sentences of the CoNLL-U files, with what each opens.
 
@@ -40,7 +47,7 @@ def written_sentences(segments: DataFrame, origins: Mapping[int, Origin]) -> Dat
     """
     rows = segments.where(F.col("name").isNotNull())
     is_written = F.col("sentence").isNotNull()
-    if len({each.language for each in origins.values()}) > 1 and not all(e.is_running_text for e in origins.values()):
+    if share_sentences(origins):
         described = [vars(each) | {"part": part, "language": each.language or ""} for part, each in origins.items()]
         parts = small_table(
             rows.sparkSession, described, "part long, language string, age int, is_running_text boolean"
@@ -108,6 +115,9 @@ def conllu_files(written: DataFrame, parses: DataFrame, chunks: Mapping[str, Chu
     )
     size = sum(chunk.size for chunk in chunks.values())
     tasks = max(written.sparkSession.sparkContext.defaultParallelism, size // SENTENCES_PER_TASK)
+    if size <= FEW_SENTENCES:  # so that the parses of a large corpus are not shuffled for a small addition
+        wanted = F.broadcast(in_chunks(written, chunks).select(F.xxhash64("sentence").alias("wanted")))
+        parses = parses.join(wanted, F.xxhash64("sentence") == F.col("wanted"), "left_semi")
     # Overlapping runs may each have stored a parse of a sentence.
     one_each = parses.groupBy("sentence").agg(F.min("words").alias("words"))
     in_order = F.sort_array(F.collect_list(F.struct("position", sentence.alias("text"))))

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from idiom_spark.errors import InputError
 from idiom_spark.text.languages import load_language
+from idiom_spark.text.lemmas import REMEMBERED_WORDS
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _MEANT_HYPHEN = re.compile(r"\u00ad(?!\w)")  # a soft one that breaks no word
@@ -61,4 +62,11 @@ def tokens(text: str, language: str) -> list[str]:
 
     Unlike `text.tokens`, this knows each language's elisions (`l'eau`), and splits languages that have no spaces.
     """
+    if not load_language(language).spaces:
+        return _tokens_of.__wrapped__(text, language)
+    return [token for stretch in text.split() for token in _tokens_of(stretch, language)]
+
+
+@lru_cache(REMEMBERED_WORDS)
+def _tokens_of(text: str, language: str) -> list[str]:
     return " ".join([token.text for token in _tokeniser(language)(text)]).split()

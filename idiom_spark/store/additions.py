@@ -1,6 +1,6 @@
 """Cached work that takes hours, and so is stored piece by piece. A run that is killed loses only one piece."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from pyspark.sql import DataFrame
 
 from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import Cache
+from idiom_spark.store.cache import Cache, Stored
 from idiom_spark.store.manifests import Manifest
 
 # Long work is stored in waves of a few minutes for each core, but no more than this many.
@@ -58,6 +58,23 @@ class Additions:
                 missing -= held
                 self.cache.used.add(folder)
         return found
+
+
+def waves(cache: Cache, count: int) -> Iterator[int]:
+    """The numbers of a step's waves. Each is announced with its place among them, as in `parses 2/7`."""
+    announce = cache.announce
+    for number in range(count):
+        place = f" {number + 1}/{count}" if count > 1 else ""
+        cache.announce = lambda stage, place=place: announce(stage + place)  # type: ignore[misc]
+        try:
+            yield number
+        finally:
+            cache.announce = announce
+
+
+def by_batches(cache: Cache, name: str, compute: Callable[[DataFrame], list[Any]], rows: Stored) -> list[Any]:
+    """The items that `compute` finds in each batch of the rows, so that only a new batch is read."""
+    return [item for batch in rows.batches for item in cache.remember(name, compute, batch)]
 
 
 @contextmanager
