@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from idiom_spark.cli import options
+from idiom_spark.cli.gold import gold_of, reviews_option
 from idiom_spark.errors import ConfigError, InputError
-from idiom_spark.evaluation.gold import GRADE_COLUMNS, read_gold
+from idiom_spark.evaluation.gold import GRADE_COLUMNS
 from idiom_spark.evaluation.scoring import Settings, evaluate
 from idiom_spark.evaluation.selection import Selection
 from idiom_spark.evaluation.terminal import print_evaluation, print_labelling
@@ -20,7 +21,8 @@ SIGNS = {"idiomatic": 1, "literal": -1}
 
 @click.command()
 @click.argument("out")
-@click.option("--gold", required=True, metavar="FILE", help="judged expressions, or labelled uses: TSV, CSV, xlsx")
+@click.option("--gold", metavar="FILE", help="judged expressions, or labelled uses: TSV, CSV, xlsx")
+@reviews_option
 @options.as_json("every figure")
 @options.unlisted_wrong
 @options.patterns
@@ -45,7 +47,8 @@ SIGNS = {"idiomatic": 1, "literal": -1}
 @options.encoding
 def command(
     out: str,
-    gold: str,
+    gold: str | None,
+    reviews: bool,
     as_json: bool,
     encoding: str,
     pattern: list[str],
@@ -59,10 +62,10 @@ def command(
 
     OUT is the folder that `rank` wrote to, or OUT/JOB for another job.
     """
-    result, show = _of_labels(Path(out), gold, encoding), print_labelling
+    result, show = _of_labels(Path(out), gold, encoding) if gold and not reviews else None, print_labelling
     if result is None:
         settings = Settings(selection=Selection(pattern, min_frequency), k=sorted(set(k or Settings.k)), **given)
-        result, show = _of_ranking(out, gold, encoding, grade_column, high, settings), print_evaluation
+        result, show = _of_ranking(out, gold, reviews, encoding, grade_column, high, settings), print_evaluation
     if as_json:
         print(json.dumps(result, indent=2, allow_nan=False))
     else:
@@ -87,10 +90,16 @@ def _of_labels(out: Path, path: str, encoding: str) -> dict[str, Any] | None:
 
 
 def _of_ranking(
-    out: str, path: str, encoding: str, grade_column: str | None, high: str | None, settings: Settings
+    out: str,
+    path: str | None,
+    reviews: bool,
+    encoding: str,
+    grade_column: str | None,
+    high: str | None,
+    settings: Settings,
 ) -> dict[str, Any]:
     release = open_release(out)
-    gold = read_gold(path, encoding, _grade_columns(grade_column, high))
+    gold = gold_of(release, path, reviews, encoding, _grade_columns(grade_column, high))
     if grade_column and gold.entries["grade"].isna().all():
         raise ConfigError(f"{gold.path} has no numbers in a column `{grade_column}`. Check --grade-column.")
     return evaluate(release, gold, settings)

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from idiom_spark.cli import options
+from idiom_spark.cli.gold import gold_of, reviews_option
 from idiom_spark.cli.targets import check_target
 from idiom_spark.errors import ConfigError, IdiomSparkError
 from idiom_spark.evaluation.fitting import MIN_PER_CLASS, SETTINGS, Settings, fit
-from idiom_spark.evaluation.gold import read_gold
 from idiom_spark.evaluation.selection import Selection
 from idiom_spark.evaluation.terminal import HEADLINES
 from idiom_spark.store.published import open_release
@@ -28,7 +28,8 @@ NEEDS = {"score": "idioms or svc and as many others", "figurativeness": "idioms 
 
 @click.command()
 @click.argument("out")
-@click.option("--gold", required=True, metavar="FILE", help="labelled or graded expressions: TSV, CSV, xlsx")
+@click.option("--gold", metavar="FILE", help="labelled or graded expressions: TSV, CSV, xlsx")
+@reviews_option
 @click.option("--to", "path", required=True, type=Path, metavar="FILE", help="the preset to write: weights.toml")
 @options.force("the preset")
 @options.as_json("the figures and the weights")
@@ -39,7 +40,8 @@ NEEDS = {"score": "idioms or svc and as many others", "figurativeness": "idioms 
 @options.encoding
 def command(
     out: str,
-    gold: str,
+    gold: str | None,
+    reviews: bool,
     path: Path,
     force: bool,
     as_json: bool,
@@ -56,7 +58,8 @@ def command(
     if path.exists() and not force:
         raise ConfigError(f"{path} exists. Choose another name, or add --force.")
     settings = Settings(Selection(pattern, min_frequency), unlisted_wrong, seed)
-    result = fit(open_release(out), read_gold(gold, encoding), settings)
+    release = open_release(out)
+    result = fit(release, gold_of(release, gold, reviews, encoding), settings)
     try:
         with whole_file(path) as draft:
             draft.write_text("".join(f"{line}\n" for line in _preset(result)), encoding="utf-8")

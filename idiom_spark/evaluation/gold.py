@@ -18,6 +18,8 @@ _SPELLINGS = {
     **dict.fromkeys(["idiom", "i", "idiomatic"], "idiom"),
     **dict.fromkeys(["svc", "s", "lvc"], "svc"),
     **dict.fromkeys(["other", "o", "a", "literal"], "other"),
+    **dict.fromkeys(["name", "n"], "name"),
+    **dict.fromkeys(["term", "t"], "term"),
 }
 # Columns of graded gold: +1 where high is idiomatic, -1 where high is literal.
 GRADE_COLUMNS = {"idiomaticity": 1, "compositionality": -1}
@@ -44,7 +46,7 @@ def read_gold(path: str | Path, encoding: str = "utf-8", grade_columns: Mapping[
     entries: dict[tuple[str, str], Mapping[str, object]] = {}
     unlabelled = 0
     for row in rows:
-        label, grade = _label(row), _grade(row, signs)
+        label, grade = gold_label(kind_of(row)), _grade(row, signs)
         if not label and grade is None:
             unlabelled += 1
             continue
@@ -69,13 +71,19 @@ def _value(row: Row, column: str) -> str:
     return "" if text in _NO_VALUE else text
 
 
-def _label(row: Row) -> str:
+def gold_label(kind: str) -> str:
+    """To a ranking of idioms, names and terms are as wrong as any other phrase."""
+    return kind if kind in ("", *LABELS) else "other"
+
+
+def kind_of(row: Row) -> str:
+    """The kind that a row's `label` names, or "" if it is empty."""
     text = _value(row, "label").removesuffix(".")
     if text and text not in _SPELLINGS:
         name = row.cells.get("expression") or row.cells.get("lemmas")
         raise InputError(
             f"{row.place}: unknown label `{row.cells['label'][:40]}` for `{name}`. "
-            "Write idiom, svc or other (i, s or o), or leave the cell empty."
+            "Write idiom, svc, name, term or other (i, s, n, t or o), or leave the cell empty."
         )
     return _SPELLINGS.get(text, "")
 

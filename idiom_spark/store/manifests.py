@@ -7,6 +7,7 @@ from typing import Any
 
 MANIFEST = "_manifest.json"
 RUN_NAME = r"\d{8}T\d{6}\.\d{6}Z-[0-9a-f]{8}"  # of a release, a cached table's folder and a lease
+SORTED_COPIES = "cache/workbench/sorted"  # in OUT: for each release, the tables that `serve` has sorted
 EDITABLE = (".tsv", ".toml")  # a change to such a file is someone's work, and no damage
 
 Manifest = dict[str, Any]

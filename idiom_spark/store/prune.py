@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from idiom_spark.errors import BusyError, InputError
 from idiom_spark.store.files import Files, escape, is_link
 from idiom_spark.store.leases import leases
-from idiom_spark.store.manifests import MANIFEST, RUN_NAME, Manifest, same_corpus
+from idiom_spark.store.manifests import MANIFEST, RUN_NAME, SORTED_COPIES, Manifest, same_corpus
 from idiom_spark.store.ownership import cache_contents, release_contents
 from idiom_spark.store.releases import Releases
 
@@ -33,6 +33,7 @@ def prune(files: Files, out: str, keep: int, dry_run: bool = False) -> Pruned:
     manifests = {release: job.readable_manifest(release) for job in jobs for release in job.all()}
     kept = {release for job in jobs for release in _kept(job, manifests, keep)}
     needed = {f"{out}/{folder}" for release in kept for folder in (manifests[release] or {}).get("cache", ())}
+    needed |= {f"{out}/{SORTED_COPIES}/{release.rpartition('/')[2]}" for release in kept}
     releases = [release_contents(files, each, manifests.get(each)) for each in release_folders if each not in kept]
     cached = [cache_contents(files, folder) for folder in cache_folders if folder not in needed]
     doomed = [each for each in releases + cached if each.own or not each.foreign]

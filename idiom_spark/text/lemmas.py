@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 
 import simplemma
+from simplemma.lemmatizer import DEFAULT_DICTIONARY_FACTORY
 
 from idiom_spark.text.languages import Language, load_language
 
@@ -58,6 +59,17 @@ def _without_foreign_prefix(lemma: str, word: str, code: str) -> str:
             ):
                 return rest
     return lemma
+
+
+@lru_cache(4)
+def forms_of(lemmas: frozenset[str], code: str) -> dict[str, list[str]]:
+    """The forms of each lemma that the dictionary has. It reads the whole dictionary, so ask for many at once."""
+    forms: dict[str, list[str]] = {}
+    if has_dictionary(code):
+        for form, lemma in DEFAULT_DICTIONARY_FACTORY.get_dictionary(base_language(code)).items():
+            if lemma in lemmas:
+                forms.setdefault(lemma, []).append(form)
+    return forms
 
 
 def lemma_of_form(form: str, code: str) -> str:

@@ -1,15 +1,19 @@
-"""Finding the expression that someone typed in a ranking, and the nearest ones if it is not there."""
+"""Finding what someone typed among expressions or translations: the same expression, its words, or the nearest."""
 
-import difflib
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from idiom_spark.text.citations import free_words, is_form_of, plain_words
 from idiom_spark.text.display import printable
@@ -19,10 +23,146 @@ from idiom_spark.text.lemmas import common_base, lemma_of
 
 SPELLINGS = ("lemmas", "expression")
 SUGGESTIONS = 8
-MISTYPED_WEIGHT = 0.25  # of a word that had to be corrected, against one that the ranking has
+MAX_TYPED_WORDS = 30
+MISTYPED_WEIGHT = 0.8  # of a word that had to be corrected, against one that the ranking has
+ONE_MISTAKE, TWO_MISTAKES = 4, 8  # the letters that a word needs to be corrected that far
+SHORTEST_BEGINNING = 2
+BATCH = 2**17
 
 Row = dict[str, Any]
-Vocabulary = dict[str, list[str]]  # for each word of a key, the ranking's words that have it
+Vocabulary = dict[str, list[int]]  # for each key, the numbers of the tokens that have it
+_MARK = regex.compile(r"\p{Mn}")
+
+
+def tidy(text: str) -> str:
+    """Typed text without stray spaces and controls, and no longer than any expression could be."""
+    return " ".join(printable(unicodedata.normalize("NFC", text)).split()[:MAX_TYPED_WORDS])
+
+
+def bare(word: str, language: Language) -> str:
+    """The word without case, old spellings, accents and vowel points."""
+    folded = language.fold(word)
+    return folded if folded.isascii() else _MARK.sub("", unicodedata.normalize("NFKD", folded))
+
+
+@cache
+def slot_words(language: Language) -> frozenset[str]:
+    """What stands for an object in a dictionary, in lowercase and without its full stop."""
+    listed = language.placeholders + language.possessive_placeholders + language.spelled_placeholders
+    return frozenset(each.lower().removesuffix(".") for each in [*listed, language.cited_possessive] if each)
+
+
+@cache
+def loose_words(language: Language) -> frozenset[str]:
+    """What people type along with an expression: slots, pronouns and determiners."""
+    closed = language.closed_words
+    pronouns = (word for word, tags in closed.items() if tags[0] in ("Pron", "Det") and not {"V", "N"} & set(tags))
+    return slot_words(language) | free_words(language) | {*pronouns}
+
+
+@cache
+def helper_words(language: Language) -> frozenset[str]:
+    """Auxiliaries and the like, which come with an inflected expression, or may be its own verb."""
+    listed = " ".join(language.translations.get(name, "") for name in ("auxiliaries", "copulas"))
+    particles = (word for word, tags in language.closed_words.items() if tags == ("Ptk",) and language.verb_last)
+    return frozenset([*listed.split(), *particles, *language.dictionary.get("auxiliaries", ())])
+
+
+def without(text: str, words: frozenset[str]) -> str:
+    return " ".join(token for token in text.split() if token.lower().replace("’", "'").strip(".,!?()") not in words)
+
+
+def telling_words(text: str, language: Language) -> list[str]:
+    """The words that a search goes by: all but the loose ones, unless there are no others."""
+    return plain_words(without(text, loose_words(language)), language) or plain_words(text, language)
+
+
+class Words:
+    """Says which of many short texts have a word. Without `lemmatise`, inflected forms are different words."""
+
+    def __init__(self, texts: pa.ChunkedArray, language: Language, lemmatise: bool = True) -> None:
+        self.language, self.size, self.lemmatise = language, len(texts), lemmatise
+        # In batches, as all words of a million expressions at once would take several times the finished index.
+        numbers: dict[str, int] = {}
+        tokens, owners = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        for start in range(0, len(texts), BATCH):
+            split = pc.split_pattern(texts[start : start + BATCH].fill_null("").combine_chunks(), " ")
+            coded = pc.dictionary_encode(split.flatten())
+            known = [numbers.setdefault(token, len(numbers)) for token in coded.dictionary.to_pylist()]
+            tokens.append(np.array(known, np.int32)[coded.indices.to_numpy()])
+            owners.append(pc.list_parent_indices(split).to_numpy().astype(np.int32) + np.int32(start))
+        self.tokens, token = list(numbers), np.concatenate(tokens)
+        self._starts = np.concatenate([[0], np.bincount(token, minlength=len(numbers)).cumsum()])
+        self._owners = np.concatenate(owners)[np.argsort(token)]
+
+    def having(self, tokens: Iterable[int]) -> np.ndarray:
+        """For each text, whether it has one of these tokens."""
+        found = np.zeros(self.size, bool)
+        for token in tokens:
+            found[self._owners[self._starts[token] : self._starts[token + 1]]] = True
+        return found
+
+    def count(self, tokens: Iterable[int]) -> int:
+        return sum(self._starts[token + 1] - self._starts[token] for token in set(tokens))
+
+    def total(self, weight: Callable[[str], int]) -> np.ndarray:
+        """For each text, the sum over its tokens."""
+        weights = np.repeat(np.array([weight(token) for token in self.tokens], np.int8), np.diff(self._starts))
+        totals = np.zeros(self.size, np.int8)
+        np.add.at(totals, self._owners, weights)
+        return totals
+
+    @cached_property
+    def by_spelling(self) -> Vocabulary:
+        return self._vocabulary(lambda word: bare(word, self.language))
+
+    @cached_property
+    def by_base(self) -> Vocabulary:
+        return self._vocabulary(lambda word: common_base(word, self.language.code)) if self.lemmatise else {}
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return sorted(self.by_spelling)
+
+    def _vocabulary(self, key: Callable[[str], str]) -> Vocabulary:
+        vocabulary = defaultdict(list)
+        for number, token in enumerate(self.tokens):
+            for word in plain_words(token, self.language):
+                vocabulary[key(word)].append(number)
+        return dict(vocabulary)
+
+    def forms(self, word: str) -> list[int]:
+        """The tokens that are this word."""
+        spelt, code = self.by_spelling.get(bare(word, self.language), []), self.language.code
+        bases = {common_base(each, code) for each in (word, lemma_of(word, code))} if self.lemmatise else ()
+        return spelt + [token for base in bases for token in self.by_base.get(base, ())]
+
+    def completions(self, beginning: str) -> list[int]:
+        """The tokens that begin like this."""
+        start, spellings = bare(beginning, self.language), self._spellings
+        if len(start) < SHORTEST_BEGINNING and start.isascii():
+            return []
+        words = takewhile(lambda word: word.startswith(start), spellings[bisect_left(spellings, start) :])
+        return [token for word in words for token in self.by_spelling[word]]
+
+    def corrections(self, word: str) -> list[int]:
+        """The tokens that this word may be a mistake for."""
+        spelt = bare(word, self.language)
+        mistakes = (len(spelt) >= ONE_MISTAKE) + (len(spelt) >= TWO_MISTAKES)
+        alike = process.extract(spelt, self._spellings, scorer=OSA.distance, score_cutoff=mistakes, limit=20)
+        return [token for spelling, _, _ in alike for token in self.forms(spelling)]
+
+    def containing(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        """For each text, whether it has all of the typed words; and whether it has if the last is unfinished."""
+        free = free_words(self.language)
+        words = telling_words(text, self.language)
+        if not (words := [word for word in words if word.lower() not in free] or words):
+            return self.having([]), self.having([])
+        first = np.ones(self.size, bool)
+        for word in words[:-1]:
+            first &= self.having(self.forms(word))
+        whole = first & self.having(self.forms(words[-1]))
+        return whole, whole | (first & self.having(self.completions(words[-1])))
 
 
 class Index:
@@ -31,37 +171,104 @@ class Index:
     def __init__(self, ranking: pa.Table, language: Language) -> None:
         self.ranking, self.language = ranking, language
 
-    def matches(self, text: str) -> list[int]:
-        """The rows that are the same expression as `text`, or else have its words in another order; likeliest first."""
-        text = " ".join(printable(unicodedata.normalize("NFC", text)).split())
+    def same(self, text: str) -> list[int]:
+        """The rows that are the same expression as `text`, the likeliest first."""
+        text = tidy(text)
         exact = pc.or_(*(pc.equal(self.ranking[name], text) for name in SPELLINGS))
         if rows := self._rows(exact.to_numpy()):
             return _likeliest_first(rows)
         # Most searches end here, before the lemmatiser has to be loaded.
-        rows = self._with_all(spelling_key(text, self.language).split(), self._by_spelling)
-        if found := self._closest(text, rows, SPELT_ALIKE):
+        spelt = [bare(word, self.language) for word in spelling_key(text, self.language).split()]
+        if found := self._closest(text, self._made_of(spelt, self.words.by_spelling), SPELT_ALIKE):
             return found
         words = expression_key(text, self.language.code).split()
-        if found := self._closest(text, self._with_all(words, self._by_base)):
-            return found
-        determiners = self.language.possessives + self.language.negative_determiners
-        for bag in words, self._bases(text), self._bases(text, without=determiners):
-            if found := self._in_any_order(bag):
+        return self._closest(text, self._made_of(words, self.words.by_base))
+
+    def matches(self, text: str) -> list[int]:
+        """The `same`, or else those with its words in another order, or without its pronouns and auxiliaries."""
+        language, text = self.language, tidy(text)
+        determiners = language.possessives + language.negative_determiners
+        loose = loose_words(language) - free_words(language)
+        shorter = [without(text, words) for words in (loose, loose | helper_words(language))]
+        for each in dict.fromkeys([text, *(each for each in shorter if len(self._bases(each)) > 1)]):
+            if found := self.same(each):
                 return found
+            key = expression_key(each, language.code).split()
+            for bag in dict.fromkeys(map(tuple, [key, self._bases(each), self._bases(each, without=determiners)])):
+                if found := self._in_any_order(bag):
+                    return found
         return []
 
+    def containing(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that have all of its words, and those that have if the last is unfinished."""
+        whole, begun = map(self._by_row, self.words.containing(tidy(text)))
+        return np.flatnonzero(whole), np.flatnonzero(begun & ~whole)
+
     def near(self, text: str) -> list[int]:
-        """The expressions that share most with `text`, allowing for typing mistakes."""
-        shared = np.zeros(len(self.ranking))
-        for word in spelling_key(text, self.language).split():
-            own, weight = self._by_base.get(common_base(word, self.language.code), []), 1.0
-            if not (own := own + self._by_spelling.get(word, [])):
-                alike = difflib.get_close_matches(word, self._by_spelling, n=3, cutoff=0.8)
-                own, weight = [each for spelling in alike for each in self._by_spelling[spelling]], MISTYPED_WEIGHT
-            has_it = self._containing(own)
-            shared += weight * has_it / np.log(2 + has_it.sum())  # a rare word says more than a preposition
-        order = np.lexsort([-self.ranking["frequency"].to_numpy(), -shared])[:SUGGESTIONS]
-        return order[shared[order] > 0].tolist()
+        """The expressions that share most with `text` and have least else, allowing for typing mistakes."""
+        words, free = self.words, free_words(self.language)
+        shared, covered = np.zeros(words.size, np.float32), np.zeros(words.size, np.int8)
+        typed = [word for word in telling_words(tidy(text), self.language) if word.lower() not in free]
+        tells = np.zeros(words.size, bool)
+        for word in dict.fromkeys(typed):
+            has_it = words.having(words.forms(word))
+            is_open = word.lower() not in self.language.closed_words
+            # A word that the ranking has may be a mistake too, so its corrections count, though for less.
+            has_like = words.having(words.corrections(word)) & ~has_it if is_open else words.having([])
+            rarity = 1 / np.log(100 + np.count_nonzero(has_it) + np.count_nonzero(has_like))
+            for has, weight in (has_it, 1), (has_like, MISTYPED_WEIGHT / (1 + has_it.any())):
+                found = np.flatnonzero(has)
+                shared[found] += weight * rarity
+                covered[found] += 1
+                tells[found] |= is_open
+        found = np.flatnonzero(tells)
+        value = shared[found] * (1 + np.minimum(covered[found] / np.maximum(self._sizes[found], 1), 1))
+        rows = found % max(len(self.ranking), 1)
+        best = rows[np.lexsort([-self.ranking["frequency"].to_numpy()[rows], -value])[: 2 * SUGGESTIONS]]
+        return list(dict.fromkeys(best.tolist()))[:SUGGESTIONS]
+
+    def around(self, texts: Iterable[str]) -> np.ndarray:
+        """The rows that have the rarest word of one of the texts. Many searches are quicker among these alone."""
+        rarest: list[int] = []
+        for text in texts:
+            forms = filter(None, map(self.words.forms, telling_words(tidy(text), self.language)))
+            rarest += min(forms, key=self.words.count, default=[])
+        return np.flatnonzero(self._by_row(self.words.having(set(rarest))))
+
+    @cached_property
+    def words(self) -> Words:
+        """Its texts are all rows' first spellings, and then their second."""
+        texts = pa.chunked_array(
+            [chunk for name in SPELLINGS for chunk in self.ranking[name].cast("string").chunks], "string"
+        )
+        return Words(texts, self.language)
+
+    def _by_row(self, of_texts: np.ndarray) -> np.ndarray:
+        return np.logical_or.reduce(of_texts.reshape(len(SPELLINGS), len(self.ranking)))
+
+    @cached_property
+    def _sizes(self) -> np.ndarray:
+        """For each text, how many words its key has at least. A slot may take a preposition out of it."""
+        language, slots = self.language, slot_words(self.language)
+        determiners = language.possessives + language.negative_determiners
+        varying = free_words(language) | {language.infinitive_marker, "s"}
+
+        def weight(token: str) -> int:
+            if not without(token, slots):
+                return -1
+            words = (word for word in plain_words(token, language) if word.lower() not in varying)
+            return min(sum(not is_form_of(word, determiners, language) for word in words), 1)
+
+        return self.words.total(weight)
+
+    def _made_of(self, words: Sequence[str], vocabulary: Vocabulary) -> dict[int, Row]:
+        """The rows that have all of these words, and may have no other."""
+        if not words or not all(word in vocabulary for word in words):
+            return {}
+        is_wanted = self._sizes <= len(words)
+        for word in words:
+            is_wanted &= self.words.having(vocabulary[word])
+        return self._rows(self._by_row(is_wanted))
 
     def _closest(self, text: str, rows: dict[int, Row], farthest: float = np.inf) -> list[int]:
         found = {
@@ -76,50 +283,27 @@ class Index:
         words = (word for word in plain_words(text, language) if word.lower() not in free_words(language))
         return [common_base(lemma_of(word, code), code) for word in words if not is_form_of(word, without, language)]
 
-    def _in_any_order(self, bases: list[str]) -> list[int]:
+    def _in_any_order(self, bases: Sequence[str]) -> list[int]:
         def has_them(name: str) -> bool:
             return sorted(bases) in map(sorted, (self._bases(name), expression_key(name, self.language.code).split()))
 
-        rows = self._with_all(bases, self._by_base).items()
+        rows = self._made_of(bases, self.words.by_base).items()
         return _likeliest_first({number: row for number, row in rows if any(has_them(row[name]) for name in SPELLINGS)})
-
-    @cached_property
-    def _words(self) -> tuple[pa.Array, np.ndarray]:
-        """Every word of every spelling, and its row."""
-        both = pc.binary_join_element_wise(*(self.ranking[name] for name in SPELLINGS), " ")
-        split = pc.split_pattern(both.combine_chunks(), " ")
-        return split.flatten(), pc.list_parent_indices(split).to_numpy()
-
-    def _vocabulary(self, keys_of: Callable[[str], Iterable[str]]) -> Vocabulary:
-        vocabulary = defaultdict(list)
-        for word in pc.unique(self._words[0]).to_pylist():
-            for key in keys_of(word):
-                vocabulary[key].append(word)
-        return dict(vocabulary)
-
-    @cached_property
-    def _by_spelling(self) -> Vocabulary:
-        return self._vocabulary(lambda word: spelling_key(word, self.language).split())
-
-    @cached_property
-    def _by_base(self) -> Vocabulary:
-        language = self.language
-        return self._vocabulary(lambda word: [common_base(part, language.code) for part in plain_words(word, language)])
-
-    def _containing(self, wanted: list[str]) -> np.ndarray:
-        """For each row, whether it has one of these words."""
-        words, rows = self._words
-        found = np.zeros(len(self.ranking), bool)
-        found[rows[pc.is_in(words, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False)]] = True
-        return found
-
-    def _with_all(self, words: list[str], vocabulary: Vocabulary) -> dict[int, Row]:
-        has_word = [self._containing(vocabulary.get(word, [])) for word in words]
-        return self._rows(np.all(has_word, axis=0)) if words else {}
 
     def _rows(self, is_wanted: np.ndarray) -> dict[int, Row]:
         numbers = np.flatnonzero(is_wanted)
-        return dict(zip(numbers.tolist(), self.ranking.take(numbers).to_pylist(), strict=True))
+        return dict(zip(numbers.tolist(), rows_at(self.ranking, numbers).to_pylist(), strict=True))
+
+
+def rows_at(table: pa.Table, numbers: Sequence[int] | np.ndarray) -> pa.Table:
+    """Like `take`, which would first copy each column that is in several chunks, whole."""
+    numbers, start, found = np.asarray(numbers, np.int64), 0, []
+    order = np.argsort(numbers, kind="stable")
+    for batch in table.to_batches():
+        first, last = np.searchsorted(numbers[order], [start, start + len(batch)])
+        found.append(batch.take(numbers[order[first:last]] - start))
+        start += len(batch)
+    return pa.Table.from_batches(found, table.schema).take(np.argsort(order))
 
 
 def _likeliest_first(rows: dict[int, Row]) -> list[int]:

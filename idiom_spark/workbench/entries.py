@@ -2,22 +2,12 @@
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.dataset as ds
 
-from idiom_spark.config.signals import DOUBTS, SCORES, SIGNALS
-from idiom_spark.errors import InputError
 from idiom_spark.store.published import Release
 from idiom_spark.workbench.reasons import notes, reasons
-from idiom_spark.workbench.rows import FLAG, KEY, REAL, TEXT, WHOLE, ordered, read, rows_of, with_column
+from idiom_spark.workbench.rows import FLAG, REAL, TEXT, WHOLE, ordered, rows_of, with_column
 from idiom_spark.workbench.words import word_translations
 
-NAMES = {"rank": WHOLE, "expression": TEXT, **KEY, "kind": TEXT, "frequency": WHOLE}
-RANKING = {
-    **NAMES,
-    "aligned": WHOLE,
-    "canonical_forms": TEXT,
-    **dict.fromkeys([*SCORES, *SIGNALS, *DOUBTS], REAL),
-}
 DETERMINERS = {
     "none": "no article",
     "definite": "definite article",
@@ -27,21 +17,14 @@ DETERMINERS = {
     "other": "other determiner",
 }
 FEATURES = ("plural", "modified", "passive")
-
-
-def read_ranking(
-    release: Release, columns: dict[str, pa.DataType] | None = None, where: ds.Expression | None = None
-) -> pa.Table:
-    if not (release.folder / "rankings").is_dir():
-        raise InputError(f"{release.folder} has no table `rankings`. Name the folder that `rank` wrote to.")
-    columns = columns or dict.fromkeys(release.manifest.get("legend", ()), REAL) | RANKING
-    ranking = read(release, "rankings", columns, where)
-    return with_column(ranking, "expression", pc.coalesce(ranking["expression"], ranking["lemmas"]))
+TRANSLATION = {"language": TEXT, "rank": WHOLE, "translation": TEXT, "count": WHOLE, "confidence": REAL, "sure": FLAG}
 
 
 def translations(release: Release, chosen: pa.Table) -> pa.Table:
-    rows = rows_of(release, "translations", chosen, language=TEXT, rank=WHOLE, translation=TEXT, count=WHOLE)
-    return ordered(rows, "id", "language", "rank")
+    rows = rows_of(release, "translations", chosen, **TRANSLATION)
+    # A release that does not say how sure it is has only the counts to go by.
+    sure = pc.coalesce(rows["sure"], pc.greater(rows["count"], 1), True)
+    return ordered(with_column(rows, "sure", sure), "id", "language", "rank")
 
 
 def examples(release: Release, chosen: pa.Table) -> pa.Table:

@@ -1,20 +1,16 @@
-"""The report: one HTML file that holds its style, its script and its data.
+"""The report: one HTML file that holds the page and the best part of the data, to read without a server.
 
 The data are CSV tables, deflated and in base64, so their text is never markup. The list is unpacked when the page
 opens, and the entries' parts only when one is read, a block of expressions at a time.
 """
 
 import base64
-import hashlib
 import html
-import json
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import numpy as np
@@ -22,111 +18,104 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from idiom_spark.config import Dictionary
-from idiom_spark.config.signals import SCORES, SIGNALS, Measure
 from idiom_spark.evaluation.gold import Gold
 from idiom_spark.store.published import Release
 from idiom_spark.store.writing import whole_file
+from idiom_spark.text.citations import contractions, plain_words
 from idiom_spark.text.display import printable
-from idiom_spark.workbench.entries import NAMES, PARTS, read_ranking
-from idiom_spark.workbench.reasons import KINDS, ranking_settings
-from idiom_spark.workbench.rows import REAL, ordered, with_column
+from idiom_spark.text.languages import Language
+from idiom_spark.text.lemmas import common_base, forms_of, lemma_of
+from idiom_spark.text.lookup import SPELLINGS, bare, helper_words, loose_words, slot_words
+from idiom_spark.workbench.catalogue import NAMES, Catalogue, Filters
+from idiom_spark.workbench.edits import ITEMS, STRUCK
+from idiom_spark.workbench.entries import PARTS
+from idiom_spark.workbench.listing import glosses
+from idiom_spark.workbench.reviews import ACCEPTED
+from idiom_spark.workbench.rows import REAL, TEXT, lists_by_id, ordered, with_column
+from idiom_spark.workbench.shell import about_of, page_top
 
+MAX_ENTRIES = 20_000
 BLOCK = 200  # expressions
-PLAIN_RANKS = 200
-GLOSSES = 3  # translations per language that the list shows and searches
-SCRIPTS = ("data.js", "elements.js", "state.js", "list.js", "entry.js", "plots.js", "main.js")
-MEASURES = SCORES | {"frequency": Measure(1, "occurrences in the corpus")} | SIGNALS
+PLAIN_ENTRIES = 500
+SCRIPTS = ("packed.js", "packed-search.js")
 
 
 def write_report(release: Release, path: Path, gold: Gold | None = None) -> None:
-    """Write the page for the best-ranked expressions; with `gold`, it has precision-recall curves."""
-    ranking = read_ranking(release)
-    limit = release.manifest["settings"].get("dictionary", {}).get("max_expressions", Dictionary().max_expressions)
-    chosen = ranking.take(pc.sort_indices(ranking, [("rank", "ascending"), ("pattern", "ascending")])[:limit])
+    """Write the page for the accepted and the best entries, as reviewed. With `gold` it has precision-recall curves."""
+    catalogue = Catalogue(release)
+    numbers = _best(catalogue)
+    chosen = catalogue.measured(numbers)
     curves = [_packed("curves", _curves(release, gold))] if gold else []
     parts, blocks = {}, []
     # Deflating takes as long as gathering, so one part is packed while the next is gathered.
     with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
-        for name, gather in PARTS.items():
-            parts[name] = gather(release, chosen)
-            blocks += [threads.submit(_packed, *block) for block in _blocks(name, parts[name], len(chosen))]
-        about = _about(release, ranking, chosen, parts) | {"gold": gold and gold.path.name}
+        for name in PARTS:
+            part = catalogue.part(name, numbers, chosen)
+            if name in ITEMS:
+                part = part.filter(pc.coalesce(pc.field("review"), "") != STRUCK).drop_columns("original")
+            parts[name] = part
+            blocks += [threads.submit(_packed, *block) for block in _blocks(name, part, len(chosen))]
+        about = _about(catalogue, chosen) | {"gold": gold and gold.path.name}
         opening = [_packed("list", _list(chosen, about, parts["translations"])), *curves]
-    entries = [block.result() for block in blocks]
-
-    script = "\n".join(['"use strict";', *map(_asset, SCRIPTS)])
-    top = Template(_asset("page.html")).substitute(
-        style=_asset("style.css"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        about=json.dumps(about, sort_keys=True).replace("<", "\\u003c"),
-        plain=_plain_lists(chosen),
-        opening=b"".join(opening).decode(),
-    )
+        forms = _packed("forms", _forms(chosen, catalogue.language))
+    top = page_top(about, SCRIPTS, _plain_list(chosen), b"".join(opening).decode())
     # The entries follow the script, so the list shows while the browser is still reading them.
     with whole_file(path, [gold.path] if gold else []) as draft, draft.open("wb") as file:
-        file.writelines([top.encode(), *entries, b"</body>\n</html>\n"])
+        file.writelines([top.encode(), forms, *(block.result() for block in blocks), b"</body>\n</html>\n"])
 
 
-def _about(release: Release, ranking: pa.Table, chosen: pa.Table, parts: dict[str, pa.Table]) -> dict[str, Any]:
-    settings = release.manifest["settings"]
-    configured = [alignment["language"] for alignment in settings.get("alignments", [])]
-    found = {code for name in ("translations", "words") for code in pc.unique(parts[name]["language"]).to_pylist()}
-    own_verbal = [
-        pattern["name"]
-        for pattern in settings.get("patterns", [])
-        if any(word.get("class") == "verb" for word in pattern["words"])
-    ]
-    shown = _counts(chosen["pattern"])
-    own = {name: Measure(**measure) for name, measure in release.manifest.get("legend", {}).items()}
-    return {
-        "language": release.language,
-        "languages": list(dict.fromkeys([*configured, *sorted(found)])),
-        "sentences": release.manifest.get("counts", {}).get("sentences"),
-        "patterns": [
-            {"name": name, "total": total, "shown": shown.get(name, 0), "verbal": name in ("NP-V", "PP-V", *own_verbal)}
-            for name, total in sorted(_counts(ranking["pattern"]).items())
-        ],
-        "measures": [
-            {"name": name, "direction": measure.direction, "comment": measure.comment}
-            for name, measure in (MEASURES | own).items()
-            if name in ("score", "frequency") or chosen[name].null_count < len(chosen)
-        ],
-        "rankedBy": ranking_settings(release).by,
-        "kinds": KINDS if chosen["kind"].null_count < len(chosen) else {},
-        "unit": release.manifest.get("unit", "occurrence"),
+def _best(catalogue: Catalogue) -> np.ndarray:
+    limit = catalogue.release.manifest["settings"].get("dictionary", {}).get("max_expressions") or MAX_ENTRIES
+    numbers = catalogue.select(Filters())
+    is_accepted = catalogue.passing(Filters(review=ACCEPTED))[numbers]
+    return numbers[np.sort(np.argsort(~is_accepted, kind="stable")[: min(limit, MAX_ENTRIES)])]
+
+
+def _about(catalogue: Catalogue, chosen: pa.Table) -> dict[str, Any]:
+    about, language = about_of(catalogue), catalogue.language
+    words = {"loose": loose_words(language), "helpers": helper_words(language), "slots": slot_words(language)}
+    words["closed"] = frozenset(language.closed_words)
+    return about | {
+        "measures": [each for each in about["measures"] if chosen[each["name"]].null_count < max(len(chosen), 1)],
+        "rejected": int(np.count_nonzero(catalogue.passing(Filters(review="rejected")))),
         "block": BLOCK,
-        "parts": {name: len(part) for name, part in parts.items()},
+        "packed": [*PARTS],
+        "words": {name: sorted(bare(word, language) for word in own) for name, own in words.items()},
+        "contractions": contractions(language),
     }
 
 
-def _plain_lists(chosen: pa.Table) -> str:
-    """Each pattern's best expressions as plain HTML, for mail programs and file previews, which run no scripts."""
-    top = chosen.filter(pc.field("rank") <= PLAIN_RANKS).select(["pattern", "rank", "expression"]).to_pandas()
-    return "".join(
-        f"<h2>{html.escape(pattern)}</h2><ol>"
-        + "".join(
-            f'<li dir="auto">{html.escape(printable(text))}</li>' for text in rows.sort_values("rank")["expression"]
-        )
-        + "</ol>"
-        for pattern, rows in top.groupby("pattern")
+def _plain_list(chosen: pa.Table) -> str:
+    """The best expressions as plain HTML, for mail programs and file previews, which run no scripts."""
+    items = (
+        f'<li dir="auto">{html.escape(printable(text))}</li>'
+        for text in chosen["expression"][:PLAIN_ENTRIES].to_pylist()
     )
-
-
-def _counts(values: pa.ChunkedArray) -> dict[str, int]:
-    return {row["values"]: row["counts"] for row in pc.value_counts(values).to_pylist()}
+    return f"<p>Searching and the entries need JavaScript. These are the best expressions.</p><ol>{''.join(items)}</ol>"
 
 
 def _list(chosen: pa.Table, about: dict[str, Any], translations: pa.Table) -> pa.Table:
-    names = dict.fromkeys([*NAMES, "canonical_forms", *(measure["name"] for measure in about["measures"])])
-    table = chosen.select(list(names))
+    names = [*NAMES, "review", "note", *(measure["name"] for measure in about["measures"])]
+    table = chosen.select(list(dict.fromkeys(names)))
     for language in about["languages"]:
-        best = translations.filter((pc.field("language") == language) & (pc.field("rank") <= GLOSSES))
-        starts = np.searchsorted(best["id"].to_numpy(), np.arange(len(chosen) + 1)).astype(np.int32)
-        glosses = pc.binary_join(pa.ListArray.from_arrays(starts, best["translation"].combine_chunks()), " · ")
-        table = with_column(table, f"gloss {language}", glosses)
-    return table
+        table = with_column(table, f"gloss {language}", pa.array(glosses(translations, language, len(chosen)), TEXT))
+    return with_column(table, "translated", pc.binary_join(lists_by_id(translations, "translation", len(chosen)), "\n"))
+
+
+def _forms(chosen: pa.Table, language: Language) -> pa.Table:
+    """Every `form` of the expressions' words with its `base`, so that the page can search without a lemmatiser."""
+    code = language.code
+    tokens = {token for name in SPELLINGS for text in chosen[name].to_pylist() for token in text.split()}
+    words = {word for token in tokens for word in plain_words(token, language)}
+    lemmas = {word: lemma_of(word, code) for word in words}
+    known = forms_of(frozenset([*words, *lemmas.values()]), code)
+    pairs = {
+        (bare(form, language), common_base(word, code))
+        for word, lemma in lemmas.items()
+        for form in (word, lemma, *known.get(word, ()), *known.get(lemma, ()))
+    }
+    rows = [{"form": form, "base": base} for form, base in sorted(pairs)]
+    return pa.Table.from_pylist(rows, pa.schema({"form": TEXT, "base": TEXT}))
 
 
 def _curves(release: Release, gold: Gold) -> pa.Table:
@@ -151,7 +140,3 @@ def _packed(name: str, table: pa.Table) -> bytes:
     pyarrow.csv.write_csv(table.cast(short), text)
     data = base64.b64encode(zlib.compress(text.getvalue(), level=1))
     return b'<script type="text/plain" id="table-%b">%b</script>\n' % (name.encode(), data)
-
-
-def _asset(name: str) -> str:
-    return (files("idiom_spark.workbench") / "assets" / name).read_text(encoding="utf-8")

@@ -1,5 +1,10 @@
-"""Why an expression scored as it did, in plain words."""
+"""Why an expression scored as it did, in plain words.
 
+A signal's contribution comes from its rank among other expressions, so it bears out a comparison and nothing more.
+Whatever is said outright is read from the expression's own raw value.
+"""
+
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,96 +13,139 @@ import pyarrow as pa
 
 from idiom_spark.config import Ranking
 from idiom_spark.store.published import Release
-from idiom_spark.workbench.rows import REAL, TEXT, WHOLE, ordered, rows_of
+from idiom_spark.workbench.legend import MEASURES
+from idiom_spark.workbench.rows import KEY, REAL, TEXT, WHOLE, Row, beside, columns_of, ordered, rows_of
 
 ORDINARY_Z = 0.25
 NOTABLE_DOUBT = 0.3
 FEW_OCCURRENCES = 20
+TERM = pa.schema({"id": WHOLE, "score": TEXT, "signal": TEXT, "value": REAL, "contribution": REAL, "reading": TEXT})
 
-KINDS = {"idiom": "idiom", "svc": "support-verb construction", "other": "other"}
-
-_ASSOCIATED = ("its words attract each other", "its words attract each other little")
-_SURE = ("its words meet far too often for chance", "the evidence that its words belong together is weak")
-_SCATTERED = ("its words are translated in many different ways", "its words are always translated alike")
-PLAIN_READING = ("more like an idiom than most", "less like an idiom than most")
-# What a signal says when its standard score is high, and when it is low.
-READINGS = {
-    **dict.fromkeys(("log_likelihood", "chi_squared", "t_score"), _SURE),
-    **dict.fromkeys(("pmi", "dice", "log_dice", "salience", "initial_rank"), _ASSOCIATED),
-    "head_dependence": ("the rest of it occurs with few other heads", "the rest of it occurs with many other heads"),
-    **dict.fromkeys(("entropy", "entropy_no_link_one", "entropy_no_link_many", "entropy_corrected"), _SCATTERED),
-    "pda": ("its words seldom get their commonest translations", "its words mostly get their commonest translations"),
-    "surprisal": ("its words are translated unlike anywhere else", "its words are translated as they are elsewhere"),
-    "noun_surprisal": ("its noun is translated unlike anywhere else", "its noun is translated as it is elsewhere"),
-    "unlinked_share": ("its words often have no counterpart", "its words usually have a counterpart"),
-    "one_word_share": ("it is often translated by one word", "it is seldom translated by one word"),
-    "string_similarity": ("its translation looks unlike its parts'", "its translation looks like its parts'"),
-    "literal_share": ("it is seldom translated word for word", "it is often translated word for word"),
-    "syntactic_fixedness": ("it prefers an unusual syntactic form", "it takes the usual syntactic forms"),
-    "variant_entropy": ("it keeps to one syntactic form", "it varies its syntactic form"),
-    "modifiability": ("its noun is seldom modified", "its noun is freely modified"),
-    "definite_share": ("its noun tends to have the definite article", "its noun seldom has the definite article"),
-    "head_partners": ("its head takes few partners", "its head takes many partners, as a support verb does"),
-    "deverbal_noun": ("its noun is not related to a verb", "its noun is related to a verb"),
-    "head_idiomaticity": ("its verb forms other idiomatic expressions", "its verb's other uses are literal"),
-    "lexical_fixedness": ("similar words cannot replace its own", "similar words can replace its own"),
-    "compositionality": ("it is used in other contexts than its words", "it is used in the same contexts as its words"),
-    "neighbour_overlap": ("it has other neighbours than its words", "it has the same neighbours as its words"),
+FACTS = {
+    "literal_share": "{:.0%} of its content words are translated as they usually are",
+    "unlinked_share": "{:.0%} of its words have no counterpart in the translation",
+    "one_word_share": "{:.0%} of its uses are translated by one word",
+    "pda": "{:.0%} of its words' links go to their commonest translations",
+    "definite_share": "{:.0%} of its uses have a definite article",
+    "head_partners": "its head word is seen with {:,.0f} different partners",
+    "repetition": "{:.0%} of its sentences begin alike",
+    "borrowed_share": "{:.0%} of its uses are part of a more frequent expression",
+    "frequency": "it occurs {:,.0f} times",
 }
-
-
-def ranking_settings(release: Release) -> Ranking:
-    return Ranking(**release.manifest["settings"].get("ranking", {}))
+YES_OR_NO = {"deverbal_noun": ("its noun is related to no verb of the corpus", "its noun is related to a verb")}
+_ATTRACT = ("its words attract each other {}", "more", "less")
+_EVIDENCE = ("the evidence that its words belong together is {}", "stronger", "weaker")
+_SCATTER = ("its words' translations vary {}", "more", "less")
+# A comparison, and its word where the signal's standard score is high and where it is low.
+COMPARISONS = {
+    **dict.fromkeys(("log_likelihood", "chi_squared", "t_score"), _EVIDENCE),
+    **dict.fromkeys(("pmi", "dice", "log_dice", "salience", "initial_rank"), _ATTRACT),
+    **dict.fromkeys(("entropy", "entropy_no_link_one", "entropy_no_link_many", "entropy_corrected"), _SCATTER),
+    "head_dependence": ("the rest of it is tied to its head word {} closely", "more", "less"),
+    "surprisal": ("its words' translations differ {} from those elsewhere", "more", "less"),
+    "noun_surprisal": ("its noun's translations differ {} from those elsewhere", "more", "less"),
+    "string_similarity": ("its translation looks {} like those of its words", "less", "more"),
+    "syntactic_fixedness": ("its syntax departs {} from its pattern's", "more", "less"),
+    "variant_entropy": ("its form varies {}", "less", "more"),
+    "modifiability": ("its noun is modified {} freely", "less", "more"),
+    "head_idiomaticity": ("its verb's other expressions are translated {} literally", "less", "more"),
+    "lexical_fixedness": ("its words are {} to replace by similar ones", "harder", "easier"),
+    "compositionality": ("its contexts are {} like those of its words", "less", "more"),
+    "neighbour_overlap": ("it shares {} neighbours with its words", "fewer", "more"),
+}
 
 
 def reasons(release: Release, chosen: pa.Table) -> pa.Table:
     """The terms of each sum, largest first: the contributions to a `score` add up to it."""
-    settings = ranking_settings(release)
-    weights = {"score": settings.weights, "figurativeness": settings.figurative_weights}
-    signals = rows_of(
-        release, "signals", chosen, **dict.fromkeys([*settings.weights, *weights["figurativeness"]], REAL)
-    )
-    terms = []
-    for score, weighted in weights.items():
-        for signal, weight in weighted.items():
-            z, value = signals[signal].fill_null(0.0).to_numpy(), chosen[signal].take(signals["id"])
-            cases = [value.is_null().to_numpy(), z >= ORDINARY_Z, z <= -ORDINARY_Z]
-            readings = pa.array(["not measured", *READINGS.get(signal, PLAIN_READING), "about average"])
-            term = {
-                "id": signals["id"],
-                "score": pa.repeat(score, len(z)),
-                "signal": pa.repeat(signal, len(z)),
-                "value": value,
-                "contribution": weight * z,
-                "reading": readings.take(np.select(cases, [0, 1, 2], 3)),
-            }
-            terms.append(pa.table(term))
-    return ordered(pa.concat_tables(terms), "id", "-score", "-contribution", "signal")
+    settings = _settings(release)
+    cues = [name for name in columns_of(release, "idiom_signals") if name not in KEY]
+    sums = {
+        "idiom_score": ("idiom_signals", dict.fromkeys(cues, 1.0)),
+        "score": ("signals", settings.get("weights", {})),
+        "figurativeness": ("signals", {} if cues else settings.get("figurative_weights", {})),
+    }
+    terms = [TERM.empty_table()]
+    for score, (table, weights) in sums.items():
+        if not weights:
+            continue
+        rows = rows_of(release, table, chosen, **dict.fromkeys(weights, REAL))
+        for signal, weight in weights.items():
+            term = rows[signal].fill_null(0.0).to_numpy()
+            is_measured = signal in chosen.column_names
+            values = chosen[signal].take(rows["id"]).cast(REAL) if is_measured else pa.nulls(len(rows), REAL)
+            ranks = term.tolist() if table == "signals" else [None] * len(rows)
+            readings = [
+                _reading(signal, value, z) if is_measured else _meaning(signal)
+                for value, z in zip(values.to_pylist(), ranks, strict=True)
+            ]
+            names = pa.repeat(score, len(rows)), pa.repeat(signal, len(rows))
+            columns = [rows["id"].cast(WHOLE), *names, values, weight * term, pa.array(readings, TEXT)]
+            terms.append(pa.table(columns, schema=TERM))
+    found = pa.concat_tables(terms)
+    place = np.array([[*sums].index(score) for score in found["score"].to_pylist()], np.int8)
+    return ordered(found.append_column("sum", [place]), "id", "sum", "-contribution", "signal").drop_columns("sum")
+
+
+def _reading(signal: str, value: float | None, z: float | None) -> str:
+    if value is None or math.isnan(value):
+        return f"not measured: {_meaning(signal)}"
+    if signal in FACTS:
+        return FACTS[signal].format(value).replace(" 1 different partners", " one partner")
+    if signal in YES_OR_NO:
+        return YES_OR_NO[signal][value > 0]
+    if z is None or signal not in COMPARISONS:
+        return _meaning(signal)
+    if abs(z) < ORDINARY_Z:
+        return f"counts as about average: {_meaning(signal)}"
+    sentence, high, low = COMPARISONS[signal]
+    return f"{sentence.format(high if z > 0 else low)} than in most of its pattern"
+
+
+def _meaning(signal: str) -> str:
+    return MEASURES[signal].comment if signal in MEASURES else signal.replace("_", " ")
+
+
+def _settings(release: Release) -> dict[str, Any]:
+    return Ranking().model_dump() | release.manifest["settings"].get("ranking", {})
 
 
 def notes(release: Release, chosen: pa.Table) -> pa.Table:
     """Sentences on how each expression got its kind, and on what held its score back."""
     if "legend" in release.manifest:  # the job's ranking has no kinds, and explains itself
-        return ordered(rows_of(release, "rankings", chosen, note=TEXT), "id")
-    settings = ranking_settings(release)
-    rows = chosen.select(["kind", "score", "frequency", "repetition", "borrowed_share"]).to_pylist()
-    found = [{"id": number, "note": note} for number, row in enumerate(rows) for note in _notes(row, settings)]
+        own = beside(release, "rankings", chosen, note=TEXT)["note"].to_pylist()
+        found = [{"id": number, "note": note} for number, note in enumerate(own) if note]
+    else:
+        settings = None if columns_of(release, "idiom_signals") else _settings(release)
+        names = ["ranked_kind", "score", "figurativeness", "idiom_score", "frequency", "repetition", "borrowed_share"]
+        rows = enumerate(chosen.select([name for name in names if name in chosen.column_names]).to_pylist())
+        found = [
+            {"id": number, "note": note}
+            for number, row in rows
+            if row["score"] is not None
+            for note in (*(_thresholds(row, settings) if settings else ()), *_doubts(row))
+        ]
     return pa.Table.from_pylist(found, pa.schema({"id": WHOLE, "note": TEXT}))
 
 
-def _notes(row: dict[str, Any], settings: Ranking) -> Iterator[str]:
-    scores, figurative = f"its score reaches {settings.min_score:g}", f"{settings.min_figurativeness:g}"
-    if row["kind"] == "idiom":
+def _thresholds(row: Row, settings: dict[str, Any]) -> Iterator[str]:
+    """For a release whose kinds follow from `score` and `figurativeness`."""
+    scores, figurative = f"its score reaches {settings['min_score']:g}", f"{settings['min_figurativeness']:g}"
+    if row["ranked_kind"] == "idiom":
         yield f"Counted as an idiom: {scores} and its figurativeness reaches {figurative}."
-    elif row["kind"] == "svc":
+    elif row["ranked_kind"] == "svc":
         yield f"Counted as a support-verb construction: {scores}, but its figurativeness is below {figurative}."
-    elif (row["score"] or 0) >= settings.min_score:
+    elif row["score"] >= settings["min_score"]:
         yield f"Not counted as an idiom: {scores}, but its figurativeness is below {figurative}."
     else:
-        yield f"Not counted as idiomatic: its score is below {settings.min_score:g}."
-    if (share := row["repetition"] or 0) >= NOTABLE_DOUBT:
+        yield f"Not counted as idiomatic: its score is below {settings['min_score']:g}."
+    if row["idiom_score"] is not None:
+        yield "Its idiom score is its figurativeness plus a third of its score."
+
+
+def _doubts(row: Row) -> Iterator[str]:
+    if (share := row.get("repetition") or 0) >= NOTABLE_DOUBT:
         yield f"Its good signs count less: {share:.0%} of its sentences begin alike, as boilerplate does."
-    if (share := row["borrowed_share"] or 0) >= NOTABLE_DOUBT:
+    if (share := row.get("borrowed_share") or 0) >= NOTABLE_DOUBT:
         yield f"Its good signs count less: {share:.0%} of its occurrences are part of a more frequent expression."
     if row["frequency"] < FEW_OCCURRENCES:
         yield "It is rare in this corpus, so most signs are drawn towards the average."

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -11,9 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from idiom_spark.text.display import printable
-from idiom_spark.workbench.reasons import KINDS
-
-Row = dict[str, Any]
+from idiom_spark.workbench.marks import pieces, source_of
+from idiom_spark.workbench.notebook import facts, translation_lines
+from idiom_spark.workbench.rows import Row
 
 SHOWN_VARIANTS = 5
 
@@ -21,14 +20,10 @@ SHOWN_VARIANTS = 5
 def print_entry(entry: Row) -> None:
     """Print what `Entry.to_dict` returns."""
     console = Console(highlight=False)
-    kind = f"{KINDS[entry['kind']]} · " if entry["kind"] in KINDS else ""
-    facts = (
-        f"{entry['pattern']}, rank {entry['rank']:,} · {kind}"
-        f"frequency {entry['frequency']:,} · score {entry['score']:.2f}"
-    )
-    console.print(_text(entry["expression"], "bold"), _text(facts, "dim"), sep="\n")
+    console.print(_text(entry["expression"], "bold"), _text(facts(entry), "dim"), sep="\n")
     sections = {
-        "Translations": _translations(entry["translations"]),
+        "Note": ([_text(line)] for line in (entry["note"] or "").splitlines()),
+        "Translations": ([_text(code, "dim"), _text(line)] for code, line in translation_lines(entry).items()),
         "Examples": _examples(entry["examples"], brackets=console.color_system is None),
         "Variants": _variants(entry["variants"]),
         "Word by word": _words(entry["words"]),
@@ -53,28 +48,20 @@ def _grid(rows: list[list[Text]]) -> RenderableType:
     return Padding(grid, (0, 0, 0, 2), expand=False)
 
 
-def _translations(rows: list[Row]) -> Iterator[list[Text]]:
-    for language, own in groupby(rows, itemgetter("language")):
-        yield [_text(language, "dim"), _text(", ".join(f"{row['translation']} ({row['count']:,})" for row in own))]
-
-
 def _examples(rows: list[Row], brackets: bool) -> Iterator[list[Text]]:
     for row in rows:
-        places = [(row["file"], row["line"]), (row["target_file"], row["target_line"])]
         yield [_text(row["language"], "dim"), _marked(row["source"], row["source_marks"], brackets)]
         if row["target"]:
             yield [Text(), _marked(row["target"], row["target_marks"], brackets)]
-        yield [Text(), _text(" · ".join(f"{file}, line {line}" for file, line in places if file), "dim")]
+        yield [Text(), _text(" · ".join(filter(None, [source_of(row), source_of(row, "target_")])), "dim")]
 
 
 def _marked(sentence: str, marks: str | None, brackets: bool) -> Text:
-    sentence, text, done = printable(sentence), Text(), 0
-    for mark in (marks or "").split():
-        start, end = map(int, mark.split("-"))
-        text.append(sentence[done:start])
-        text.append(f"[{sentence[start:end]}]" if brackets else sentence[start:end], "bold underline")
-        done = end
-    return text.append(sentence[done:])
+    form = "[{}]" if brackets else "{}"
+    styled = (
+        (form.format(text), "bold underline") if is_marked else text for text, is_marked in pieces(sentence, marks)
+    )
+    return Text.assemble(*styled)
 
 
 def _variants(rows: list[Row]) -> Iterator[list[Text]]:
@@ -98,8 +85,8 @@ def _words(rows: list[Row]) -> Iterator[list[Text]]:
 
 def _reasons(entry: Row) -> Iterator[list[Text]]:
     for score, terms in groupby(entry["reasons"], itemgetter("score")):
-        yield [Text(f"{entry[score]:5.2f}", "bold"), Text(f"{score}, the sum of:", "bold")]
-        for term in terms:
+        yield [Text(f"{entry[score]:5.2f}", "bold"), Text(f"{score.replace('_', ' ')}, the sum of:", "bold")]
+        for term in (term for term in terms if term["contribution"]):
             reading = Text.assemble(printable(term["reading"]), (f" ({term['signal']})", "dim"))
             yield [Text(f"{term['contribution']:+5.2f}"), reading]
     for note in entry["notes"]:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.dataset as ds
 
 from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.store.published import Release
-from idiom_spark.workbench.rows import TEXT, WHOLE, joined, read_in_pieces, rows_of
+from idiom_spark.workbench.rows import TEXT, WHOLE, joined, places_in_runs, read, rows_of
 
 SHOWN = 5
+LEMMAS_AT_ONCE = 2_000
 WORD = ("language", "lemma", "word_class")
 LINK = {**dict.fromkeys(WORD, TEXT), "translation": TEXT, "count": WHOLE}
 
@@ -49,7 +49,7 @@ def word_translations(release: Release, chosen: pa.Table) -> pa.Table:
     # Each slot becomes two owners, so that one sort puts its two lists side by side.
     sides = inside._replace(owner=inside.owner * 2), elsewhere._replace(owner=elsewhere.owner * 2 + 1)
     both = _commonest_first(Links(*map(np.concatenate, zip(*sides, strict=True))))
-    shown = both.keep(_places(np.bincount(both.owner)) < SHOWN)
+    shown = both.keep(places_in_runs(np.bincount(both.owner)) < SHOWN)
     totals = np.column_stack([inside.totals(len(slots)), elsewhere_totals]).ravel()
     return pa.table(
         {
@@ -68,7 +68,8 @@ def _leading_links(
     """Each word's first `depth` translations, and the sum of all. The lexicon may be too large to hold."""
     schema = pa.schema({"word": WHOLE, "translation": TEXT, "count": WHOLE})
     kept, totals = [schema.empty_table()], np.zeros(len(words), np.int64)
-    for rows in read_in_pieces(release, "link_lexicon", LINK | {"rank": WHOLE}, ds.field("lemma").isin(lemmas)):
+    for start in range(0, len(lemmas), LEMMAS_AT_ONCE):
+        rows = read(release, "link_lexicon", LINK | {"rank": WHOLE}, lemma=lemmas[start : start + LEMMAS_AT_ONCE])
         word = pc.index_in(joined(rows, *WORD), words).cast(WHOLE)
         rows = rows.append_column("word", word).filter(pc.is_valid(word))
         word = rows["word"].to_numpy()
@@ -94,7 +95,7 @@ def _elsewhere(everywhere: Links, counted: Links, word: np.ndarray, targets: int
     # Each translation inside the expression can push at most one out of the lead.
     depth = np.minimum(sizes[word], SHOWN + np.bincount(counted.owner, minlength=len(word)))
     slot = np.repeat(np.arange(len(word)), depth)
-    leading = everywhere.keep((sizes.cumsum() - sizes)[word][slot] + _places(depth))
+    leading = everywhere.keep((sizes.cumsum() - sizes)[word][slot] + places_in_runs(depth))
     own_row = pc.index_in(slot * targets + leading.translation, pa.array(counted.owner * targets + counted.translation))
     rest = leading.times - pa.array(counted.times).take(own_row).fill_null(0).to_numpy()
     return Links(slot, leading.translation, rest).keep(rest > 0)
@@ -117,8 +118,3 @@ def _numbered(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]
     encoded = pc.dictionary_encode(whole, null_encoding="encode")
     order = pc.sort_indices(encoded.dictionary).to_numpy()
     return encoded.dictionary.take(order), np.argsort(order)[encoded.indices.to_numpy()]
-
-
-def _places(sizes: np.ndarray) -> np.ndarray:
-    """0, 1, 2, … within each of several runs of these sizes."""
-    return np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)

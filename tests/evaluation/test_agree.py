@@ -107,10 +107,10 @@ def test_the_round_from_export_to_evaluate(tmp_path, capsys):
     publish(tmp_path)
     assert main(["export", ".", "--to", "first.xlsx"]) == main(["export", ".", "--to", "second.csv"]) == 0
     book = openpyxl.load_workbook("first.xlsx")
-    for cell, label in zip(book.active["B"][1:], "oiiosoi", strict=True):
+    for cell, label in zip(book.active["B"][1:], "ioosoii", strict=True):
         cell.value = label
     book.save("first.xlsx")
-    second = pd.read_csv("second.csv").assign(label=list("OIIOSOS"))
+    second = pd.read_csv("second.csv").assign(label=list("IOOSOSI"))
     second.drop(columns="lemmas")[::-1].to_csv("second.csv", sep=";", index=False, lineterminator="\r\n")
 
     assert main(["agree", "second.csv", "first.xlsx", "--to", "gold.tsv", "--tie-breaker", "first.xlsx"]) == 0

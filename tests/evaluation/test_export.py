@@ -3,10 +3,6 @@ import pandas as pd
 import pytest
 
 from idiom_spark.cli import main
-from idiom_spark.evaluation.selection import Selection
-from idiom_spark.store.published import open_release
-from idiom_spark.workbench import sheets
-from idiom_spark.workbench.sheets import labelling_sheet
 from tests.evaluation.releases import RANKINGS, publish
 
 HERZ = {"pattern": "PP-V", "lemmas": "an Herz legen"}
@@ -16,27 +12,43 @@ EXAMPLES = pd.DataFrame(
 )
 FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1+1", "#N/A", "bell\x07"]
 
+IN_ORDER = RANKINGS.assign(expression=FORMULAS, pattern="PP-V", score=range(7, 0, -1))
+
+
+def exported(out, *options):
+    assert main(["export", str(out), "--to", str(out / "sheet.tsv"), "--force", *options]) == 0
+    return pd.read_csv(out / "sheet.tsv", sep="\t", dtype=str, keep_default_na=False)
+
+
+def test_the_sheet_is_one_list_by_idiom_score(tmp_path, monkeypatch, capsys):
+    publish(tmp_path, RANKINGS.assign(idiom_score=[3, 0, 1, 0, 2, 0, 4]))
+    best = ["Weiche stellen", "an Herz legen", "in Frage stellen", "zu Schluss kommen"]
+    assert exported(tmp_path, "--limit", "4")["lemmas"].tolist() == best
+    assert exported(tmp_path, "--top", "1")["lemmas"].tolist() == best[:2]
+    assert exported(tmp_path, "--kind", "svc,name")["lemmas"].tolist() == best[3:]
+    monkeypatch.setattr("idiom_spark.cli.export.MAX_ROWS", 3)
+    assert exported(tmp_path)["lemmas"].tolist() == best[:3]
+    assert "the best 3 of 7" in capsys.readouterr().out
+
 
 def test_the_sheet_has_first_translations_and_an_example(tmp_path):
-    release = open_release(publish(tmp_path, translations=TRANSLATIONS, examples=EXAMPLES))
-    sheet = labelling_sheet(release, top=1).fillna("")
+    sheet = exported(publish(tmp_path, translations=TRANSLATIONS, examples=EXAMPLES), "--top", "1")
     assert sheet[["expression", "label", "translations_en", "example", "example_translation"]].to_numpy().tolist() == [
-        ["Brot kaufen", "", "", "", ""],
         ["ans Herz legen", "", "recommend / urge", "Eins.", "1."],
+        ["Brot kaufen", "", "", "", ""],
     ]
-    assert labelling_sheet(release, Selection(["NP-V"]))["lemmas"].tolist() == ["Brot kaufen", "Weiche stellen"]
+    assert exported(tmp_path, "--pattern", "NP-V")["lemmas"].tolist() == ["Brot kaufen", "Weiche stellen"]
 
 
 def test_a_blind_sheet_does_not_give_the_ranking_away(tmp_path):
-    release = open_release(publish(tmp_path))
-    blind, ranked = labelling_sheet(release, blind=True), labelling_sheet(release)
+    blind, ranked = exported(publish(tmp_path), "--blind"), exported(tmp_path)
     assert list(blind.columns) == ["expression", "label", "pattern", "frequency", "note", "lemmas"]
     assert list(blind["lemmas"]) != list(ranked["lemmas"])
     assert sorted(blind["lemmas"]) == sorted(ranked["lemmas"])
 
 
 def test_no_cell_of_a_workbook_is_a_formula(tmp_path):
-    publish(tmp_path, RANKINGS.assign(expression=FORMULAS, pattern="PP-V", rank=range(7)))
+    publish(tmp_path, IN_ORDER)
     assert main(["export", str(tmp_path), "--to", str(tmp_path / "sheet.xlsx")]) == 0
     sheet = openpyxl.load_workbook(tmp_path / "sheet.xlsx").active
     assert [cell.value for cell in sheet["A"][1:]] == ["=1+1", "+1", "-2+3", "@SUM(A1)", "=1+1", "#N/A", "bell"]
@@ -46,7 +58,7 @@ def test_no_cell_of_a_workbook_is_a_formula(tmp_path):
 
 @pytest.mark.parametrize(("suffix", "separator"), [("csv", ","), ("tsv", "\t")])
 def test_no_cell_of_a_text_sheet_is_a_formula(tmp_path, suffix, separator):
-    publish(tmp_path, RANKINGS.assign(expression=FORMULAS, pattern="PP-V", rank=range(7)))
+    publish(tmp_path, IN_ORDER)
     assert main(["export", str(tmp_path), "--to", str(tmp_path / f"sheet.{suffix}"), "--top", "5"]) == 0
     written = pd.read_csv(tmp_path / f"sheet.{suffix}", sep=separator)["expression"]
     assert written.tolist() == ["'=1+1", "'+1", "'-2+3", "'@SUM(A1)", "'=1+1"]
@@ -64,10 +76,14 @@ def test_a_sheet_is_replaced_only_by_force(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("name", "options", "message"),
-    [("a.ods", [], "End it in .xlsx"), ("a.csv", ["--min-frequency=99"], "no candidate"), ("a.csv", [], "--top")],
+    [
+        ("a.ods", [], "End it in .xlsx"),
+        ("a.csv", ["--min-frequency=99"], "no candidate"),
+        ("a.tbx", ["--blind"], "for sheets"),
+        ("a.lift", ["--accepted"], "Review some"),
+    ],
 )
-def test_a_refused_export_writes_nothing(tmp_path, capsys, monkeypatch, name, options, message):
-    monkeypatch.setattr(sheets, "MAX_ROWS", 3)
+def test_a_refused_export_writes_nothing(tmp_path, capsys, name, options, message):
     assert main(["export", str(publish(tmp_path)), "--to", str(tmp_path / name), *options]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / name).exists()

@@ -4,6 +4,10 @@ import json
 
 import pandas as pd
 
+from idiom_spark.store.published import open_release
+from idiom_spark.workbench.catalogue import Catalogue
+from idiom_spark.workbench.reviews import Edit
+
 HERZ = {"pattern": "PP-V", "lemmas": "an Herz liegen"}
 MARKUP = '</script><b id="injected">"x", &amp;\n$script'
 RANKINGS = pd.DataFrame(
@@ -40,10 +44,11 @@ TABLES = {
         pda=(RANKINGS.score + 0.25) * 2, log_likelihood=-0.5, noun_surprisal=RANKINGS.figurativeness
     ),
     "translations": of_herz(
-        "language rank translation count",
-        ("en", 2, "care about", 4),
-        ("en", 1, "be close to one's heart", 9),
-        ("ar", 1, "يهم", 3),
+        "language rank translation count sure",
+        ("en", 2, "care about", 4, True),
+        ("en", 1, "be close to one's heart", 9, True),
+        ("en", 3, "lie at heart", 2, False),
+        ("ar", 1, "يهم", 3, True),
     ),
     "examples": of_herz(
         "language rank translation source source_marks target target_marks file line target_file target_line",
@@ -52,6 +57,25 @@ TABLES = {
             *("de.conllu", 41, "text.en", 7),
         ),
         ("ar", 1, "يهم", "Es liegt uns am Herzen.", "3-8 13-22", "EU يهمنا.", "3-8", "de.conllu", 60, "text.ar", 2),
+    ),
+    "occurrences": of_herz(
+        "language translation sentence pair marks translation_marks",
+        *[("en", "care about", 10 + n, 110 + n, "3-8 13-15 16-22", "2-6 7-12") for n in range(24)],
+        ("en", None, 5, 105, "7-9 10-16 17-22", None),
+        ("ar", "يهم", 5, 205, "7-9 10-16 17-22", "0-3"),
+        (None, None, 6, None, "0-2 3-9 10-15", None),
+    ).astype({"pair": "Int64"}),
+    "sentences": pd.DataFrame(
+        [
+            (5, "de", "de.conllu", 50, "Was da am Herzen liegt."),
+            (6, "de", "de.conllu", 55, "Am Herzen liegt uns nichts."),
+            (7, "de", "de.conllu", 57, "Er gab den Löffel ab."),
+            *[(10 + n, "de", "de.conllu", 100 + n, f"Es liegt mir am Herzen ({n}).") for n in range(24)],
+            (105, "en", "text.en", 5, "What matters."),
+            *[(110 + n, "en", "text.en", 10 + n, f"I care about it ({n}).") for n in range(24)],
+            (205, "ar", "text.ar", 5, "يهم"),
+        ],
+        columns=["id", "language", "file", "line", "text"],
     ),
     "variants": of_herz(
         "determiner plural modified passive count share usual_share canonical form",
@@ -87,17 +111,48 @@ def manifest(language="de", **settings):
 
 
 def publish(out, tables=TABLES, **settings):
-    folder = out / "rank" / "latest"
+    """A further release in `out`, which becomes its latest."""
+    number = len(list(out.glob("rank/releases/*"))) + 1
+    folder = out / "rank" / "releases" / f"202001{number:02}T000000.000000Z-00000000"
     for name, table in tables.items():
         (folder / name).mkdir(parents=True)
         table.to_parquet(folder / name / "part-0.parquet", index=False)
-    (folder / "_manifest.json").write_text(json.dumps(manifest(**settings)))
+    (folder / "_manifest.json").write_text(json.dumps(manifest(**settings) | {"created": f"2020-01-{number:02}"}))
+    (out / "rank" / "latest").unlink(missing_ok=True)
+    (out / "rank" / "latest").symlink_to(folder)
     return out
 
 
 ODD = "\x00\x07\x0b\x0c\r\x1b\x1f\x7f\x85\x9b\u2028\u202e\ufdd0\ufffe\uffff\U0001ffff"
 
 
+def review(out, lemmas, pattern="PP-V", **values):
+    """Save these fields, as the workbench does. Gives the action's number."""
+    catalogue = Catalogue(open_release(out))
+    number = catalogue.number_of(pattern, lemmas)
+    return catalogue.save({number: Edit(catalogue.review_of(number), values, catalogue.fields(number))}, "test")
+
+
 def with_odd_word():
     """The tables, with control characters and non-characters inside every `Herz`."""
     return {name: table.replace("Herz", f"Her{ODD}z", regex=True) for name, table in TABLES.items()}
+
+
+# What is typed, how its first hit matches, and the first hits. Python, the workbench and the report must agree on them.
+SEARCHES = [
+    ("liegt mir am Herzen", "exact", ["am Herzen liegen"]),
+    ("jdm. am Herzen liegen", "exact", ["am Herzen liegen"]),
+    ("hat uns am herzen gelegen", "exact", ["am Herzen liegen"]),
+    ("nimmt seinen Platz ein", "exact", ["Platz einnehmen"]),
+    ("kommen zum schluß", "exact", ["zum Schluss kommen"]),
+    ("in Massen trinken", "exact", ["in Massen trinken", "in Maßen trinken"]),
+    ("in Maßen trinken", "exact", ["in Maßen trinken", "in Massen trinken"]),
+    ("Fäden", "words", ["der rote Faden", "Rotfaden"]),
+    ("trank", "words", ["in Maßen trinken", "in Massen trinken"]),
+    ("Weichen stel", "beginning", ["die Weichen stellen"]),
+    ("CARE about", "translation", ["am Herzen liegen"]),
+    ("يهم", "translation", ["am Herzen liegen"]),
+    ("close heart", "in translation", ["am Herzen liegen"]),
+    ("am Herzn leigen", "near", ["am Herzen liegen"]),
+    ("Wiechen", "near", ["die Weichen stellen"]),
+]

@@ -10,7 +10,7 @@ import pytest
 from idiom_spark.cli import main
 from idiom_spark.store.published import Release, open_release
 from idiom_spark.workbench.page import write_report
-from tests.workbench.sample import ODD, TABLES, manifest, publish, with_odd_word
+from tests.workbench.sample import ODD, TABLES, manifest, publish, review, with_odd_word
 
 
 def page_of(out):
@@ -33,18 +33,26 @@ def test_the_same_tables_give_the_same_bytes_in_any_order(tmp_path):
 
 
 def test_a_release_can_be_reported_before_its_manifest_is_written(tmp_path):
-    expected, folder = page_of(publish(tmp_path)), tmp_path / "rank" / "latest"
+    expected, folder = page_of(publish(tmp_path)), (tmp_path / "rank" / "latest").resolve()
     (folder / "_manifest.json").unlink()
     write_report(Release(folder, manifest()), folder / "report.html")
     assert (folder / "report.html").read_text(encoding="utf-8") == expected
 
 
-def test_the_best_ranked_are_kept_by_rank_then_pattern(tmp_path):
-    page = page_of(publish(tmp_path, dictionary={"max_expressions": 5}))
+def test_the_best_of_all_patterns_are_kept_and_the_accepted_but_not_the_rejected(tmp_path):
+    publish(tmp_path, dictionary={"max_expressions": 4})
+    review(tmp_path, "rot Faden", "A-N", status="rejected")
+    review(tmp_path, "in Maß trinken", status="accepted", expression="maßvoll trinken")
+    page = page_of(tmp_path)
     listed = table_in(page, "list")
-    assert listed["pattern"].tolist() == ["A-N", "N-N", "NP-V", "PP-V", "NP-V"]
-    assert listed["gloss en"].dropna().to_dict() == {3: "be close to one's heart · care about"}
-    assert about_in(page)["patterns"][-1] == {"name": "PP-V", "shown": 1, "total": 4, "verbal": True}
+    assert listed["expression"].tolist() == [
+        "die Weichen stellen",
+        "am Herzen liegen",
+        "zum Schluss kommen",
+        "maßvoll trinken",
+    ]
+    assert listed["gloss en"].dropna().to_dict() == {1: "be close to one's heart · care about"}
+    assert about_in(page)["patterns"][-1] == {"name": "PP-V", "meaning": "verb and prepositional phrase", "total": 4}
 
 
 @pytest.mark.parametrize(

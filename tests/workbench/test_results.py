@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from idiom_spark.cli import main
+from idiom_spark.errors import InputError
 from idiom_spark.results import NotFoundError, open_results
 from tests.workbench.sample import HERZ, ODD, RANKINGS, TABLES, links, publish, with_odd_word
 
@@ -28,6 +29,9 @@ def results(out):
         ("an Herz liegen", "an Herz liegen"),
         ("liegt am herzen", "an Herz liegen"),
         ("  LAG an dem Herzen! ", "an Herz liegen"),
+        ("liegt mir am Herzen", "an Herz liegen"),
+        ("hat am Herzen gelegen", "an Herz liegen"),
+        ("jdm. nicht am Herzen liegen", "an Herz liegen"),
         ("Weichen gestellt", "Weiche stellen"),
         ("zum Schluß gekommen", "zu Schluss kommen"),
         ("nimmt seinen Platz ein", "Platz einnehmen"),
@@ -40,7 +44,7 @@ def test_an_expression_is_found_as_people_type_it(results, typed, lemmas):
     assert results.find(typed)["lemmas"].iloc[0] == lemmas
 
 
-@pytest.mark.parametrize("typed", ["Herzen", "am Herzn ligen", "hat am Herzen gelegen"])
+@pytest.mark.parametrize("typed", ["Herzen", "am Herzn ligen", "das liegt uns allen sehr am Herzen"])
 def test_a_miss_offers_the_nearest(results, typed):
     with pytest.raises(NotFoundError, match=r"nearest are:\n  am Herzen liegen  \(PP-V, frequency 30\)"):
         results.entry(typed)
@@ -60,19 +64,64 @@ def test_a_language_without_a_lemmatiser_still_ignores_case_and_order(tmp_path):
 
 def test_an_entry_has_its_parts_in_order(results):
     entry = results.entry("am Herzen liegen")
-    assert entry.translations.query("language == 'en'")["count"].tolist() == [9, 4]
+    assert entry.translations.query("language == 'en'")["count"].tolist() == [9, 4, 2]
     assert entry.variants["description"].tolist() == ["definite article", "possessive, plural, modified"]
-    assert "60% of its sentences begin alike" in entry.notes[1]
+    assert "60% of its sentences begin alike" in entry.notes[-1]
 
 
 def test_the_reasons_add_up_to_the_scores(results):
     entry = results.entry("am Herzen liegen")
     assert entry.reasons.groupby("score")["contribution"].sum().to_dict() == {"score": 1.25, "figurativeness": 0.5}
     assert entry.reasons["reading"].tolist() == [
-        "its words seldom get their commonest translations",
-        "the evidence that its words belong together is weak",
-        "not measured",
+        "20% of its words' links go to their commonest translations",
+        "the evidence that its words belong together is weaker than in most of its pattern",
+        "not measured: the same for the nouns alone",
     ]
+
+
+def test_a_reason_states_the_raw_value_whatever_its_rank(tmp_path):
+    key = RANKINGS[["pattern", "lemmas"]]
+    tables = {
+        "rankings": RANKINGS.assign(literal_share=0.8, head_partners=40.0),
+        "idiom_signals": key.assign(literal_share=0.7, head_partners=-0.2),
+    }
+    reasons = open_results(publish(tmp_path, tables)).entry("der rote Faden").reasons
+    assert reasons[["score", "contribution", "reading"]].to_numpy().tolist() == [
+        ["idiom_score", 0.7, "80% of its content words are translated as they usually are"],
+        ["idiom_score", -0.2, "its head word is seen with 40 different partners"],
+    ]
+
+
+def test_the_entries_are_one_list_without_guesses(results):
+    entries = results.entries(kind="idiom")
+    assert entries["expression"].tolist() == ["die Weichen stellen", "der rote Faden", "am Herzen liegen"]
+    assert entries["translations_en"].tolist() == [[], [], ["be close to one's heart", "care about"]]
+    assert entries["example"].iloc[2] == "😀 Es liegt mir am Herzen."
+    assert results.entries(pattern="PP-V", min_frequency=10, limit=1)["lemmas"].tolist() == ["an Herz liegen"]
+
+
+def test_the_concordance_has_each_use_with_its_sources(results):
+    uses = results.concordance("liegt am Herzen")
+    assert uses["language"].fillna("-").value_counts().to_dict() == {"en": 25, "ar": 1, "-": 1}
+    last = results.concordance("am Herzen liegen", language="en", translation="care about", offset=22, limit=5)
+    assert last[["source", "target", "line", "target_file", "target_marks"]].to_numpy().tolist() == [
+        [f"Es liegt mir am Herzen ({n}).", f"I care about it ({n}).", 100 + n, "text.en", "2-6 7-12"] for n in (22, 23)
+    ]
+
+
+def test_a_release_without_a_concordance_says_so(tmp_path):
+    with pytest.raises(InputError, match="has no concordance"):
+        open_results(publish(tmp_path, {"rankings": RANKINGS})).concordance("am Herzen liegen")
+
+
+def test_an_entry_displays_in_short(results):
+    entry = results.entry("am Herzen liegen")
+    assert repr(entry).splitlines()[::2] == [
+        "am Herzen liegen  (idiom · PP-V, rank 1 · frequency 30 · idiom score 0.92)",
+        "  en: be close to one's heart (9), care about (4); guesses: lie at heart (2)",
+    ]
+    assert "Es <b>liegt</b> mir <b>am Herzen</b>." in entry._repr_html_()
+    assert "<b id" not in entry._repr_html_()
 
 
 def test_usual_translations_leave_out_the_expression_and_other_words(results):

@@ -1,36 +1,10 @@
-// The overview: score against frequency and, given gold, precision against recall.
+// Plots: score against frequency and, given gold, precision against recall.
 
 const MARGIN = { left: 52, right: 18, top: 12, bottom: 44 };
 const TARGETS = { "idiom+svc": "idioms and support-verb constructions", idiom: "idioms" };
 const REACH = 14; // how near the pointer must be to a dot
 
 let curves = [];
-
-function overviewPage() {
-  const keys = [
-    ["/", "search"],
-    ["↓ ↑", "move in the list"],
-    ["Enter", "open"],
-    ["Esc", "back to the list"],
-  ];
-  return [
-    html("h2", {}, "Overview"),
-    leftOut() && aside(leftOut()),
-    section(
-      "Score against frequency",
-      listed.length ? scatterPlot(listed) : aside("No expression passes the filters."),
-    ),
-    about.gold && section("Precision and recall", curvePlots()),
-    section(
-      "Keys",
-      html(
-        "p",
-        { class: "facts" },
-        keys.map(([key, use]) => html("span", {}, html("kbd", {}, key), use)),
-      ),
-    ),
-  ];
-}
 
 // An axis runs from `low` to `high`; `ticks` are pairs of a value and its text.
 function plotFrame(description, across, up, height) {
@@ -76,20 +50,20 @@ function frequencyAxis(rows) {
 
 function scoreAxis(rows) {
   const { low, high } = span(
-    rows.map((row) => row.score),
+    rows.map((row) => row.value),
     0.1,
   );
   const power = 10 ** Math.floor(Math.log10((high - low) / 8));
   const step = [1, 2, 5, 10].map((times) => times * power).find((size) => (high - low) / size <= 8);
   const ticks = [];
   for (let n = Math.ceil(low / step); n * step <= high; n++) ticks.push([n * step, figure(n * step)]);
-  return { low, high, ticks, title: "score" };
+  return { low, high, ticks, title: label(about.rankedBy) };
 }
 
 function scatterPlot(rows) {
-  const { frame, x, y } = plotFrame("Score against frequency", frequencyAxis(rows), scoreAxis(rows), 420);
-  const dots = rows.map((row) => ({ row, x: x(Math.log10(row.frequency)), y: y(row.score) }));
-  const kinds = ["other", "svc", "idiom"];
+  const { frame, x, y } = plotFrame("Score against frequency", frequencyAxis(rows), scoreAxis(rows), 360);
+  const dots = rows.map((row) => ({ row, x: x(Math.log10(row.frequency)), y: y(row.value) }));
+  const kinds = Object.keys(about.kinds).toReversed();
   for (const kind of kinds) {
     // One path for all dots of a kind: twenty thousand elements would be slow.
     const moves = dots
@@ -111,7 +85,7 @@ function scatterPlot(rows) {
     const dot = nearest(event);
     fill(ring, { cx: dot?.x, cy: dot?.y, r: dot ? 6 : 0 }, []);
     frame.style.cursor = dot ? "pointer" : "";
-    const facts = dot && ` · frequency ${whole(dot.row.frequency)} · score ${figure(dot.row.score)}`;
+    const facts = dot && ` · frequency ${whole(dot.row.frequency)} · ${label(about.rankedBy)} ${figure(dot.row.value)}`;
     setChildren(caption, dot ? [inLanguage("bdi", about.language, "headword", dot.row.expression), facts] : hint);
   };
   const onclick = (event) => {
@@ -123,7 +97,7 @@ function scatterPlot(rows) {
     html(
       "p",
       { class: "facts" },
-      Object.keys(about.kinds).map((kind) => kindBadge(kind)),
+      Object.keys(about.kinds).map((kind) => rows.some((row) => row.kind === kind) && kindBadge(kind)),
     ),
     frame,
     caption,
