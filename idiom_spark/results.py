@@ -148,7 +148,7 @@ class Results:
         for name, item in self._catalogue.fields(number).items():
             if name.startswith("translation:") and item["translation"] == translation:
                 translation = name.split(":", 2)[2]
-        return uses(self.release, key["pattern"], key["lemmas"], language, translation, offset, limit)[0].to_pandas()
+        return uses(self.release, key["pattern"], key["lemmas"], language, translation, offset, limit).to_pandas()
 
     @cached_property
     def _opened(self) -> Search:

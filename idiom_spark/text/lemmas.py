@@ -62,14 +62,16 @@ def _without_foreign_prefix(lemma: str, word: str, code: str) -> str:
 
 
 @lru_cache(4)
-def forms_of(lemmas: frozenset[str], code: str) -> dict[str, list[str]]:
-    """The forms of each lemma that the dictionary has. It reads the whole dictionary, so ask for many at once."""
-    forms: dict[str, list[str]] = {}
-    if has_dictionary(code):
-        for form, lemma in DEFAULT_DICTIONARY_FACTORY.get_dictionary(base_language(code)).items():
-            if lemma in lemmas:
-                forms.setdefault(lemma, []).append(form)
-    return forms
+def forms_of(words: frozenset[str], code: str) -> dict[str, set[str]]:
+    """Each word with its other forms. It reads the whole dictionary, so ask for many at once."""
+    if not has_dictionary(code):
+        return {word: {word} for word in words}
+    lemmas = {word: {word, lemma_of(word, code), simplemma.lemmatize(word, _dictionary(code))} for word in words}
+    forms = {lemma: {lemma} for own in lemmas.values() for lemma in own}
+    for form, lemma in DEFAULT_DICTIONARY_FACTORY.get_dictionary(_dictionary(code)).items():
+        if lemma in forms:
+            forms[lemma].add(form)
+    return {word: {form for lemma in own for form in forms[lemma]} for word, own in lemmas.items()}
 
 
 def lemma_of_form(form: str, code: str) -> str:

@@ -19,7 +19,7 @@ from idiom_spark.text.citations import free_words, is_form_of, plain_words
 from idiom_spark.text.display import printable
 from idiom_spark.text.keys import SPELT_ALIKE, closeness, expression_key, spelling_key
 from idiom_spark.text.languages import Language
-from idiom_spark.text.lemmas import common_base, lemma_of
+from idiom_spark.text.lemmas import common_base, is_known, lemma_of
 
 SPELLINGS = ("lemmas", "expression")
 SUGGESTIONS = 8
@@ -213,14 +213,18 @@ class Index:
         for word in dict.fromkeys(typed):
             has_it = words.having(words.forms(word))
             is_open = word.lower() not in self.language.closed_words
-            # A word that the ranking has may be a mistake too, so its corrections count, though for less.
+            # A real word may be a mistake too. Its corrections count for less, and only beside another word.
+            is_real = has_it.any() or is_known(word, self.language.code)
             has_like = words.having(words.corrections(word)) & ~has_it if is_open else words.having([])
             rarity = 1 / np.log(100 + np.count_nonzero(has_it) + np.count_nonzero(has_like))
-            for has, weight in (has_it, 1), (has_like, MISTYPED_WEIGHT / (1 + has_it.any())):
+            for has, weight, is_enough in (
+                (has_it, 1, is_open),
+                (has_like, MISTYPED_WEIGHT / (1 + is_real), not is_real),
+            ):
                 found = np.flatnonzero(has)
                 shared[found] += weight * rarity
                 covered[found] += 1
-                tells[found] |= is_open
+                tells[found] |= is_enough
         found = np.flatnonzero(tells)
         value = shared[found] * (1 + np.minimum(covered[found] / np.maximum(self._sizes[found], 1), 1))
         rows = found % max(len(self.ranking), 1)

@@ -124,10 +124,14 @@ class Workbench:
 
     def uses(self, asked: UsesQuery) -> Row:
         key = self.release, asked.pattern, asked.lemmas
-        counts = tallies(*key)
-        translation = "" if asked.untranslated else asked.translation
-        rows, total = uses(*key, asked.language, translation, (asked.page - 1) * USES_PER_PAGE, USES_PER_PAGE)
-        return {"rows": rows.to_pylist(), "total": total, "size": USES_PER_PAGE, "tallies": counts}
+        counts, translation = tallies(*key, asked.language), "" if asked.untranslated else asked.translation
+        wanted = [
+            row
+            for row in counts
+            if translation is None or (row["aligned"] and (row["translation"] or "") == translation)
+        ]
+        rows = uses(*key, asked.language, translation, (asked.page - 1) * USES_PER_PAGE, USES_PER_PAGE).to_pylist()
+        return {"rows": rows, "total": sum(row["count"] for row in wanted), "size": USES_PER_PAGE, "tallies": counts}
 
     def miss(self, asked: ListQuery) -> Row:
         return explain_miss(self.catalogue, asked.search)._asdict()

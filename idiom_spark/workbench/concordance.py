@@ -7,18 +7,16 @@ from idiom_spark.errors import InputError
 from idiom_spark.store.published import Release
 from idiom_spark.workbench.rows import TEXT, WHOLE, Row, columns_of, query, read, scan
 
-_OF_EXPRESSION = "lemmas = ? AND pattern = ?"
-
 
 def has_concordance(release: Release) -> bool:
     return bool(columns_of(release, "occurrences") and columns_of(release, "sentences"))
 
 
-def tallies(release: Release, pattern: str, lemmas: str) -> list[Row]:
-    """The `count` of uses for each `language` and `translation`, the commonest first. Either may be null."""
-    sql = f"""SELECT language, translation, count(*) AS count FROM {_occurrences(release)} WHERE {_OF_EXPRESSION}
-        GROUP BY ALL ORDER BY count DESC, translation"""
-    return query(sql, [lemmas, pattern]).to_pylist()
+def tallies(release: Release, pattern: str, lemmas: str, language: str | None) -> list[Row]:
+    """The `count` of uses for each `translation`, the commonest first, and of those that are not `aligned`."""
+    sql = f"""SELECT language IS NOT NULL AS aligned, translation, count(*) AS count
+        FROM ({_with_language(release)}) GROUP BY ALL ORDER BY count DESC, translation"""
+    return query(sql, {"pattern": pattern, "lemmas": lemmas, "language": language}).to_pylist()
 
 
 def uses(
@@ -29,19 +27,19 @@ def uses(
     translation: str | None = None,
     offset: int = 0,
     limit: int | None = None,
-) -> tuple[pa.Table, int]:
-    """Some uses in the corpus's order, with the columns of `examples`, and how many there are in all.
+) -> pa.Table:
+    """Uses in the corpus's order, with the columns of `examples`.
 
-    Without a `language`, a use has a row for each language that it is aligned with, or one row if there is none.
-    The `translation` "" stands for uses that count towards none.
+    With a `language`, those that are aligned with it come first, and the others follow without a translation. Without
+    one, a use has a row for each language that it is aligned with. The `translation` "" asks for the aligned uses that
+    count towards none.
     """
-    asked = {"language = ?": language, "coalesce(translation, '') = ?": translation}
-    conditions = {condition: value for condition, value in asked.items() if value is not None}
+    values = {"pattern": pattern, "lemmas": lemmas, "translation": translation, "limit": limit, "offset": offset}
     page = query(
-        f"""SELECT language, translation, sentence, pair, marks, translation_marks, count(*) OVER () AS total
-        FROM {_occurrences(release)} WHERE {" AND ".join([_OF_EXPRESSION, *conditions])}
-        ORDER BY sentence, marks, language, pair LIMIT ? OFFSET ?""",
-        [lemmas, pattern, *conditions.values(), limit, offset],
+        f"""FROM ({_with_language(release) if language else _of_expression(release)})
+        WHERE $translation::TEXT IS NULL OR (language IS NOT NULL AND coalesce(translation, '') = $translation)
+        ORDER BY language IS NULL, sentence, marks, language, pair LIMIT $limit OFFSET $offset""",
+        values | ({"language": language} if language else {}),
     )
     sides = page["sentence"].cast(WHOLE), page["pair"].cast(WHOLE)
     ids = pa.chunked_array([chunk for side in sides for chunk in side.chunks], WHOLE)
@@ -59,12 +57,20 @@ def uses(
         "target_file": target["file"],
         "target_line": target["line"],
     }
-    return pa.table(rows), page["total"][0].as_py() if len(page) else 0
+    return pa.table(rows)
 
 
-def _occurrences(release: Release) -> str:
+def _with_language(release: Release) -> str:
+    """The uses that are aligned with one language, and each of the others once."""
+    return f"""WITH own AS MATERIALIZED ({_of_expression(release)}), aligned AS (FROM own WHERE language = $language)
+        FROM aligned UNION ALL BY NAME
+        SELECT DISTINCT sentence, marks FROM own ANTI JOIN aligned USING (sentence, marks)"""
+
+
+def _of_expression(release: Release) -> str:
     if not has_concordance(release):
         raise InputError(
             f"{release.folder} has no concordance. Run `rank` again, with `dictionary.enabled` left on, to publish one."
         )
-    return scan(release, "occurrences", for_lookup=True)
+    return f"""SELECT language, translation, sentence, pair, marks, translation_marks
+        FROM {scan(release, "occurrences", for_lookup=True)} WHERE lemmas = $lemmas AND pattern = $pattern"""

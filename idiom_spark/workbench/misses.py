@@ -78,7 +78,7 @@ def _sentences_with(catalogue: Catalogue, words: list[str]) -> tuple[int, list[R
     release, language = catalogue.release, catalogue.language
     stems = [_stems(word, language) for word in words]
     known = forms_of(frozenset(stem for own in stems for stem in own), language.code)
-    forms = [{form.lower() for stem in own for form in (stem, *known.get(stem, ()))} for own in stems]
+    forms = [{form.lower() for stem in own for form in known[stem]} for own in stems]
     # Texts may have ß or ss, and a script without spaces has no word boundaries.
     choices = [
         "|".join(re.sub("ß|ss", "(?:ß|ss)", each) for each in sorted(own) if WORD.fullmatch(each)) for own in forms
@@ -102,7 +102,8 @@ def _sentences_with(catalogue: Catalogue, words: list[str]) -> tuple[int, list[R
 def _stems(word: str, language: Language) -> set[str]:
     """The word and its possible lemmas. A particle may stand apart, so `abgeben` also has `geben`."""
     code = language.code
-    stems = {word, *(lemma_of(each, code) for each in (word, word.lower(), word.capitalize()))}
+    spellings = {each for own in (word, word.lower(), word.capitalize()) for each in (own, own.replace("ss", "ß"))}
+    stems = {word, *(lemma_of(each, code) for each in spellings)}
     if language.particle_prefix:
         for stem in [each for each in stems if each.islower()]:
             cuts = (cut for cut in range(2, len(stem) - SHORTEST_VERB + 1) if stem[:cut] in language.closed_words)

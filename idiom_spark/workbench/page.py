@@ -24,7 +24,7 @@ from idiom_spark.store.writing import whole_file
 from idiom_spark.text.citations import contractions, plain_words
 from idiom_spark.text.display import printable
 from idiom_spark.text.languages import Language
-from idiom_spark.text.lemmas import common_base, forms_of, lemma_of
+from idiom_spark.text.lemmas import common_base, forms_of
 from idiom_spark.text.lookup import SPELLINGS, bare, helper_words, loose_words, slot_words
 from idiom_spark.workbench.catalogue import NAMES, Catalogue, Filters
 from idiom_spark.workbench.edits import ITEMS, STRUCK
@@ -107,13 +107,8 @@ def _forms(chosen: pa.Table, language: Language) -> pa.Table:
     code = language.code
     tokens = {token for name in SPELLINGS for text in chosen[name].to_pylist() for token in text.split()}
     words = {word for token in tokens for word in plain_words(token, language)}
-    lemmas = {word: lemma_of(word, code) for word in words}
-    known = forms_of(frozenset([*words, *lemmas.values()]), code)
-    pairs = {
-        (bare(form, language), common_base(word, code))
-        for word, lemma in lemmas.items()
-        for form in (word, lemma, *known.get(word, ()), *known.get(lemma, ()))
-    }
+    known = forms_of(frozenset(words), code)
+    pairs = {(bare(form, language), common_base(word, code)) for word, forms in known.items() for form in forms}
     rows = [{"form": form, "base": base} for form, base in sorted(pairs)]
     return pa.Table.from_pylist(rows, pa.schema({"form": TEXT, "base": TEXT}))
 

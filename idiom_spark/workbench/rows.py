@@ -1,7 +1,7 @@
 """The rows of a release's tables that belong to chosen expressions, filtered before they reach Python."""
 
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
@@ -32,12 +32,12 @@ def _database() -> duckdb.DuckDBPyConnection:
     return database
 
 
-def query(sql: str, parameters: Sequence[Any] = (), **tables: pa.Table) -> pa.Table:
+def query(sql: str, parameters: list[Any] | dict[str, Any] | None = None, **tables: pa.Table) -> pa.Table:
     """The result of one query, which can name the `tables`. Any thread may call it."""
     with _database().cursor() as cursor:
         for name, table in tables.items():
             cursor.register(name, table)
-        return cursor.sql(sql, params=list(parameters)).to_arrow_table()
+        return cursor.sql(sql, params=parameters).to_arrow_table()
 
 
 def quoted(name: str) -> str:

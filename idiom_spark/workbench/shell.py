@@ -54,7 +54,7 @@ def page_top(about: Mapping[str, Any], scripts: Sequence[str], plain: str, data:
         style=_asset("style.css"),
         script=script,
         policy=policy + "; connect-src 'self'" * bool(about.get("live")),
-        about=json.dumps(about, sort_keys=True).replace("<", "\\u003c"),
+        about=json.dumps(about).replace("<", "\\u003c"),
         plain=plain,
         data=data,
     )

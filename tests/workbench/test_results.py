@@ -103,6 +103,8 @@ def test_the_entries_are_one_list_without_guesses(results):
 def test_the_concordance_has_each_use_with_its_sources(results):
     uses = results.concordance("liegt am Herzen")
     assert uses["language"].fillna("-").value_counts().to_dict() == {"en": 25, "ar": 1, "-": 1}
+    arabic = results.concordance("liegt am Herzen", language="ar")
+    assert arabic["target"].notna().tolist() == [True] + [False] * 25
     last = results.concordance("am Herzen liegen", language="en", translation="care about", offset=22, limit=5)
     assert last[["source", "target", "line", "target_file", "target_marks"]].to_numpy().tolist() == [
         [f"Es liegt mir am Herzen ({n}).", f"I care about it ({n}).", 100 + n, "text.en", "2-6 7-12"] for n in (22, 23)

@@ -6,22 +6,20 @@ async function concordance(entry) {
   const { pattern, lemmas } = entry.row;
   const { translation, untranslated } = state;
   const page = Number(state.page) || 1;
-  const language = state.unaligned ? "" : state.language;
+  const { language } = state;
   const found = await ask("uses", { pattern, lemmas, language, translation, untranslated, page });
   const sum = (rows) => rows.reduce((total, row) => total + row.count, 0);
-  const own = found.tallies.filter((row) => row.language === language);
+  const own = found.tallies.filter((row) => row.aligned);
   const choice = (text, count, changes) => {
     const isChosen = Object.entries({ ...IN_TAB, ...changes, page: state.page }).every(([name, value]) => state[name] === value);
     return count > 0 && button([text, html("small", {}, whole(count))], () => refine({ ...IN_TAB, ...changes }), { "aria-pressed": String(isChosen) });
   };
   const corrected = (text) => entry.translations.find((row) => row.language === language && row.original === text)?.translation ?? text;
   const named = own.filter((row) => row.translation != null).filter((row, place) => place < SHOWN_TALLIES || row.translation === translation);
-  const hasOthers = found.tallies.some((row) => row.language !== state.language);
   const choices = [
-    choice(`all with ${languageName(state.language)}`, sum(found.tallies.filter((row) => row.language === state.language)), {}),
+    choice("all", sum(found.tallies), {}),
     named.map((row) => choice(inLanguage("bdi", language, null, corrected(row.translation)), row.count, { translation: row.translation })),
     named.length > 0 && choice("put another way", sum(own.filter((row) => row.translation == null)), { untranslated: "1" }),
-    hasOthers && about.languages.length > 0 && choice("every use, in any language", sum(found.tallies), { unaligned: "1" }),
   ];
   const examples = new Map(entry.examples.map((row) => [fieldOf("example", row), row]));
   const item = (row) => {
@@ -33,6 +31,8 @@ async function concordance(entry) {
     { id: "concordance" },
     html("p", { class: "tabs" }, languageTabs()),
     html("p", { class: "tabs tallies" }, choices),
+    language && !translation && !untranslated && sum(found.tallies) > sum(own) &&
+      aside(`Not aligned with ${languageName(language)}, and so at the end: ${counted(sum(found.tallies) - sum(own), "use")}.`),
     found.total > 0 ? [turner(page, found, "top"), html("ol", { class: "uses" }, found.rows.map(item))] : aside("No such use is in the corpus."),
     found.total > found.size && turner(page, found, "end"),
   );

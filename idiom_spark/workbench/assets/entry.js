@@ -48,7 +48,7 @@ function languageTabs() {
   const tab = (code) =>
     button(languageName(code), () => refine({ language: code, ...IN_TAB }), {
       id: `language-${code}`,
-      "aria-pressed": String(code === state.language && !state.unaligned),
+      "aria-pressed": String(code === state.language),
     });
   return about.languages.length > 1 && html("span", { class: "tabs", role: "group", "aria-label": "Language" }, about.languages.map(tab));
 }

@@ -24,7 +24,7 @@ function render() {
   document.body.classList.toggle("reading", isReading);
   byId("home").href = address({ ...NO_PAGE, search: "" });
   const link = ([view, { title }]) => html("a", { href: address({ ...NO_PAGE, view }), "aria-current": view === state.view && "page" }, title);
-  setChildren(byId("views"), Object.entries(VIEWS).map(link));
+  setChildren(byId("views"), Object.entries(VIEWS).toSorted(([a], [b]) => (a === "help") - (b === "help")).map(link));
 
   if (changed(...FILTERS)) listReady = renderList();
   else markOpenRow();

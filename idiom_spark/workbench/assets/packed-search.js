@@ -84,7 +84,7 @@ function nearIds({ basesOf, byBase, bySpelling, entries }, typed) {
     for (const id of either) {
       const { sum, words, tells } = shared.get(id) ?? { sum: 0, words: 0, tells: false };
       const weight = has.has(id) ? 1 : has.size ? 0.4 : 0.8;
-      shared.set(id, { sum: sum + weight / Math.log(100 + either.size), words: words + 1, tells: tells || isOpenWord });
+      shared.set(id, { sum: sum + weight / Math.log(100 + either.size), words: words + 1, tells: tells || (has.size ? isOpenWord && has.has(id) : true) });
     }
   }
   const value = (id) => shared.get(id).sum * (1 + Math.min(1, shared.get(id).words / entries[id].spellings[0].length));

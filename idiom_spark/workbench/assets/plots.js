@@ -72,7 +72,7 @@ function scatterPlot(rows) {
     frame.append(svg("path", { class: `dots ${kind}`, d: moves.join("") }));
   }
   const ring = frame.appendChild(svg("circle", { class: "ring", r: 0 }));
-  const hint = "Each dot is an expression of the list. Point at one to name it, and click to open it.";
+  const hint = `A dot for each of the list's first ${whole(rows.length)}. Point at one to name it, and click to open it.`;
   const caption = html("p", { class: "aside caption" }, hint);
 
   const nearest = (event) => {

@@ -289,21 +289,32 @@ const editing = {
   },
 };
 
-// A command that needs the entry on the screen waits for it. What is typed meanwhile is text, and no command.
+// A command that needs the entry on the screen waits for it, and so do the keys that are pressed meanwhile.
 async function onPage(act, tab = state.tab) {
   if (!state.lemmas) return;
   if (tab !== state.tab) refine({ tab, ...IN_TAB });
-  let typed = "";
+  const held = [];
   const hold = (event) => {
+    if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (event.key.length === 1) typed += event.key;
+    event.stopImmediatePropagation();
+    held.push(event);
   };
   addEventListener("keydown", hold, true);
   await saving;
   await pageReady;
   removeEventListener("keydown", hold, true);
   act();
-  if (document.activeElement.closest(".editor")) document.activeElement.value += typed;
+  held.forEach(pressAgain);
+}
+
+// The browser does nothing for a key event that a script has made, so this does what typing would.
+function pressAgain({ key, shiftKey }) {
+  const target = document.activeElement;
+  if (!target.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, bubbles: true, cancelable: true }))) return;
+  if (!target.matches(".editor *, #search")) return void (key === " " && target.click());
+  if (key === "Backspace") document.execCommand("delete");
+  else if (key.length === 1) document.execCommand("insertText", false, key);
 }
 
 function correct() {

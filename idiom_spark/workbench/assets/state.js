@@ -1,7 +1,7 @@
 // What the reader is looking at lives in the address, so links and the back button work.
 
 const FILTERS = ["search", "patterns", "kind", "review", "least", "sort", "reverse", "language"];
-const IN_TAB = { translation: "", untranslated: "", page: "", unaligned: "" };
+const IN_TAB = { translation: "", untranslated: "", page: "" };
 const NO_PAGE = { pattern: "", lemmas: "", view: "", tab: "", ...IN_TAB };
 const NO_FILTER = { patterns: "", kind: "", review: "", least: "" };
 const DEFAULTS = {

@@ -68,8 +68,10 @@ def dictionary_of(catalogue: Catalogue, numbers: Numbers) -> Dictionary:
     for row in translations:
         own = articles[row["id"]].translations.setdefault(tag_of(row["language"]), [])
         own += {printable(row["translation"])} - {*own}
+    corrected = {(row["id"], row["language"], row["original"]): printable(row["translation"]) for row in translations}
     for row in examples:
-        articles[row["id"]].examples.append(row | {"language": tag_of(row["language"] or "und")})
+        shown = corrected.get((row["id"], row["language"], row["translation"]))
+        articles[row["id"]].examples.append(row | {"language": tag_of(row["language"] or "und"), "translation": shown})
     return Dictionary(tag_of(catalogue.release.language), articles)
 
 

@@ -39,14 +39,12 @@ def _entry(entry: Element, article: Article, language: str) -> None:
         for translation in translations:
             own[translation] = add(terms, "tig")
             add(own[translation], "term", translation)
-        # A context belongs to one term, so an example of a translation that is left out has no place here.
+        # A context belongs to one term. One that shows no translation that is kept goes with the first.
         for example in article.examples:
-            if (
-                example["language"] == code
-                and example["target"]
-                and (shown := example["translation"] or translations[0]) in own
-            ):
-                _context(own[shown], example["target"], source_of(example, "target_"))
+            if example["language"] == code and example["target"]:
+                _context(
+                    own[example["translation"] or translations[0]], example["target"], source_of(example, "target_")
+                )
 
 
 def _context(term: Element, sentence: str, source: str) -> None:
