@@ -50,7 +50,8 @@ def grow(arguments: argparse.Namespace) -> None:
     database.execute(
         f"""CREATE TABLE words AS SELECT lemma, row_number() OVER (ORDER BY lemma) - 1 AS number
             FROM (SELECT DISTINCT lemma FROM link_lexicon);
-        CREATE TABLE picks AS SELECT pattern, lemmas, copy, ((hash(lemmas) >> 9)::BIGINT + copy * 101) % {words} AS number
+        CREATE TABLE picks AS SELECT pattern, lemmas, copy,
+            ((hash(lemmas) >> 9)::BIGINT + copy * 101) % {words} AS number
             FROM rankings, range({copies}) AS each(copy);
         CREATE TABLE copies AS SELECT pattern, lemmas, copy, if(copy = 0, '', ' ' || lemma) AS more
             FROM picks JOIN words USING (number)"""

@@ -21,7 +21,7 @@ from idiom_spark.store.published import Release, open_release
 from idiom_spark.text.display import printable
 from idiom_spark.text.lookup import SUGGESTIONS
 from idiom_spark.workbench.catalogue import NAMES, Catalogue, Filters, Numbers
-from idiom_spark.workbench.concordance import uses
+from idiom_spark.workbench.concordance import translated_as, uses_of, with_sentences
 from idiom_spark.workbench.edits import ITEMS, STRUCK
 from idiom_spark.workbench.entries import PARTS
 from idiom_spark.workbench.listing import entry_table
@@ -148,7 +148,8 @@ class Results:
         for name, item in self._catalogue.fields(number).items():
             if name.startswith("translation:") and item["translation"] == translation:
                 translation = name.split(":", 2)[2]
-        return uses(self.release, key["pattern"], key["lemmas"], language, translation, offset, limit).to_pandas()
+        uses = translated_as(uses_of(self.release, key["pattern"], key["lemmas"], language), translation)
+        return with_sentences(self.release, uses[offset:][:limit]).to_pandas()
 
     @cached_property
     def _opened(self) -> Search:

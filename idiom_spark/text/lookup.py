@@ -214,7 +214,7 @@ class Index:
             has_it = words.having(words.forms(word))
             is_open = word.lower() not in self.language.closed_words
             # A real word may be a mistake too. Its corrections count for less, and only beside another word.
-            is_real = has_it.any() or is_known(word, self.language.code)
+            is_real = has_it.any() or (len(typed) > 1 and is_known(word, self.language.code))
             has_like = words.having(words.corrections(word)) & ~has_it if is_open else words.having([])
             rarity = 1 / np.log(100 + np.count_nonzero(has_it) + np.count_nonzero(has_like))
             for has, weight, is_enough in (

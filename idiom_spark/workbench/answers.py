@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from idiom_spark.errors import ConfigError
 from idiom_spark.store.published import Release
 from idiom_spark.workbench.catalogue import Catalogue, Filters, Numbers
-from idiom_spark.workbench.concordance import has_concordance, tallies, uses
+from idiom_spark.workbench.concordance import has_concordance, tallies, translated_as, uses_of, with_sentences
 from idiom_spark.workbench.entries import PARTS
 from idiom_spark.workbench.listing import glosses, target_languages
 from idiom_spark.workbench.misses import explain_miss
@@ -83,7 +83,7 @@ class Workbench:
     def __init__(self, release: Release) -> None:
         self.release, self.name, self.catalogue = release, name_of(release), Catalogue(release)
         self.search = Search(self.catalogue)
-        self._hits = lru_cache(4)(self._find)
+        self._hits, self._uses = lru_cache(4)(self._find), lru_cache(2)(uses_of)
 
     def about(self, _: Nothing) -> Row:
         more = {"live": True, "release": self.name, "concordance": has_concordance(self.release)}
@@ -123,15 +123,10 @@ class Workbench:
         return {"row": row, **{name: part.to_pylist() for name, part in parts.items()}}
 
     def uses(self, asked: UsesQuery) -> Row:
-        key = self.release, asked.pattern, asked.lemmas
-        counts, translation = tallies(*key, asked.language), "" if asked.untranslated else asked.translation
-        wanted = [
-            row
-            for row in counts
-            if translation is None or (row["aligned"] and (row["translation"] or "") == translation)
-        ]
-        rows = uses(*key, asked.language, translation, (asked.page - 1) * USES_PER_PAGE, USES_PER_PAGE).to_pylist()
-        return {"rows": rows, "total": sum(row["count"] for row in wanted), "size": USES_PER_PAGE, "tallies": counts}
+        every = self._uses(self.release, asked.pattern, asked.lemmas, asked.language)
+        wanted = translated_as(every, "" if asked.untranslated else asked.translation)
+        rows = with_sentences(self.release, wanted[(asked.page - 1) * USES_PER_PAGE :][:USES_PER_PAGE])
+        return {"rows": rows.to_pylist(), "total": len(wanted), "size": USES_PER_PAGE, "tallies": tallies(every)}
 
     def miss(self, asked: ListQuery) -> Row:
         return explain_miss(self.catalogue, asked.search)._asdict()

@@ -47,7 +47,7 @@ def explain_miss(catalogue: Catalogue, text: str) -> Miss:
         return Miss(said(threshold * (least > 1), unknown, limited), [])
     telling = telling_words(without(" ".join(words), helper_words(language)), language) or words
     telling = ([word for word in telling if word.lower() not in language.closed_words] or telling)[:MAX_WORDS]
-    quoted = " and ".join(f"“{word}”" for word in telling)
+    quoted = " and ".join(filter(None, [", ".join(f"“{word}”" for word in telling[:-1]), f"“{telling[-1]}”"]))
     count, sentences = _sentences_with(catalogue, telling)
     found = f"{count:,} sentence{' has' if count == 1 else 's have'} {quoted}, in some form."
     if not count:

@@ -23,7 +23,7 @@ TERM = pa.schema({"id": WHOLE, "score": TEXT, "signal": TEXT, "value": REAL, "co
 
 FACTS = {
     "literal_share": "{:.0%} of its content words are translated as they usually are",
-    "unlinked_share": "{:.0%} of its words have no counterpart in the translation",
+    "unlinked_share": "{:.0%} of its words are linked to no word of the translation",
     "one_word_share": "{:.0%} of its uses are translated by one word",
     "pda": "{:.0%} of its words' links go to their commonest translations",
     "definite_share": "{:.0%} of its uses have a definite article",
@@ -42,8 +42,8 @@ COMPARISONS = {
     **dict.fromkeys(("pmi", "dice", "log_dice", "salience", "initial_rank"), _ATTRACT),
     **dict.fromkeys(("entropy", "entropy_no_link_one", "entropy_no_link_many", "entropy_corrected"), _SCATTER),
     "head_dependence": ("the rest of it is tied to its head word {} closely", "more", "less"),
-    "surprisal": ("its words' translations differ {} from those elsewhere", "more", "less"),
-    "noun_surprisal": ("its noun's translations differ {} from those elsewhere", "more", "less"),
+    "surprisal": ("its words' translations are {} surprising", "more", "less"),
+    "noun_surprisal": ("its noun's translations are {} surprising", "more", "less"),
     "string_similarity": ("its translation looks {} like those of its words", "less", "more"),
     "syntactic_fixedness": ("its syntax departs {} from its pattern's", "more", "less"),
     "variant_entropy": ("its form varies {}", "less", "more"),
@@ -98,7 +98,7 @@ def _reading(signal: str, value: float | None, z: float | None) -> str:
     if abs(z) < ORDINARY_Z:
         return f"counts as about average: {_meaning(signal)}"
     sentence, high, low = COMPARISONS[signal]
-    return f"{sentence.format(high if z > 0 else low)} than in most of its pattern"
+    return f"{sentence.format(high if z > 0 else low)} than usual"
 
 
 def _meaning(signal: str) -> str:

@@ -32,7 +32,7 @@ def _database() -> duckdb.DuckDBPyConnection:
     return database
 
 
-def query(sql: str, parameters: list[Any] | dict[str, Any] | None = None, **tables: pa.Table) -> pa.Table:
+def query(sql: str, parameters: list[Any] | None = None, **tables: pa.Table) -> pa.Table:
     """The result of one query, which can name the `tables`. Any thread may call it."""
     with _database().cursor() as cursor:
         for name, table in tables.items():

@@ -1,5 +1,6 @@
 """The one search of the workbench, `show` and Python."""
 
+import threading
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,12 +56,15 @@ class Translations:
 class Search:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._written_at = -1
+        self._written_at, self._preparing = -1, threading.Lock()
 
     def prepare(self) -> None:
-        """Build the indexes of the release now, which the first search would otherwise do."""
-        self.catalogue.index.near("prepare")
-        self.translations.search("prepare")
+        """Build the release's indexes, once. Another thread may do it ahead of the first search."""
+        with self._preparing:
+            if "translations" not in vars(self):
+                self.catalogue.index.near("prepare")
+                self.translations.search("prepare")
+                pa.default_memory_pool().release_unused()
 
     def exact(self, text: str) -> list[int]:
         """The entries that `text` is a form of, under the reviewer's headword or the release's; the likeliest first."""
@@ -82,6 +86,7 @@ class Search:
 
     def hits(self, text: str, order: np.ndarray) -> Hits:
         """The entries by how they match, and then in this `order`. The nearest come only if nothing else does."""
+        self.prepare()
         text, (numbers, own, written) = tidy(text), self._written()
         whole, begun = self.catalogue.index.containing(text)
         own_whole, own_begun = (numbers[rows] for rows in own.containing(text))

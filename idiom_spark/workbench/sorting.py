@@ -16,18 +16,18 @@ from idiom_spark.store.writing import draft_name, whole_file
 from idiom_spark.workbench.places import copies_folder, sorted_copy
 from idiom_spark.workbench.rows import ENGINE, literal, parts_of, scan
 
-MIN_ROWS = 200_000  # a smaller table is read whole within milliseconds
-MEMORY = "200MB"
+MIN_ROWS = 30_000  # a smaller table is read whole within milliseconds
+MEMORY = "150MB"
 # For each table, what it is looked up by and the rows of a group. `occurrences` and `sentences` are published sorted.
 SORTED_BY = {
-    "translations": ("lemmas", 4096),
-    "rankings": ("lemmas", 4096),
-    "examples": ("lemmas", 4096),
-    "variants": ("lemmas", 8192),
     "alignment_collections": ("lemmas", 32768),
     "link_lexicon": ("lemma", 32768),
-    "idiom_signals": ("lemmas", 4096),
-    "signals": ("lemmas", 4096),
+    "variants": ("lemmas", 16384),
+    "rankings": ("lemmas", 8192),
+    "idiom_signals": ("lemmas", 8192),
+    "signals": ("lemmas", 8192),
+    "examples": ("lemmas", 4096),
+    "translations": ("lemmas", 8192),
 }
 
 

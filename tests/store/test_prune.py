@@ -9,6 +9,9 @@ from idiom_spark.errors import BusyError
 from idiom_spark.store.files import local_path
 from idiom_spark.store.leases import lease
 from idiom_spark.store.prune import prune
+from idiom_spark.store.published import Release
+from idiom_spark.workbench import sorting
+from idiom_spark.workbench.places import copies_folder, reviews_file, sorted_copy
 from tests.support import ROOT
 
 GOLDEN = ROOT / "tests/golden/format-1"
@@ -98,3 +101,14 @@ def test_a_run_under_way_keeps_prune_out(publish, files, out):
     publish()
     with lease(files, str(out)), pytest.raises(BusyError):
         prune(files, str(out), keep=1)
+
+
+def test_the_reviews_stay_and_sorted_copies_go_with_their_release(publish, files, out, monkeypatch):
+    monkeypatch.setattr(sorting, "SORTED_BY", {"counts": ("id", 2048)})
+    old, new = (Release(publish(rows=rows).folder) for rows in (4, 5))
+    for release in (old, new):
+        sorting.sort_table(release, "counts")
+    reviews_file(new).write_text("a year's work")
+    assert prune(files, str(out), keep=1).spared == []
+    assert (copies_folder(old).exists(), sorted_copy(new, "counts").exists()) == (False, True)
+    assert (out / "review.sqlite").read_text() == "a year's work"

@@ -120,14 +120,16 @@ def test_a_narrow_screen_shows_one_pane_at_a_time_and_keeps_the_list_s_place(vis
     page = visit()
     page.set_viewport_size({"width": 320, "height": 400})
     expect_list(page, LISTED)
-    page.evaluate("document.querySelector('#scroller').scrollTop = 60")
-    page.click("#list >> text=am Herzen liegen")
-    expect(page.locator("h2")).to_have_text("am Herzen liegen")
+    page.locator("#list li").last.scroll_into_view_if_needed()
+    place = page.locator("#list li").nth(-2).bounding_box()
+    page.click("#list >> text=in Massen trinken")
+    expect(page.locator("h2")).to_have_text("in Massen trinken")
     expect(page.locator("#list")).to_be_hidden()
     assert page.evaluate("[document.body, document.querySelector('#page')].every(e => e.scrollWidth <= 320)")
     page.click(".back")
     expect(page.locator("#list")).to_be_visible()
-    assert page.evaluate("document.querySelector('#scroller').scrollTop") == 60
+    expect(page.locator("#list li").first).not_to_be_in_viewport()
+    assert page.locator("#list li").nth(-2).bounding_box() == place
 
 
 def test_plots(visit, tmp_path):

@@ -74,7 +74,7 @@ def test_the_reasons_add_up_to_the_scores(results):
     assert entry.reasons.groupby("score")["contribution"].sum().to_dict() == {"score": 1.25, "figurativeness": 0.5}
     assert entry.reasons["reading"].tolist() == [
         "20% of its words' links go to their commonest translations",
-        "the evidence that its words belong together is weaker than in most of its pattern",
+        "the evidence that its words belong together is weaker than usual",
         "not measured: the same for the nouns alone",
     ]
 

@@ -1,10 +1,17 @@
 // An expression's page. In the workbench, `editing` adds what changes it.
 
+const GUESSES = about.live ? "? is a guess, and exported only if ticked" : "? is a guess";
+
 TABS[""] = {
   title: "Entry",
   build: (entry) => [
-    (about.parts.includes("translations") || entry.translations.length > 0 || (editing && about.languages.length > 0)) &&
-      section("Translations", translationLists(entry)),
+    (about.parts.includes("translations") ||
+      entry.translations.length > 0 ||
+      (editing && about.languages.length > 0)) &&
+      section(
+        ["Translations", entry.translations.some(isGuess) && html("small", {}, GUESSES)],
+        translationLists(entry),
+      ),
     (about.parts.includes("examples") || entry.examples.length > 0 || editing) &&
       section(["Examples", languageTabs()], exampleList(entry)),
     evidence(entry),
@@ -14,17 +21,27 @@ TABS[""] = {
 async function entryPage(entry) {
   const { row } = entry;
   const tab = ([name, { title }]) =>
-    html("a", { id: `tab-${name}`, href: address({ tab: name, ...IN_TAB }), "aria-current": name === state.tab && "page" }, title);
+    html(
+      "a",
+      { id: `tab-${name}`, href: address({ tab: name, ...IN_TAB }), "aria-current": name === state.tab && "page" },
+      title,
+    );
   return [
     html(
       "div",
       { class: "head" },
-      html("div", { class: "title" }, inLanguage("h2", about.language, `headword ${row.review ?? ""}`, row.expression), editing?.headwordButton(entry)),
+      html(
+        "div",
+        { class: "title" },
+        inLanguage("h2", about.language, `headword ${row.review ?? ""}`, row.expression),
+        editing?.headwordButton(entry),
+      ),
       facts(row),
       editing?.bar(entry),
       editing ? editing.note(entry) : row.note && html("p", { class: "note", dir: "auto" }, row.note),
     ),
-    Object.keys(TABS).length > 1 && html("nav", { class: "sheets", "aria-label": "Parts of the entry" }, Object.entries(TABS).map(tab)),
+    Object.keys(TABS).length > 1 &&
+      html("nav", { class: "sheets", "aria-label": "Parts of the entry" }, Object.entries(TABS).map(tab)),
     await TABS[state.tab].build(entry),
   ];
 }
@@ -39,7 +56,10 @@ function facts(row) {
     html("span", { title: `Lemmas: ${row.lemmas}` }, meaning, meaning !== row.pattern && ` (${row.pattern})`),
     row.rank == null
       ? html("span", { class: "tag" }, "no longer in the ranking; its review is kept")
-      : [html("span", {}, counted(row.frequency, about.unit)), html("span", {}, `${label(about.rankedBy)} ${figure(row[about.rankedBy])}`)],
+      : [
+          html("span", {}, counted(row.frequency, about.unit)),
+          html("span", {}, `${label(about.rankedBy)} ${figure(row[about.rankedBy])}`),
+        ],
     row.reviewed_as && html("span", { class: "tag" }, "reviewed as “", html("bdi", {}, row.reviewed_as), "”"),
   );
 }
@@ -50,7 +70,10 @@ function languageTabs() {
       id: `language-${code}`,
       "aria-pressed": String(code === state.language),
     });
-  return about.languages.length > 1 && html("span", { class: "tabs", role: "group", "aria-label": "Language" }, about.languages.map(tab));
+  return (
+    about.languages.length > 1 &&
+    html("span", { class: "tabs", role: "group", "aria-label": "Language" }, about.languages.map(tab))
+  );
 }
 
 const isGuess = (row) => row.sure === false && !row.review;
@@ -58,9 +81,13 @@ const isGuess = (row) => row.sure === false && !row.review;
 function translationLists(entry) {
   const byLanguage = groups(entry.translations, "language");
   const uses = (row) => {
-    const href = about.concordance && address({ ...IN_TAB, tab: "uses", language: row.language, translation: row.original });
+    const href =
+      about.concordance && address({ ...IN_TAB, tab: "uses", language: row.language, translation: row.original });
     const title = `${counted(row.count, "use")} with this translation`;
-    return row.count != null && html(href ? "a" : "span", { class: "count", href, title, tabindex: href && -1 }, whole(row.count));
+    return (
+      row.count != null &&
+      html(href ? "a" : "span", { class: "count", href, title, tabindex: href && -1 }, whole(row.count))
+    );
   };
   const item = (row) =>
     html(
@@ -68,7 +95,7 @@ function translationLists(entry) {
       { class: `item ${row.kept ? "kept" : (row.review ?? "guess")}` },
       editing?.keepBox(entry, "translation", row),
       inLanguage("bdi", row.language, "text", row.translation),
-      isGuess(row) && html("small", { title: "The evidence for it is thin. It is not exported unless a reviewer keeps it." }, "guess"),
+      isGuess(row) && html("span", { class: "doubt", role: "img", "aria-label": "a guess" }, "?"),
       uses(row),
       editing?.editButton(entry, "translation", row),
     );
@@ -77,7 +104,9 @@ function translationLists(entry) {
     html("dt", {}, languageName(code)),
     html("dd", {}, html("ul", {}, byLanguage.get(code)?.map(item), editing?.addTranslation(entry, code))),
   ]);
-  return lists.length ? html("dl", { class: "translations", id: "translations" }, lists) : aside("The release has no translation of it.");
+  return lists.length
+    ? html("dl", { class: "translations", id: "translations" }, lists)
+    : aside("The release has no translation of it.");
 }
 
 function sentencePair(row) {
@@ -101,5 +130,8 @@ function exampleList(entry) {
   const none = entry.examples.length
     ? `No example with a translation into ${languageName(state.language)}.`
     : "The release has no example of it.";
-  return [!shown.length && aside(none), html("ul", { class: "examples", id: "examples" }, shown.map(item), editing?.addExample(entry))];
+  return [
+    !shown.length && aside(none),
+    html("ul", { class: "examples", id: "examples" }, shown.map(item), editing?.addExample(entry)),
+  ];
 }

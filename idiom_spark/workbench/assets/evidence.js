@@ -27,12 +27,12 @@ function variantTables(row, variants) {
     percent(variant.share),
     percent(variant.usual_share),
   ];
-  const tableOf = (rows) =>
-    table("variants", ["Commonest wording", "Count", "Share", "Usual"], rows.map(cells));
+  const tableOf = (rows) => table("variants", ["Commonest wording", "Count", "Share", "Usual"], rows.map(cells));
   const rest = variants.slice(SHOWN_VARIANTS);
   return [
     tableOf(variants.slice(0, SHOWN_VARIANTS)),
-    rest.length > 0 && html("details", { id: "rarer" }, html("summary", {}, counted(rest.length, "rarer variant")), tableOf(rest)),
+    rest.length > 0 &&
+      html("details", { id: "rarer" }, html("summary", {}, counted(rest.length, "rarer variant")), tableOf(rest)),
   ];
 }
 
@@ -67,7 +67,12 @@ function explanation({ row, reasons, notes }) {
     ];
   };
   const cells = ({ signal, value, contribution, reading }) => {
-    const raw = html("small", { title: measures.get(signal)?.comment }, label(signal), value != null && ` ${figure(value)}`);
+    const raw = html(
+      "small",
+      { title: measures.get(signal)?.comment },
+      label(signal),
+      value != null && ` ${figure(value)}`,
+    );
     return line([sentenceCase(reading), " ", raw], contribution);
   };
   const sum = (score, own) => table("reasons", [SUMS[score], "", figure(row[score])], own.map(cells));
@@ -77,7 +82,8 @@ function explanation({ row, reasons, notes }) {
   return [
     html("p", {}, notes.map(({ note }) => note).join(" ")),
     sums.map((each) => sum(...each)),
-    sums.length > 0 && aside("A bar shows how far that line moves the figure above it, against other expressions."),
+    sums.length > 0 &&
+      aside("A bar shows how far its line moves the score. “Usual” is what expressions of the same pattern have."),
     detail.map((each) => html("details", { id: `sum-${each[0]}` }, html("summary", {}, SUMS[each[0]]), sum(...each))),
   ];
 }

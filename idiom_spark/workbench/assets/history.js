@@ -24,7 +24,11 @@ async function historyList(key, before) {
       await inOrder(() => undoAction(row.action)).catch(report);
       if (row.expressions > 1) (entries.clear(), (listReady = renderList(true)));
     };
-    const name = html("a", { href: address({ ...NO_PAGE, ...opening(row) }) }, inLanguage("bdi", about.language, "headword", row.expression));
+    const name = html(
+      "a",
+      { href: address({ ...NO_PAGE, ...opening(row) }) },
+      inLanguage("bdi", about.language, "headword", row.expression),
+    );
     const what =
       row.expressions > 1
         ? [counted(row.expressions, "expression"), !row.undoes && [" from ", html("bdi", {}, row.source)]]
@@ -32,7 +36,11 @@ async function historyList(key, before) {
     return html(
       "li",
       { class: row.undone ? "undone" : null },
-      html("time", { datetime: row.time }, new Date(row.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })),
+      html(
+        "time",
+        { datetime: row.time },
+        new Date(row.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
+      ),
       html("span", {}, row.undoes && "Undo: ", what),
       !row.undone && button("Undo", undoIt, { id: `undo-${row.action}`, class: "add stop" }),
     );
@@ -41,7 +49,9 @@ async function historyList(key, before) {
   return html(
     "div",
     {},
-    rows.length ? html("ol", { class: "history" }, rows.map(item)) : aside(before ? "That is all." : "Nothing has been changed yet."),
+    rows.length
+      ? html("ol", { class: "history" }, rows.map(item))
+      : aside(before ? "That is all." : "Nothing has been changed yet."),
     rows.length >= 50 && button("Earlier changes", (event) => earlier(event).catch(report), { class: "add" }),
   );
 }

@@ -108,7 +108,12 @@ async function explainMiss(own) {
   const miss = own === listing && (await source.miss(state.search, () => own === listing).catch(report));
   if (own !== listing || !miss) return;
   const item = (row) =>
-    html("li", {}, inLanguage("p", about.language, "source", marked(row.source, row.source_marks)), html("p", { class: "place" }, placeOf(row.file, row.line)));
+    html(
+      "li",
+      {},
+      inLanguage("p", about.language, "source", marked(row.source, row.source_marks)),
+      html("p", { class: "place" }, placeOf(row.file, row.line)),
+    );
   title.append(miss.reason);
   const sentences = html("ul", { class: "examples" }, miss.sentences.map(item));
   if (miss.sentences.length) byId("miss").append(html("details", {}, html("summary", {}, "Some of them"), sentences));
@@ -136,7 +141,11 @@ function listItem(place) {
   const link = html(
     "a",
     { href: addressOf(row), "aria-current": isOpen(row) && "page", class: row.review },
-    html("span", { class: "verdict", role: row.review && "img", "aria-label": row.review }, { accepted: "✓", rejected: "✕" }[row.review]),
+    html(
+      "span",
+      { class: "verdict", role: row.review && "img", "aria-label": row.review },
+      { accepted: "✓", rejected: "✕" }[row.review],
+    ),
     html(
       "span",
       { class: "name" },

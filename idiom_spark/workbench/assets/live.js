@@ -14,7 +14,11 @@ async function ask(name, values = {}, method = "GET") {
   const request =
     method === "GET"
       ? fetch(`/api/${name}?${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`)
-      : fetch(`/api/${name}`, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(values) });
+      : fetch(`/api/${name}`, {
+          method,
+          headers: { "Content-Type": "application/json" },
+          body: JSON.stringify(values),
+        });
   const response = await request.catch(() => {
     warn("The workbench does not answer, so nothing can be saved. Start it again with “idiom-spark serve”.");
     throw new Error("the workbench does not answer.");
@@ -22,14 +26,21 @@ async function ask(name, values = {}, method = "GET") {
   const answer = await response.json().catch(() => ({ error: "the workbench has failed. Its terminal says why." }));
   if (!response.ok) throw Object.assign(new Error(answer.error), { isConflict: response.status === 409 });
   if (answer.release === about.release) warn();
-  else warn("A new ranking has been published. ", button("Load it", () => location.reload()));
+  else
+    warn(
+      "A new ranking has been published. ",
+      button("Load it", () => location.reload()),
+    );
   return answer;
 }
 
 // One request of a kind at a time. Typing or a held key asks for many, and only the last is still wanted in its turn.
 function inTurn(name, values, isWanted = () => true) {
   const turn = (lanes.get(name) ?? Promise.resolve()).then(() => (isWanted() ? ask(name, values) : null));
-  lanes.set(name, turn.catch(() => {}));
+  lanes.set(
+    name,
+    turn.catch(() => {}),
+  );
   return turn;
 }
 

@@ -23,8 +23,14 @@ function render() {
   const isReading = Boolean(state.lemmas || state.view);
   document.body.classList.toggle("reading", isReading);
   byId("home").href = address({ ...NO_PAGE, search: "" });
-  const link = ([view, { title }]) => html("a", { href: address({ ...NO_PAGE, view }), "aria-current": view === state.view && "page" }, title);
-  setChildren(byId("views"), Object.entries(VIEWS).toSorted(([a], [b]) => (a === "help") - (b === "help")).map(link));
+  const link = ([view, { title }]) =>
+    html("a", { href: address({ ...NO_PAGE, view }), "aria-current": view === state.view && "page" }, title);
+  setChildren(
+    byId("views"),
+    Object.entries(VIEWS)
+      .toSorted(([a], [b]) => (a === "help") - (b === "help"))
+      .map(link),
+  );
 
   if (changed(...FILTERS)) listReady = renderList();
   else markOpenRow();
@@ -45,7 +51,10 @@ function renderPage(isNewPage = false) {
   const build = async () => {
     if (!state.lemmas) {
       await listReady;
-      return isCurrent() && (state.view || !isNarrow()) && { content: await VIEWS[state.view || "overview"].build(isCurrent) };
+      return (
+        isCurrent() &&
+        (state.view || !isNarrow()) && { content: await VIEWS[state.view || "overview"].build(isCurrent) }
+      );
     }
     const entry = await source.entry(state, isCurrent);
     return isCurrent() && { content: await entryPage(entry), row: entry.row };
@@ -67,13 +76,21 @@ function renderPage(isNewPage = false) {
     if (next) source.entry(next, isCurrent).catch(() => {});
   };
   page.ariaBusy = isNewPage;
-  const failed = (error) => ({ content: [html("h2", {}, "Nothing to show"), html("p", {}, sentenceCase(error.message))] });
+  const failed = (error) => ({
+    content: [html("h2", {}, "Nothing to show"), html("p", {}, sentenceCase(error.message))],
+  });
   pageReady = build().catch(failed).then(show);
 }
 
 function pager() {
   const arrow = (text, by, title) => state.lemmas && button(text, () => step(by), { "aria-label": title });
-  return html("p", { class: "pager" }, button("← List", () => go(NO_PAGE), { class: "back" }), arrow("↑", -1, "Previous entry"), arrow("↓", 1, "Next entry"));
+  return html(
+    "p",
+    { class: "pager" },
+    button("← List", () => go(NO_PAGE), { class: "back" }),
+    arrow("↑", -1, "Previous entry"),
+    arrow("↓", 1, "Next entry"),
+  );
 }
 
 function focusSearch() {
@@ -95,7 +112,8 @@ function leave(event) {
 
 // Among translations, examples and uses the arrows go from one to the next, and anywhere else through the list.
 function move(event, by) {
-  const stops = event.key.startsWith("Arrow") && event.target.matches(".stop") && [...byId("page").querySelectorAll(".stop")];
+  const stops = event.key.startsWith("Arrow") &&
+    event.target.matches(".stop") && [...byId("page").querySelectorAll(".stop")];
   if (stops) stops[stops.indexOf(event.target) + by]?.focus();
   else if (!step(by) && by < 0 && event.target.closest("#list")) byId("search").focus();
 }
@@ -119,7 +137,8 @@ async function leaveSearch(opens) {
 function onKey(event) {
   const { key, target } = event;
   const isUndo = (event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey;
-  if (event.isComposing || event.defaultPrevented || (!isUndo && (event.ctrlKey || event.metaKey || event.altKey))) return;
+  if (event.isComposing || event.defaultPrevented || (!isUndo && (event.ctrlKey || event.metaKey || event.altKey)))
+    return;
   if (target === byId("search") && ["Enter", "ArrowDown"].includes(key)) {
     leaveSearch(key === "Enter");
   } else if (target.matches("input:not([type=checkbox]), select, textarea")) {

@@ -23,19 +23,39 @@ VIEWS.overview = {
 VIEWS.help = {
   title: "Help",
   build() {
-    const terms = (pairs) => html("dl", { class: "terms" }, pairs.map(([term, meaning]) => [html("dt", {}, term), html("dd", {}, meaning)]));
+    const terms = (pairs) =>
+      html(
+        "dl",
+        { class: "terms" },
+        pairs.map(([term, meaning]) => [html("dt", {}, term), html("dd", {}, meaning)]),
+      );
     const keys = COMMANDS.map(({ keys, shows = keys, does }) => [shows.map((key) => html("kbd", {}, key)), does]);
-    const orders = about.measures.filter(({ order }) => order).map(({ name, order, comment }) => [order, `${label(name)}: ${comment}`]);
+    const orders = about.measures
+      .filter(({ order }) => order)
+      .map(({ name, order, comment }) => [order, `${label(name)}: ${comment}`]);
     return [
       html("h2", {}, "Help"),
       section("Keys", terms(keys)),
       section(
         "Search",
-        html("p", {}, "Type an expression in any form and with any slots, one of its words, or a translation. A typing mistake gives the nearest entries. No filter hides an exact match."),
+        html(
+          "p",
+          {},
+          "Type an expression in any form and with any slots, one of its words, or a translation. A typing mistake gives the nearest entries. No filter hides an exact match.",
+        ),
       ),
       section("Kinds", terms(Object.entries(about.kinds).map(([kind, { meaning }]) => [kindBadge(kind), meaning]))),
-      section("Patterns", terms(about.patterns.map(({ name, meaning, total }) => [name, [meaning, " ", html("small", {}, whole(total))]]))),
-      section("Orders", terms(orders), aside("To sort by another measure, choose it under “All measures” in any entry.")),
+      section(
+        "Patterns",
+        terms(
+          about.patterns.map(({ name, meaning, total }) => [name, [meaning, " ", html("small", {}, whole(total))]]),
+        ),
+      ),
+      section(
+        "Orders",
+        terms(orders),
+        aside("To sort by another measure, choose it under “All measures” in any entry."),
+      ),
     ];
   },
 };

@@ -4,13 +4,21 @@ const SUGGESTIONS = 8;
 const WORDS = Object.fromEntries(Object.entries(about.words).map(([name, words]) => [name, new Set(words)]));
 
 // Case, accents and vowel points make no difference.
-const bare = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{Mn}/gu, "").replaceAll("ß", "ss");
+const bare = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{Mn}/gu, "")
+    .replaceAll("ß", "ss");
 const CONTRACTIONS = new Map(Object.entries(about.contractions).map(([word, parts]) => [bare(word), parts.map(bare)]));
 const wordsIn = (text) => bare(text).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
 
 // The words that count, without slots, pronouns and determiners. With `own`, a slot takes its preposition with it.
 function tellingWords(text, own = false) {
-  const tokens = bare(text).replaceAll("’", "'").split(/\s+/).map((token) => token.replace(/^[(]+|[.,!?)]+$/g, ""));
+  const tokens = bare(text)
+    .replaceAll("’", "'")
+    .split(/\s+/)
+    .map((token) => token.replace(/^[(]+|[.,!?)]+$/g, ""));
   const isValency = (place) => own && WORDS.closed.has(tokens[place]) && WORDS.slots.has(tokens[place + 1]);
   const words = tokens
     .filter((token, place) => !WORDS.loose.has(token) && !isValency(place))
@@ -30,7 +38,11 @@ async function buildIndex() {
     spellings: [row.lemmas, row.expression].map((text) => tellingWords(text)),
     translations: bare(row.translated ?? "").split("\n"),
   }));
-  const owners = (wordsOf) => groups(entries.flatMap((entry, id) => wordsOf(entry).map((word) => ({ word, id }))), "word");
+  const owners = (wordsOf) =>
+    groups(
+      entries.flatMap((entry, id) => wordsOf(entry).map((word) => ({ word, id }))),
+      "word",
+    );
   return {
     basesOf,
     entries,
@@ -55,11 +67,14 @@ function isWithin(slips, a, b) {
 
 function exactIds({ basesOf, byBase, entries }, text) {
   const typed = tellingWords(text, true);
-  const particle = typed.at(-1);
-  const joined = typed.slice(0, -1).map((word, place) => typed.slice(0, -1).with(place, particle + word));
+  const [, rest, particle] = text.trim().match(/^(.*?)\s*(\S*)$/s);
+  const joined = tellingWords(rest, true).map((word, place, words) =>
+    words.with(place, wordsIn(particle).join("") + word),
+  );
   for (const words of [typed, typed.filter((word) => !WORDS.helpers.has(word)), ...joined]) {
     const bases = new Set(words.flatMap(basesOf));
-    const isWhole = (own) => own.length === words.length && own.every((word) => basesOf(word).some((base) => bases.has(base)));
+    const isWhole = (own) =>
+      own.length === words.length && own.every((word) => basesOf(word).some((base) => bases.has(base)));
     const found = inAll(words.map((word) => idsOf(byBase, basesOf(word)))).filter((id) =>
       [...entries[id].spellings, tellingWords(expressions[id].expression, true)].some(isWhole),
     );
@@ -68,7 +83,8 @@ function exactIds({ basesOf, byBase, entries }, text) {
       const isSpeltAlike = entries[id].spellings.some((own) => own.join() === words.join());
       return 3 - names.includes(text.trim()) - names.map(bare).includes(bare(text.trim())) - isSpeltAlike;
     };
-    if (found.length) return found.sort((a, b) => distance(a) - distance(b) || expressions[b].frequency - expressions[a].frequency);
+    if (found.length)
+      return found.sort((a, b) => distance(a) - distance(b) || expressions[b].frequency - expressions[a].frequency);
   }
   return [];
 }
@@ -84,7 +100,11 @@ function nearIds({ basesOf, byBase, bySpelling, entries }, typed) {
     for (const id of either) {
       const { sum, words, tells } = shared.get(id) ?? { sum: 0, words: 0, tells: false };
       const weight = has.has(id) ? 1 : has.size ? 0.4 : 0.8;
-      shared.set(id, { sum: sum + weight / Math.log(100 + either.size), words: words + 1, tells: tells || (has.size ? isOpenWord && has.has(id) : true) });
+      shared.set(id, {
+        sum: sum + weight / Math.log(100 + either.size),
+        words: words + 1,
+        tells: tells || (has.size ? isOpenWord && has.has(id) : true),
+      });
     }
   }
   const value = (id) => shared.get(id).sum * (1 + Math.min(1, shared.get(id).words / entries[id].spellings[0].length));
@@ -110,7 +130,10 @@ async function searchPacked(text, sorted) {
     "in translation": inAll(translated).filter((id) => inOne(id)),
     beginning: [
       ...inAll([idsOf(index.bySpelling, begun(index.bySpelling, typed.at(-1))), ...own.slice(0, -1)]),
-      ...inAll([idsOf(index.byTranslation, begun(index.byTranslation, foreign.at(-1))), ...translated.slice(0, -1)]).filter((id) => inOne(id, -1)),
+      ...inAll([
+        idsOf(index.byTranslation, begun(index.byTranslation, foreign.at(-1))),
+        ...translated.slice(0, -1),
+      ]).filter((id) => inOne(id, -1)),
     ],
   };
   const found = new Map(exactIds(index, text).map((id) => [id, "exact"]));

@@ -75,7 +75,11 @@ const blocks = new Map();
 function blockOf(id) {
   const number = Math.floor(id / about.block);
   const read = async (part) => [part, groups(await readTable(`${part}-${number}`), "id")];
-  if (!blocks.has(number)) blocks.set(number, wholeFile.then(() => Promise.all(about.packed.map(read))));
+  if (!blocks.has(number))
+    blocks.set(
+      number,
+      wholeFile.then(() => Promise.all(about.packed.map(read))),
+    );
   return blocks.get(number);
 }
 
@@ -95,7 +99,9 @@ const source = {
     return [
       rest > 0 && `${best}The workbench (“idiom-spark serve”) and “idiom-spark show” have them all.`,
       about.rejected > 0 && `It leaves out ${counted(about.rejected, "expression")} that a reviewer rejected.`,
-    ].filter(Boolean).join(" ");
+    ]
+      .filter(Boolean)
+      .join(" ");
   },
 
   async list(asked, after = 0) {

@@ -1,7 +1,17 @@
 // Reviewing. Every change is saved at once, and only if the server's value is still the one that was on the screen.
 
 const UNDO_DEPTH = 200;
-const EXAMPLE_FIELDS = ["source", "target", "translation", "source_marks", "target_marks", "file", "line", "target_file", "target_line"];
+const EXAMPLE_FIELDS = [
+  "source",
+  "target",
+  "translation",
+  "source_marks",
+  "target_marks",
+  "file",
+  "line",
+  "target_file",
+  "target_line",
+];
 
 let progress = null;
 let saving = Promise.resolve();
@@ -34,13 +44,22 @@ function takeIn({ entry, progress }) {
 function save({ pattern, lemmas }, values, done, seen) {
   return inOrder(async () => {
     const fields = rowOnScreen({ pattern, lemmas })?.fields ?? {};
-    const change = { pattern, lemmas, values: typeof values === "function" ? values(fields) : values, seen: seen ?? fields };
+    const change = {
+      pattern,
+      lemmas,
+      values: typeof values === "function" ? values(fields) : values,
+      seen: seen ?? fields,
+    };
     try {
       const answer = await ask("review", change, "POST");
       takeIn(answer);
       if (!answer.action) return;
       ownActions.write([...ownActions.read(), answer.action]);
-      say([`${done} `, inLanguage("bdi", about.language, "headword", answer.entry.row.expression), button("Undo", undo)]);
+      say([
+        `${done} `,
+        inLanguage("bdi", about.language, "headword", answer.entry.row.expression),
+        button("Undo", undo),
+      ]);
     } catch (error) {
       if (error.isConflict) takeIn({ entry: await ask("entry", { pattern, lemmas }), progress: await ask("progress") });
       else if (isOpen(change)) renderPage();
@@ -75,7 +94,9 @@ async function undoAction(action) {
 
 function showProgress(now) {
   progress = now;
-  const [done, all, what] = now.idioms ? [now.idioms_reviewed, now.idioms, "idioms"] : [now.accepted + now.rejected, now.all, "expressions"];
+  const [done, all, what] = now.idioms
+    ? [now.idioms_reviewed, now.idioms, "idioms"]
+    : [now.accepted + now.rejected, now.all, "expressions"];
   Object.assign(byId("progress"), { hidden: false, href: "#view=overview" });
   setChildren(
     byId("progress"),
@@ -100,7 +121,10 @@ async function catchUp() {
 function startReviewing() {
   catchUp().catch(report);
   addEventListener("focus", () => catchUp().catch(() => {}));
-  addEventListener("beforeunload", (event) => (unsaved || byId("page").querySelector(".editor")) && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => (unsaved || byId("page").querySelector(".editor")) && event.preventDefault(),
+  );
 }
 
 // Puts fields in the place of an element. Enter or leaving them saves, and Escape gives up.
@@ -108,7 +132,12 @@ function openEditor(place, entry, field, inputs, valueOf, done) {
   let seen = { [field]: entry.row.fields[field] };
   let isBusy = false;
   const boxes = inputs.map(({ value, name, language, multiline }) => {
-    const box = html(multiline ? "textarea" : "input", { "aria-label": name, placeholder: name, lang: language?.replaceAll("_", "-"), dir: "auto" });
+    const box = html(multiline ? "textarea" : "input", {
+      "aria-label": name,
+      placeholder: name,
+      lang: language?.replaceAll("_", "-"),
+      dir: "auto",
+    });
     box.value = box.defaultValue = value ?? "";
     return box;
   });
@@ -118,7 +147,8 @@ function openEditor(place, entry, field, inputs, valueOf, done) {
     isBusy = true;
     const hasFocus = editor.contains(document.activeElement);
     editor.replaceWith(place);
-    if (hasFocus) ((returnTo.id && byId(returnTo.id)) || linkAt(openPlace()) || byId("page")).focus({ preventScroll: true });
+    if (hasFocus)
+      ((returnTo.id && byId(returnTo.id)) || linkAt(openPlace()) || byId("page")).focus({ preventScroll: true });
   };
   const submit = async () => {
     if (isBusy) return;
@@ -132,7 +162,9 @@ function openEditor(place, entry, field, inputs, valueOf, done) {
       await pageReady;
       const now = rowOnScreen(entry.row)?.fields[field];
       if (error.isConflict) seen = { [field]: now };
-      const theirs = error.isConflict && ` It is now “${now?.translation ?? now?.source ?? now ?? ""}”. Enter replaces that with yours.`;
+      const theirs =
+        error.isConflict &&
+        ` It is now “${now?.translation ?? now?.source ?? now ?? ""}”. Enter replaces that with yours.`;
       setChildren(message, error.message, theirs);
       message.className = "error";
       byId("page").querySelector(".head")?.append(editor) ?? byId("page").prepend(editor);
@@ -149,7 +181,8 @@ function openEditor(place, entry, field, inputs, valueOf, done) {
     close();
     renderPage();
   };
-  const onfocusout = (event) => document.hasFocus() && !editor.contains(event.relatedTarget) && place && setTimeout(submit);
+  const onfocusout = (event) =>
+    document.hasFocus() && !editor.contains(event.relatedTarget) && place && setTimeout(submit);
   const editor = html("div", { class: "editor", onkeydown, onfocusout }, boxes, message);
   place.replaceWith(editor);
   boxes[0].focus();
@@ -158,7 +191,9 @@ function openEditor(place, entry, field, inputs, valueOf, done) {
 
 const fieldOf = (part, row) => `${part}:${row.language ?? ""}:${row.original ?? row.source}`;
 const itemOf = (part, row, kept) =>
-  part === "translation" ? { kept, translation: row.translation } : { kept, ...Object.fromEntries(EXAMPLE_FIELDS.map((name) => [name, row[name]])) };
+  part === "translation"
+    ? { kept, translation: row.translation }
+    : { kept, ...Object.fromEntries(EXAMPLE_FIELDS.map((name) => [name, row[name]])) };
 
 function editItem(place, entry, part, row) {
   const isNew = row.original == null;
@@ -168,7 +203,9 @@ function editItem(place, entry, part, row) {
     if (part === "translation") return { [field]: { kept: true, translation: first } };
     const source_marks = movedMarks(row.source, row.source_marks, first);
     const target_marks = movedMarks(row.target, row.target_marks, second);
-    return { [field]: itemOf(part, { ...row, source: first, target: second || null, source_marks, target_marks }, true) };
+    return {
+      [field]: itemOf(part, { ...row, source: first, target: second || null, source_marks, target_marks }, true),
+    };
   };
   const inputs =
     part === "translation"
@@ -177,7 +214,14 @@ function editItem(place, entry, part, row) {
           { value: row.source, name: "Example", language: about.language, multiline: true },
           row.language && { value: row.target, name: "Its translation", language: row.language, multiline: true },
         ].filter(Boolean);
-  openEditor(place, entry, fieldOf(part, row), inputs, valueOf, `${isNew ? "Added a" : "Corrected a"}${part === "example" ? "n" : ""} ${part} of`);
+  openEditor(
+    place,
+    entry,
+    fieldOf(part, row),
+    inputs,
+    valueOf,
+    `${isNew ? "Added a" : "Corrected a"}${part === "example" ? "n" : ""} ${part} of`,
+  );
 }
 
 // After a sentence is shortened or corrected, each marked word is the like one nearest to its old surroundings.
@@ -189,7 +233,8 @@ function movedMarks(before, marks, now) {
   for (const [start, end] of marks.split(" ").map((mark) => mark.split("-").map(Number))) {
     const word = letters.slice(start, end).join("");
     const agreement = (at) =>
-      [-3, -2, -1, word.length, word.length + 1, word.length + 2].filter((by) => now[at + by] === letters[start + by]).length;
+      [-3, -2, -1, word.length, word.length + 1, word.length + 2].filter((by) => now[at + by] === letters[start + by])
+        .length;
     const places = [];
     for (let at = now.indexOf(word, from); word && at >= 0; at = now.indexOf(word, at + 1)) {
       if (!/\p{L}/u.test(now[at - 1] ?? "") || /\p{L}/u.test(letters[start - 1] ?? "")) places.push(at);
@@ -217,8 +262,21 @@ function setKind(kind) {
 const editing = {
   headwordButton(entry) {
     const input = { value: entry.row.expression, name: "Headword", language: about.language };
-    const edit = () => openEditor(byId("page").querySelector(".title"), entry, "expression", [input], (text) => ({ expression: text || null }), "Corrected the headword:");
-    return button("✎", edit, { id: "edit-headword", class: "edit", title: "Correct the headword (e)", "aria-label": "Correct the headword" });
+    const edit = () =>
+      openEditor(
+        byId("page").querySelector(".title"),
+        entry,
+        "expression",
+        [input],
+        (text) => ({ expression: text || null }),
+        "Corrected the headword:",
+      );
+    return button("✎", edit, {
+      id: "edit-headword",
+      class: "edit",
+      title: "Correct the headword (e)",
+      "aria-label": "Correct the headword",
+    });
   },
 
   bar({ row }) {
@@ -237,7 +295,12 @@ const editing = {
     return html(
       "div",
       { class: "bar" },
-      html("span", { class: "verdicts" }, verdict("accepted", row.review === "accepted" ? "Accepted" : "Accept", "a"), verdict("rejected", row.review === "rejected" ? "Rejected" : "Reject", "r")),
+      html(
+        "span",
+        { class: "verdicts" },
+        verdict("accepted", row.review === "accepted" ? "Accepted" : "Accept", "a"),
+        verdict("rejected", row.review === "rejected" ? "Rejected" : "Reject", "r"),
+      ),
       html("span", { class: "kinds", role: "group", "aria-label": "Kind" }, Object.entries(about.kinds).map(kind)),
     );
   },
@@ -245,46 +308,113 @@ const editing = {
   note(entry) {
     const { note } = entry.row;
     const input = { value: note, name: "Note", multiline: true };
-    const edit = () => openEditor(byId("note"), entry, "note", [input], (text) => ({ note: text || null }), "Saved the note on");
-    return button(note ?? "+ Note", edit, { id: "note", class: note ? "note" : "add", dir: "auto", title: "Write a note (n)" });
+    const edit = () =>
+      openEditor(byId("note"), entry, "note", [input], (text) => ({ note: text || null }), "Saved the note on");
+    return button(note ?? "+ Note", edit, {
+      id: "note",
+      class: note ? "note" : "add",
+      dir: "auto",
+      title: "Write a note (n)",
+    });
   },
 
   keepBox(entry, part, row) {
     const field = fieldOf(part, row);
     const onchange = ({ target: { checked } }) =>
-      save(entry.row, { [field]: itemOf(part, row, checked) }, `${checked ? "Kept" : "Struck"} ${part === "example" ? "an" : "a"} ${part} of`).catch(report);
+      save(
+        entry.row,
+        { [field]: itemOf(part, row, checked) },
+        `${checked ? "Kept" : "Struck"} ${part === "example" ? "an" : "a"} ${part} of`,
+      ).catch(report);
     const name = `Keep “${row[part === "example" ? "source" : part]}” in the dictionary`;
-    return html("input", { type: "checkbox", id: field, class: "stop", checked: row.kept, onchange, title: "In the dictionary", "aria-label": name });
+    return html("input", {
+      type: "checkbox",
+      id: field,
+      class: "stop",
+      checked: row.kept,
+      onchange,
+      title: "In the dictionary",
+      "aria-label": name,
+    });
   },
 
   editButton(entry, part, row) {
     const edit = ({ target }) => editItem(target.closest(".item").querySelector(".text"), entry, part, row);
-    return button("✎", edit, { class: "edit", tabindex: -1, title: "Correct it (e)", "aria-label": `Correct the ${part}` });
+    return button("✎", edit, {
+      class: "edit",
+      tabindex: -1,
+      title: "Correct it (e)",
+      "aria-label": `Correct the ${part}`,
+    });
   },
 
   addTranslation(entry, language) {
     const add = ({ target }) => editItem(target, entry, "translation", { language });
-    return html("li", {}, button("+ add", add, { id: `add-${language}`, class: "add stop", "aria-label": `Add a translation into ${languageName(language)}` }));
+    return html(
+      "li",
+      {},
+      button("+ add", add, {
+        id: `add-${language}`,
+        class: "add stop",
+        "aria-label": `Add a translation into ${languageName(language)}`,
+      }),
+    );
   },
 
   addExample(entry) {
     const add = ({ target }) => editItem(target, entry, "example", { language: state.language || null });
-    const choose = about.concordance && html("a", { class: "add", href: address({ tab: "uses" }) }, "choose from the concordance");
-    return html("li", { class: "adding" }, button("+ write one", add, { id: "add-example", class: "add stop" }), choose);
+    const choose =
+      about.concordance && html("a", { class: "add", href: address({ tab: "uses" }) }, "choose from the concordance");
+    return html(
+      "li",
+      { class: "adding" },
+      button("+ write one", add, { id: "add-example", class: "add stop" }),
+      choose,
+    );
   },
 
   overview() {
     if (!progress) return null;
     const count = (review, text) =>
       (progress[review] > 0 || !["new", "left"].includes(review)) &&
-      html("a", { href: address({ ...NO_PAGE, ...NO_FILTER, search: "", review }) }, html("b", {}, whole(progress[review])), text);
+      html(
+        "a",
+        { href: address({ ...NO_PAGE, ...NO_FILTER, search: "", review }) },
+        html("b", {}, whole(progress[review])),
+        text,
+      );
     const since = progress.since && new Date(progress.since).toLocaleDateString("en-GB", { dateStyle: "medium" });
     const key = (text) => html("kbd", {}, text);
     return section(
       "Review",
-      html("p", { class: "tiles" }, count("accepted", "accepted"), count("rejected", "rejected"), count("unreviewed", "to do"), count("new", `new since the ranking of ${since}`), count("left", "reviewed, but no longer ranked")),
-      html("p", { class: "keys" }, key("↓"), "opens the first entry, ", key("a"), "accepts it, ", key("r"), "rejects it, and ", key("?"), "lists all keys."),
-      aside("Each change is saved at once in ", html("code", {}, about.reviews), ". ", html("code", {}, "idiom-spark export"), " writes the dictionary as TBX, LIFT, TEI Lex-0, for Anki or as a sheet."),
+      html(
+        "p",
+        { class: "tiles" },
+        count("accepted", "accepted"),
+        count("rejected", "rejected"),
+        count("unreviewed", "to do"),
+        count("new", `new since the ranking of ${since}`),
+        count("left", "reviewed, but no longer ranked"),
+      ),
+      html(
+        "p",
+        { class: "keys" },
+        key("↓"),
+        "opens the first entry, ",
+        key("a"),
+        "accepts it, ",
+        key("r"),
+        "rejects it, and ",
+        key("?"),
+        "lists all keys.",
+      ),
+      aside(
+        "Each change is saved at once in ",
+        html("code", {}, about.reviews),
+        ". ",
+        html("code", {}, "idiom-spark export"),
+        " writes the dictionary as TBX, LIFT, TEI Lex-0, for Anki or as a sheet.",
+      ),
     );
   },
 };
@@ -329,17 +459,35 @@ function addItem() {
 const firstTranslation = () => byId(`add-${state.language}`)?.closest("ul").querySelector(".stop");
 
 COMMANDS.push(
-  { keys: ["a"], does: "Accept the entry with its kind and what is ticked, and go on", run: () => judge("accepted", true) },
+  {
+    keys: ["a"],
+    does: "Accept the entry with its kind and what is ticked, and go on",
+    run: () => judge("accepted", true),
+  },
   { keys: ["r"], does: "Reject it, and go on", run: () => judge("rejected", true) },
   { keys: ["0"], does: "Leave it to do", run: () => judge(null) },
   {
     keys: Object.keys(about.kinds).map((_, place) => String(place + 1)),
-    does: `Set its kind: ${Object.values(about.kinds).map(({ name }) => name).join(", ")}`,
+    does: `Set its kind: ${Object.values(about.kinds)
+      .map(({ name }) => name)
+      .join(", ")}`,
     run: ({ key }) => setKind(Object.keys(about.kinds)[key - 1]),
   },
-  { keys: ["t"], does: "Go to its translations. There ↓ and ↑ move, and Space keeps or strikes one.", run: () => onPage(() => firstTranslation()?.focus(), "") },
-  { keys: ["x"], does: "Go to its examples, which work alike", run: () => onPage(() => byId("examples")?.querySelector(".stop").focus(), "") },
-  { keys: ["e"], does: "Correct the headword, or the translation or example that you are on", run: () => onPage(correct) },
+  {
+    keys: ["t"],
+    does: "Go to its translations. There ↓ and ↑ move, and Space keeps or strikes one.",
+    run: () => onPage(() => firstTranslation()?.focus(), ""),
+  },
+  {
+    keys: ["x"],
+    does: "Go to its examples, which work alike",
+    run: () => onPage(() => byId("examples")?.querySelector(".stop").focus(), ""),
+  },
+  {
+    keys: ["e"],
+    does: "Correct the headword, or the translation or example that you are on",
+    run: () => onPage(correct),
+  },
   { keys: ["+"], does: "Add a translation, or among the examples an example", run: () => onPage(addItem, "") },
   { keys: ["n"], does: "Write a note. Shift+Enter starts a new line.", run: () => onPage(() => byId("note")?.click()) },
   { keys: ["u"], shows: ["u", "Ctrl+Z"], does: "Undo", run: undo },

@@ -32,7 +32,10 @@ function readState() {
   };
   for (const [name, values] of Object.entries(known)) if (!values.includes(read[name])) read[name] = DEFAULTS[name];
   for (const name of ["least", "page"]) if (!/^[1-9]\d{0,8}$/.test(read[name])) read[name] = "";
-  read.patterns = read.patterns.split(",").filter((name) => about.patterns.some((each) => each.name === name)).join(",");
+  read.patterns = read.patterns
+    .split(",")
+    .filter((name) => about.patterns.some((each) => each.name === name))
+    .join(",");
   return read;
 }
 
