@@ -1,4 +1,4 @@
-"""The figures of docs/classify.md: python benchmarks/classify.py DATA [METHOD...]
+"""The figures of docs/classify.md: python -m benchmarks.classify DATA [METHOD...]
 
 KONVENS is trained on its training set and scored on dev. The Russian corpus is cross-validated in five folds, and
 scored on five idioms. A last line times an expression with 100,000 occurrences.
@@ -6,13 +6,17 @@ scored on five idioms. A last line times an expression with 100,000 occurrences.
 
 import argparse
 import json
+import pickle
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
 
-from idiom_spark.classify import labelling
+from idiom_spark.classify import encoder, labelling
 from idiom_spark.classify.lexis import lexis_of
 from idiom_spark.classify.methods import TRAINED, UNLABELLED
 from idiom_spark.classify.occurrences import Clustering, cluster_expressions
@@ -29,6 +33,23 @@ def read(language: str, *paths: Path) -> list[Use]:
     return [
         use for use in with_marks([use for path in paths for use in read_uses(path)], lexis_of(language)) if use.marks
     ]
+
+
+@contextmanager
+def remember_vectors(file: Path | None) -> Iterator[None]:
+    """In the block each use is encoded once, and with a `file` once in all runs."""
+    known, encode = pickle.loads(file.read_bytes()) if file and file.exists() else {}, encoder.encode
+
+    def remembered(name: str, uses: list[Use]) -> np.ndarray:
+        keys = [(name, use.window(encoder.WINDOW).tagged()) for use in uses]
+        new = {key: use for key, use in zip(keys, uses, strict=True) if key not in known}
+        known.update(zip(new, encode(name, list(new.values())), strict=True) if new else ())
+        return np.array([known[key] for key in keys])
+
+    with patch.object(encoder, "encode", remembered):
+        yield
+    if file:
+        file.write_bytes(pickle.dumps(known))
 
 
 def scored(uses: list[Use], probabilities: np.ndarray, seen: set[str]) -> dict:
@@ -80,14 +101,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of real corpora")
     parser.add_argument("methods", nargs="*", default=methods)
+    parser.add_argument("--vectors", type=Path, help="a file in which to keep the encoder's vectors between runs")
     arguments = parser.parse_args()
     gold = arguments.data / "gold"
     train, dev = (read("de", gold / f"konvens-{split}.tsv.gz") for split in ("train", "dev"))
     in_russian = read("ru", *sorted(gold.glob("ru-idioms-*.zip")))
     for method in arguments.methods:
         start = time.process_time()
-        figures = konvens(method, train, dev) | {"cpu_seconds": time.process_time() - start}
-        figures |= russian(method, in_russian)
+        with remember_vectors(arguments.vectors):
+            figures = konvens(method, train, dev) | {"cpu_seconds": time.process_time() - start}
+            figures |= russian(method, in_russian)
         print(
             method,
             json.dumps({name: round(value, 3) for name, value in figures.items()}, ensure_ascii=False),

@@ -12,6 +12,8 @@ from idiom_spark.execution.arrays import Array
 from idiom_spark.schemas.packed import POSSIBLE_VARIANTS
 from idiom_spark.text.keys import expression_key
 
+MIN_RECURRING = 4  # letters
+
 
 def phrase_places(use: Use, lexis: Lexis) -> list[int]:
     """Which of the marks are not the verb's."""
@@ -30,6 +32,12 @@ def variant(use: Use, lexis: Lexis) -> str:
         others = gaps[place] if place > places[0] else gaps[place][-1:] if len(places) == 1 else []
         words += [*(lexis.fold(word) if lexis.is_optional(word) else "*" for word in others), lexis.fold(marked[place])]
     return " ".join(word for word, _ in groupby(words))
+
+
+def recurs(use: Use, lexis: Lexis) -> bool:
+    """Whether the expression's noun is also in the words around it, as that of a literal use often is."""
+    noun = lexis.lemma(use.marked_words[phrase_places(use, lexis)[-1]])
+    return len(noun) >= MIN_RECURRING and any(noun in lexis.fold(word) for word in use.window().context())
 
 
 def variant_shares(uses: Sequence[Use], lexis: Lexis) -> tuple[Array, Array]:

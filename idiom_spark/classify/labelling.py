@@ -1,13 +1,13 @@
 """Labelling the user's own uses, by any method that needs no corpus."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
 from idiom_spark.classify import encoder, unlabelled
+from idiom_spark.classify.judge import Judge, example_direction
 from idiom_spark.classify.lexis import lexis_of
 from idiom_spark.classify.model import Model, Spread, View, batches_of, here
 from idiom_spark.classify.tables import TOKEN_LABELS
@@ -50,12 +50,12 @@ def without_labels(
     vectors: dict[str, Array] | None = None,
     spread: Spread = here,
 ) -> Array:
-    """The probability that each use is idiomatic, if both readings are equally likely beforehand."""
+    """The probability that each use is idiomatic. All methods but `examples` take both readings as equally likely."""
     lexis = lexis_of(language)
     match method:
         case "examples":
-            view = View.of("encoder", uses, language, encoder_name, None)
-            return expit(np.concatenate(spread(partial(_by_examples, view), batches_of(uses))))
+            judge = Judge(encoder_name, language, direction=example_direction(encoder_name))
+            return np.concatenate(spread(judge, batches_of(uses)))
         case "cues":
             return expit(unlabelled.cues(uses, lexis))
         case "canonical":
@@ -65,10 +65,6 @@ def without_labels(
         case _:
             scores = unlabelled.diff(uses, lexis, components=method == "diff-words")
     return expit(unlabelled.SLOPES[method] * scores)
-
-
-def _by_examples(view: View, uses: Sequence[Use]) -> Array:
-    return view.prior(encoder.encode(view.encoder, uses))
 
 
 def label_table(

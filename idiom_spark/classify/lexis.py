@@ -1,9 +1,12 @@
 """What a word may be a form of, in text that no parser has seen."""
 
-import re
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
+from idiom_spark.classify.uses import Use
+from idiom_spark.dictionary.lexicon import load_lexicon
+from idiom_spark.dictionary.units import possible_lemmas
 from idiom_spark.text import languages
 from idiom_spark.text.citations import citation_of, contractions
 from idiom_spark.text.lemmas import REMEMBERED_WORDS, lemma_of
@@ -23,7 +26,6 @@ class Lexis:
         determiners = language.articles + language.possessives + language.negative_determiners
         pronouns = language.reflexives + language.spelled_placeholders + language.possessive_placeholders
         self.optional = {*determiners, *pronouns, *WORD.findall(language.possessive_ending)}
-        self.other_lemmas = [(re.compile(old), new) for old, new in language.other_lemmas]
         remembered = lru_cache(REMEMBERED_WORDS)
         self.fold, self.lemma, self.readings = remembered(self._fold), remembered(self._lemma), remembered(self._all)
         self.cited, self.key = remembered(self._cited), remembered(self._key)
@@ -41,11 +43,9 @@ class Lexis:
 
     def _all(self, word: str) -> frozenset[str]:
         """The word, and whatever it may be a form or a contraction of."""
-        lemma, parts = self.lemma(word.lower()), contractions(self.language).get(self.fold(word), ())
-        found = {self.fold(word), self.lemma(word), lemma, self._look_up(lemma), *map(self.fold, parts)}
-        for old, new in self.other_lemmas:
-            found |= {self._look_up(old.sub(new, each)) for each in found if old.search(each)}
-        return frozenset(found)
+        parts = contractions(self.language).get(self.fold(word), ())
+        lemmas = possible_lemmas(word, load_lexicon(self.language.code))
+        return frozenset({self.lemma(word), *map(self.fold, (word, *parts, *lemmas))})
 
     def _cited(self, expression: str) -> tuple[list[str], int | None]:
         """The words that every use of the expression has, and the verb's place among them, if it has one."""
@@ -54,6 +54,11 @@ class Lexis:
         has_verb = len(places) > 1 and citation.verb in places
         verb = places.index(citation.verb or 0) if has_verb else None
         return [citation.words[place] for place in places], verb
+
+    def without_articles(self, use: Use) -> Use:
+        words = zip(use.marks, use.marked_words, strict=True)
+        kept = tuple(span for span, word in words if self.fold(word) not in self.language.articles)
+        return replace(use, marks=kept or use.marks)
 
     def is_optional(self, word: str) -> bool:
         """Whether a word of the text is a determiner or a pronoun that an expression's uses may differ in."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from idiom_spark.classify import encoder
 from idiom_spark.classify.learners import (
     Kernel,
     Learner,
@@ -39,12 +38,8 @@ class Given:
 
 
 def choose(method: str | None, given: Given) -> str:
-    """The method that was asked for, or the best that can run. A corpus also serves to name the language."""
-    can_encode = given.encoder or encoder.is_installed()
-    if method is None and given.training:
-        method = "encoder" if can_encode else "words"
-    elif method is None:
-        method = "examples" if can_encode else "cues"
+    """The method that was asked for, or else the best. A corpus also serves to name the language."""
+    method = method or ("encoder" if given.training else "examples")
     needs = {
         "--train": (given.training, method in TRAINED, method in TRAINED, ", ".join(TRAINED)),
         "a corpus's CONFIG": (given.corpus, method == "clusters", True, ""),
@@ -56,6 +51,4 @@ def choose(method: str | None, given: Given) -> str:
             raise ConfigError(f"the method {method} needs {name}.")
         if is_given and not is_used:
             raise ConfigError(f"the method {method} does not use {name}. Drop it, or choose with --method: {users}.")
-    if method in WITH_ENCODER:
-        encoder.require()
     return method

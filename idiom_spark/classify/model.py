@@ -14,7 +14,7 @@ import pyarrow as pa
 from scipy import sparse
 from scipy.special import expit
 
-from idiom_spark.classify import encoder, features
+from idiom_spark.classify import encoder, features, judge
 from idiom_spark.classify.calibration import calibrate
 from idiom_spark.classify.learners import Arrays, Features
 from idiom_spark.classify.lexis import lexis_of
@@ -62,7 +62,7 @@ class View:
             return cls(method, "", *word_space(texts, file))
         if method == "words":
             return cls(method, "", *features.clue_space(uses, lexis))
-        return cls(method, name, vectors=encoder.example_direction(name))
+        return cls(method, name, vectors=judge.example_direction(name))
 
     def features(self, uses: Sequence[Use], language: str) -> Features:
         lexis = lexis_of(language)
@@ -81,7 +81,7 @@ class View:
 
     def prior(self, rows: Features) -> Array:
         """The log odds of each use before any training. Only an encoder has an opinion, from its examples."""
-        return encoder.example_odds(rows, self.vectors) if self.method == "encoder" else np.zeros(rows.shape[0])
+        return judge.along(rows, self.vectors) if self.method == "encoder" else np.zeros(rows.shape[0])
 
     def all_features(self, uses: Sequence[Use], language: str, spread: Spread = here) -> Features:
         blocks = spread(partial(self.features, language=language), batches_of(uses))

@@ -1,16 +1,17 @@
 """Uses from whatever holds them: a table, labelled folders, or running text and a list of expressions."""
 
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from idiom_spark.classify.finding import Finder, locate
 from idiom_spark.classify.folders import read_folders
-from idiom_spark.classify.lexis import Lexis, lexis_of
+from idiom_spark.classify.lexis import Lexis
+from idiom_spark.classify.search import Search, choose_parser, locate
 from idiom_spark.classify.sheets import EXPRESSION, read_sheet
-from idiom_spark.classify.uses import Span, Use
+from idiom_spark.classify.uses import Use
 from idiom_spark.errors import InputError
 from idiom_spark.store import sheet_reader as reader
 from idiom_spark.store.sheet_rows import find_dialect
@@ -20,7 +21,7 @@ from idiom_spark.text.tokens import WORD
 
 MAX_TEXT_MEGABYTES = 500
 MAX_EXPRESSIONS, MAX_EXPRESSION_WORDS = 20_000, 20
-WRAPPED_WIDTH = 100
+WRAPPED_WIDTH, PARAGRAPHS_AT_ONCE = 100, 5000
 MAX_PARAGRAPH_LETTERS = 10_000  # on each side of a use
 LIST_COLUMNS = (*EXPRESSION, "lemmas")
 
@@ -41,13 +42,16 @@ def with_marks(uses: Sequence[Use], lexis: Lexis) -> list[Use]:
 
     Some people mark articles and some do not, so none stays marked.
     """
-
-    def marks(use: Use) -> tuple[Span, ...]:
-        words = zip(use.marks, use.marked_words, strict=True)
-        kept = tuple(span for span, word in words if lexis.fold(word) not in lexis.language.articles)
-        return kept or use.marks or locate(use.expression, use.text, lexis)
-
-    return [replace(use, marks=marks(use)) for use in uses]
+    unmarked: dict[str, list[int]] = defaultdict(list)
+    for number, use in enumerate(uses):
+        if not use.marks:
+            unmarked[use.expression].append(number)
+    marked = list(uses)
+    for expression, numbers in unmarked.items():
+        found = locate(expression, [uses[number].text for number in numbers], lexis.language.code)
+        for number, marks in zip(numbers, found, strict=True):
+            marked[number] = replace(uses[number], marks=marks)
+    return [lexis.without_articles(use) for use in marked]
 
 
 def read_expressions(path: Path, encoding: str = "utf-8") -> list[str]:
@@ -69,13 +73,19 @@ def read_expressions(path: Path, encoding: str = "utf-8") -> list[str]:
     return expressions
 
 
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether paragraphs run over several lines: all are short, and empty ones part them."""
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    has_breaks = bool(filled) and filled[-1] - filled[0] >= len(filled)
+    return has_breaks and all(len(line.strip()) <= WRAPPED_WIDTH for line in lines)
+
+
 def read_paragraphs(path: Path, encoding: str = "utf-8") -> list[tuple[int, str]]:
-    """The paragraphs, each with its first line. A line is one, unless all are short and empty ones part them."""
+    """The paragraphs, each with its first line. A line is one, unless the text is wrapped."""
     text = without_markup("\n".join(reader.read_lines(path, encoding, MAX_TEXT_MEGABYTES)))
     lines = unicodedata.normalize("NFC", text).split("\n")
     filled = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
-    has_breaks = bool(filled) and filled[-1][0] - filled[0][0] >= len(filled)
-    if not has_breaks or any(len(line) > WRAPPED_WIDTH for _, line in filled):
+    if not is_wrapped(lines):
         return filled
     paragraphs: list[tuple[int, list[str]]] = []
     for number, line in filled:
@@ -85,17 +95,20 @@ def read_paragraphs(path: Path, encoding: str = "utf-8") -> list[tuple[int, str]
     return [(number, " ".join(own)) for number, own in paragraphs]
 
 
-def collect_uses(name: str, paragraphs: Sequence[tuple[int, str]], finder: Finder) -> Iterator[Use]:
+def collect_uses(name: str, paragraphs: Sequence[tuple[int, str]], search: Search) -> Iterator[Use]:
     """Each use with the paragraphs before and after its own (Aharodnik et al. 2018, 4.1). Its id says where it is."""
-    for place, (line, text) in enumerate(paragraphs):
-        matches = sorted(finder.find(text), key=lambda match: (match.marks, match.expression))
-        for number, match in enumerate(matches, 1):
+    for first in range(0, len(paragraphs), PARAGRAPHS_AT_ONCE):
+        found = search.in_paragraphs([text for _, text in paragraphs[first : first + PARAGRAPHS_AT_ONCE]], inner=True)
+        numbers = Counter[int]()
+        for match in found:
+            line, text = paragraphs[place := first + match.paragraph]
+            numbers[place] += 1
             start, end = max(match.marks[0][0] - MAX_PARAGRAPH_LETTERS, 0), match.marks[-1][1] + MAX_PARAGRAPH_LETTERS
             before = paragraphs[place - 1][1][-MAX_PARAGRAPH_LETTERS:] + "\n" if place and not start else ""
             is_last = place + 1 == len(paragraphs) or end < len(text)
             after = "" if is_last else "\n" + paragraphs[place + 1][1][:MAX_PARAGRAPH_LETTERS]
-            marks = tuple((first - start + len(before), last - start + len(before)) for first, last in match.marks)
-            yield Use(f"{name}:{line}:{number}", match.expression, before + text[start:end] + after, marks)
+            marks = tuple((low - start + len(before), high - start + len(before)) for low, high in match.marks)
+            yield Use(f"{name}:{line}:{numbers[place]}", match.expression, before + text[start:end] + after, marks)
 
 
 def collect(
@@ -105,16 +118,16 @@ def collect(
     files = [
         file for path in paths for file in (sorted(filter(_is_text, path.rglob("*"))) if path.is_dir() else [path])
     ]
-    declared, finder, uses = language, None, list[Use]()
+    declared, search, uses = language, None, list[Use]()
     for file in dict.fromkeys(files):
         paragraphs = read_paragraphs(file, encoding)
         if declared:
             require_language([text for _, text in paragraphs], declared, str(file))
-        if paragraphs and finder is None:
+        if paragraphs and search is None:
             language = language or guess_language(text for _, text in paragraphs[:: len(paragraphs) // 200 + 1])
-            finder = Finder(expressions, lexis_of(language))
-        if finder:
-            uses += islice(collect_uses(str(file), paragraphs, finder), reader.MAX_ROWS + 1 - len(uses))
+            search = Search.for_expressions(expressions, language, choose_parser(None, language))
+        if search:
+            uses += islice(collect_uses(str(file), paragraphs, search), reader.MAX_ROWS + 1 - len(uses))
         if len(uses) > reader.MAX_ROWS:
             raise InputError(f"{file}: found over {reader.MAX_ROWS:,} uses by here. Give fewer texts or expressions.")
     if not uses or not language:

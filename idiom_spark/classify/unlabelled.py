@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from idiom_spark.classify.forms import phrase_places, variant_shares
+from idiom_spark.classify.forms import recurs, variant_shares
 from idiom_spark.classify.lexis import Lexis
 from idiom_spark.classify.space import Vocabulary, context_lemmas, unit_rows, word_space
 from idiom_spark.classify.uses import Use
@@ -20,7 +20,6 @@ CUE_WEIGHTS = {"variant": 1.2, "word_length": 0.5, "recurs": -1.2, "abstract": 1
 SLOPES = {"canonical": 0.27, "diff-forms": 2.9, "diff-words": 9.0, "cohesion": 0.8}
 CLUSTER_PROBABILITY = 0.6
 USUAL_VARIANT_SHARE, USUAL_RECURRENCE = 0.79, 0.06
-MIN_RECURRING = 4  # letters
 
 
 def canonical_form(uses: Sequence[Use], lexis: Lexis) -> Array:
@@ -85,14 +84,10 @@ def cue_values(uses: Sequence[Use], lexis: Lexis) -> dict[str, Array]:
         "word_length": np.array([sum(map(len, words)) for words in contexts]),
         "abstract": np.array([sum(bool(ending.search(word)) for word in words) for words in contexts]),
     }
-    recurs = []
-    for use, words in zip(uses, contexts, strict=True):
-        own = [lexis.lemma(use.marked_words[place]) for place in phrase_places(use, lexis)[-1:]]
-        recurs.append(any(len(noun) >= MIN_RECURRING and noun in word for noun in own for word in words))
     diffs = {"forms": diff(uses, lexis, components=False), "words": diff(uses, lexis, components=True)}
     return {
         "variant": variant_shares(uses, lexis)[0] - USUAL_VARIANT_SHARE,
-        "recurs": np.array(recurs) - USUAL_RECURRENCE,
+        "recurs": np.array([recurs(use, lexis) for use in uses]) - USUAL_RECURRENCE,
         # A short context says little, so it is filled up with average words.
         **{name: (sums - sizes * sums.sum() / sizes.sum()) / (sizes + 15) for name, sums in per_word.items()},
         **{name: np.clip(scores - scores.mean(), -0.15, 0.15) for name, scores in diffs.items()},

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from idiom_spark.classify.encoder import DEFAULT_ENCODER, is_installed
+from idiom_spark.classify.encoder import DEFAULT_ENCODER
 from idiom_spark.classify.methods import TRAINED, UNLABELLED
 from idiom_spark.cli import options, use_options
 from idiom_spark.cli.options import Command, ConfigFile, Job, SeveralValues
@@ -46,7 +46,7 @@ def _probability(text: str) -> float:
     "--method",
     type=click.Choice([*TRAINED, *UNLABELLED], case_sensitive=False),
     metavar="NAME",
-    help=f"with --train: {', '.join(TRAINED)}; without: {', '.join(UNLABELLED)} (default: the best that can run)",
+    help=f"with --train: {', '.join(TRAINED)}; without: {', '.join(UNLABELLED)} (default: the first of these)",
 )
 @click.option("--encoder", metavar="NAME", help=f"a Hugging Face name or a folder (default: {DEFAULT_ENCODER})")
 @click.option("--vectors", metavar="FILE", help="word vectors as text (default: learned from the texts)")
@@ -90,7 +90,7 @@ def _label(request: Request, folder: Path, job: Job) -> None:
         JOB,
         job,
         lambda spark, announce: label(spark, inputs or read_inputs(request, Files(spark)), job.out, folder, announce),
-        lambda result: _label_summary(result.outcome.manifest, request),
+        lambda result: _label_summary(result.outcome.manifest),
     )
 
 
@@ -105,7 +105,7 @@ def _corpus_summary(result: Result) -> list[str]:
     ]
 
 
-def _label_summary(manifest: dict[str, Any], request: Request) -> list[str]:
+def _label_summary(manifest: dict[str, Any]) -> list[str]:
     counts, name = manifest["counts"], manifest["settings"]["encoder"]
     uses = counts["uses"]
     lines = [
@@ -117,6 +117,4 @@ def _label_summary(manifest: dict[str, Any], request: Request) -> list[str]:
             f"Trained on {counts['training_uses']:,} uses, and kept as {MODEL}. "
             f"Uses of expressions that it has not seen: {counts['unseen_uses']:,}"
         )
-    if not (request.method or request.model or is_installed()):
-        lines.append('An encoder would label far better. Install one with `pip install ".[encoder]"`.')
     return lines

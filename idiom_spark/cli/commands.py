@@ -15,6 +15,7 @@ from idiom_spark.errors import IdiomSparkError, InputError
 COMMANDS = {
     "rank": "rank a corpus's expressions by idiomaticity",
     "prepare": "parse and align raw text",
+    "annotate": "mark the idioms in a text, with their translations",
     "classify": "label single uses as literal or idiomatic",
     "collect": "gather the uses of expressions from texts, as a sheet to label",
     "convert": "write uses as a sheet, as labelled folders or for SenseClusters",

@@ -18,7 +18,7 @@ from idiom_spark.cli.progress import Progress
 from idiom_spark.execution.session import plain_errors, start_spark
 from idiom_spark.pipelines.job import Outcome
 from idiom_spark.store.cache import Announce
-from idiom_spark.store.files import Files, local_path
+from idiom_spark.store.files import Files, LocalFiles, local_path
 from idiom_spark.text.display import printable
 
 TOP = 10
@@ -74,17 +74,31 @@ def run_job(
     with spark_session(name, job) as (files, progress):
         with progress.shown():
             result = Result(pipeline(files.spark, progress), files, progress.seconds)
-        warnings = result.counts.get("warnings", [])
-        more = len(warnings) - MAX_WARNINGS
-        for warning in warnings[:MAX_WARNINGS] + [f"the release's manifest lists {more:,} more"] * (more > 0):
-            progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
-        if not job.as_json:
-            console = Console(highlight=False, markup=False, emoji=False)
-            for paragraph in ("", *describe(result), _last_line(result.outcome, main_file)):
-                console.print(paragraph, soft_wrap=not isinstance(paragraph, Table))
-        elif not quiet:
-            print(json.dumps(result.for_scheduler()))
+        _print_result(result, job, describe, main_file, progress, quiet)
     return result
+
+
+def run_here(job: Job, pipeline: Callable[[Announce], Outcome], describe: Describe, main_file: str = "") -> None:
+    """`run_job` for a pipeline that needs no Spark."""
+    progress = Progress()
+    with progress.shown():
+        result = Result(pipeline(progress), LocalFiles(), progress.seconds)
+    _print_result(result, job, describe, main_file, progress)
+
+
+def _print_result(
+    result: Result, job: Job, describe: Describe, main_file: str, progress: Progress, quiet: bool = False
+) -> None:
+    warnings = result.counts.get("warnings", [])
+    more = len(warnings) - MAX_WARNINGS
+    for warning in warnings[:MAX_WARNINGS] + [f"the release's manifest lists {more:,} more"] * (more > 0):
+        progress.console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
+    if not job.as_json:
+        console = Console(highlight=False, markup=False, emoji=False)
+        for paragraph in ("", *describe(result), _last_line(result.outcome, main_file)):
+            console.print(paragraph, soft_wrap=not isinstance(paragraph, Table))
+    elif not quiet:
+        print(json.dumps(result.for_scheduler()))
 
 
 def _last_line(outcome: Outcome, main_file: str) -> str:

@@ -19,7 +19,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def load_config(
     model: type[Model],
-    path: Path,
+    path: Path | None,
     presets: Sequence[Path] = (),
     overrides: Sequence[str] = (),
     check: Callable[[Model], Iterable[str]] = lambda _: (),
@@ -28,7 +28,7 @@ def load_config(
 
     `check` gives the mistakes that lie between settings, or in the files that they name.
     """
-    settings = _read(path)
+    settings = _read(path) if path else {}
     for preset in presets:
         _merge(settings, _read(preset))
     mistakes = [mistake for override in overrides if (mistake := _override(settings, override, _default_tables(model)))]
@@ -40,7 +40,7 @@ def load_config(
         config = _sound_part(model, settings, error.errors())
     mistakes += check(config) if config else ()
     if mistakes or config is None:
-        raise ConfigError(f"{path}:" + "".join(f"\n  {mistake}" for mistake in mistakes))
+        raise ConfigError(f"{path or '--set'}:" + "".join(f"\n  {mistake}" for mistake in mistakes))
     return config
 
 

@@ -43,8 +43,15 @@ class Part:
 
 def text_bytes(parts: Iterable[Part]) -> int:
     """Roughly how much text the parts hold."""
-    files = (each.file for part in parts for each in part.inputs.values())
+    return unpacked_bytes(each.file for part in parts for each in part.inputs.values())
+
+
+def unpacked_bytes(files: Iterable[File]) -> int:
     return sum(file.size * (COMPRESSION_RATIO if file.name.endswith((".gz", ".bz2")) else 1) for file in files)
+
+
+def is_uri(name: str) -> bool:
+    return bool(re.match(r"[a-zA-Z][\w+.-]+:/", name))
 
 
 def is_relative(pattern: str) -> bool:
@@ -78,7 +85,7 @@ class Corpus:
 
     def parts(self, patterns: Mapping[str, Iterable[str]], settings: Any) -> list[Part]:
         """The sorted matches of each role's patterns, paired up one to one."""
-        matched = {role: self._files_of(each) for role, each in patterns.items()}
+        matched = {role: self.files_of(each) for role, each in patterns.items()}
         inputs = {each.file.uri: each for each in self.inputs([file for files in matched.values() for file in files])}
         found = {role: [inputs[file.uri] for file in files] for role, files in matched.items()}
         if len({len(inputs) for inputs in found.values()}) > 1:
@@ -87,7 +94,7 @@ class Corpus:
         return [Part(dict(zip(found, inputs, strict=True)), settings) for inputs in zip(*found.values(), strict=True)]
 
     def find(self, patterns: Iterable[str]) -> list[Input]:
-        return self.inputs(self._files_of(patterns))
+        return self.inputs(self.files_of(patterns))
 
     def inputs(self, files: Sequence[File]) -> list[Input]:
         """The files with their hashes. A remote one would be downloaded, so its size and time may vouch for it."""
@@ -106,7 +113,7 @@ class Corpus:
             if now.get(each.file.uri) != each.file or hashed.get(each.file.uri, each.digest) != each.digest:
                 raise InputError(f"{each.name} changed while it was read. Run again once it is complete.")
 
-    def _files_of(self, patterns: Iterable[str]) -> list[File]:
+    def files_of(self, patterns: Iterable[str]) -> list[File]:
         files = list({file.uri: file for pattern in patterns for file in self._matches(pattern)}.values())
         for file in files:
             if file.name.lower().endswith(UNREADABLE):

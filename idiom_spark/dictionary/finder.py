@@ -11,13 +11,17 @@ import numpy as np
 from idiom_spark.candidates import wording
 from idiom_spark.candidates.occurrences import Listed
 from idiom_spark.config import MAX_PATTERN_WORDS
+from idiom_spark.dictionary import checks
 from idiom_spark.dictionary.lexicon import load_lexicon
 from idiom_spark.dictionary.queries import Article, Queries, Role
 from idiom_spark.dictionary.text import Text
+from idiom_spark.dictionary.units import Units
 from idiom_spark.execution.arrays import Array, Groups, best, distinct, expand, offsets_by, offsets_of, places, rows_of
+from idiom_spark.execution.arrays import matches as join
 from idiom_spark.text.languages.schemes import DETERMINER, NAME, NOUN, OTHER, PRONOUN, VERB
 
 MAX_GAP = 6  # words in the place of a placeholder, in an entry without a verb
+OWNER_WORDS = 3  # before the `'s` of `at the old man's expense`
 # These bound the work on a sentence that repeats an entry's words over and over.
 NEAREST, MAX_TRIES = 8, 64
 STARTS_AT_ONCE = 200_000
@@ -31,8 +35,12 @@ class Matches:
     units: Array
     offsets: Array
 
+    def take(self, kept: Array) -> "Matches":
+        _, index = expand(self.offsets[kept], self.offsets[kept + 1])
+        return Matches(self.query[kept], self.units[index], offsets_of(np.diff(self.offsets)[kept]))
 
-def find(queries: Queries, text: Text, wanted: range) -> Matches:
+
+def find(queries: Queries, text: Units, wanted: range) -> Matches:
     """One occurrence for each entry and place: that of its longest variant."""
     readings = text.readings(queries.key.dictionary)
     starts = offsets_by(readings // max(text.size, 1), len(queries.key.dictionary))
@@ -54,11 +62,11 @@ def find(queries: Queries, text: Text, wanted: range) -> Matches:
     return _one_for_each_place(Matches(query, units, offsets_of(sizes[query])), queries)
 
 
-def _combinations(queries: Queries, text: Text, readings: Array, slots: Array, order: Array) -> tuple[Array, Array]:
+def _combinations(queries: Queries, text: Units, readings: Array, slots: Array, order: Array) -> tuple[Array, Array]:
     """Every way to fill a query's slots from one sentence: rows of `slots`, and a unit of the text for each slot."""
     keys = queries.key.codes[slots].astype(np.int64) * text.size
     is_free = queries.is_free[np.searchsorted(queries.offsets, slots[:, 0])]
-    slack = MAX_GAP * queries.after_gap[slots].sum(axis=1).astype(np.int64)
+    slack = np.array([0, MAX_GAP, 1, OWNER_WORDS])[queries.gap[slots]].sum(axis=1)
     first = keys[np.arange(len(keys)), order[:, 0]]
     row, index = expand(np.searchsorted(readings, first), np.searchsorted(readings, first + text.size))
     units, start = (readings[index] - first[row])[:, None], np.arange(len(row))
@@ -80,63 +88,18 @@ def _combinations(queries: Queries, text: Text, readings: Array, slots: Array, o
     return row, np.take_along_axis(units, np.argsort(order[row], axis=1), axis=1)
 
 
-def _fits(queries: Queries, text: Text, query: Array, slots: Array, units: Array) -> Array:
-    role, word_class = queries.role[slots], text.trees.word_class[text.token[units]]
+def _fits(queries: Queries, text: Units, query: Array, slots: Array, units: Array) -> Array:
+    role, word_class = queries.role[slots], text.word_class[text.token[units]]
     is_wrong = (role == Role.NOUN) & (word_class == VERB) | (role == Role.VERB) & np.isin(word_class, (NOUN, NAME))
-    steps = np.diff(units, axis=1)
-    in_a_row = ((steps >= 1) & (steps <= 1 + MAX_GAP * queries.after_gap[slots[:, 1:]])).all(axis=1)
+    steps, later = np.diff(units, axis=1), text.token[units[:, 1:]]
+    gaps = [0, MAX_GAP, text.is_comma[later - 1], OWNER_WORDS * text.is_genitive[later]]
+    in_a_row = ((steps >= 1) & (steps <= 1 + np.choose(queries.gap[slots[:, 1:]], gaps))).all(axis=1)
     fits = (~is_wrong.any(axis=1) | (units.shape[1] == 1)) & (queries.is_free[query] | in_a_row)
     free = np.flatnonzero(fits & queries.is_free[query])
-    for check in (_is_connected, _has_its_phrases, _has_whole_verbs):
+    for check in checks.of(text):
         passes = check(queries, text, slots[free], units[free])
         fits[free[~passes]], free = False, free[passes]
     return fits
-
-
-def _is_connected(queries: Queries, text: Text, slots: Array, units: Array) -> Array:
-    size = units.shape[1]
-    is_linked = np.zeros((len(units), size, size), bool)
-    for first, second in zip(*np.triu_indices(size, 1), strict=True):
-        linked = text.are_among(text.linked, units[:, first], units[:, second])
-        has_phrase = (queries.preposition[slots[:, [first, second]]] >= 0).any(axis=1)
-        linked |= has_phrase & text.are_among(text.near, units[:, first], units[:, second])
-        is_linked[:, first, second] = is_linked[:, second, first] = linked
-    reached = np.broadcast_to(np.arange(size) == 0, units.shape)
-    for _ in range(size - 1):
-        reached = reached | (reached[:, :, None] & is_linked).any(axis=1)
-    is_agent = text.are_among(text.agents, units[:, 0], units[:, -1]) & (size == 2)
-    return reached.all(axis=1) & ~is_agent
-
-
-def _has_its_phrases(queries: Queries, text: Text, slots: Array, units: Array) -> Array:
-    """Whether each match's nouns follow their prepositions, with the entry's article: not `in dieser Frage`."""
-    preposition, article = queries.preposition[slots], queries.article[slots]
-    governs = text.are_among(text.governed, np.take_along_axis(units, np.maximum(preposition, 0), axis=1), units)
-    kind = text.wording.determiner_kind[text.token[units]]
-    has_article = np.select(
-        [article == Article.DEFINITE, article == Article.POSSESSIVE, article == Article.NONE],
-        [
-            kind == wording.DEFINITE,
-            kind == wording.POSSESSIVE,
-            (kind != wording.OTHER_DETERMINER) | _among_own(text.wording.determiner[text.token[units]], units, text),
-        ],
-        True,
-    )
-    return ((preposition < 0) | (governs & has_article)).all(axis=1)
-
-
-def _among_own(tokens: Array, units: Array, text: Text) -> Array:
-    return np.any(tokens[:, :, None] == text.token[units][:, None, :], axis=2)
-
-
-def _has_whole_verbs(queries: Queries, text: Text, slots: Array, units: Array) -> Array:
-    """Whether each match's verbs are whole: `trägt … bei` is no `tragen`, and `hat … verloren` is no `haben`."""
-    participle = text.participle[text.token[units]]
-    is_auxiliary = (participle >= 0) & ~_among_own(participle, units, text)
-    particle = text.particle[text.token[units]]
-    is_left_over = (particle >= 0) & ~_among_own(particle, units, text)
-    is_left_over[is_left_over] = ~text.is_whole_verb(units[is_left_over], queries.key[slots[is_left_over]])
-    return np.logical_not((is_left_over | is_auxiliary).any(axis=1))
 
 
 def _slots(matches: Matches, queries: Queries) -> Array:
@@ -147,27 +110,43 @@ def _one_for_each_place(matches: Matches, queries: Queries) -> Matches:
     if not len(matches.query):
         return matches
     owner, role, starts = rows_of(matches.offsets), queries.role[_slots(matches, queries)], matches.offsets[:-1]
-    head = matches.units[
-        best(owner, role != Role.VERB, role != Role.NOUN, np.where(role == Role.NOUN, 0, -matches.units))
-    ]
+    is_verb = np.isin(role, (Role.VERB, Role.LIKELY_VERB))
+    head = matches.units[best(owner, ~is_verb, role != Role.NOUN, np.where(role == Role.NOUN, 0, -matches.units))]
     span = np.maximum.reduceat(matches.units, starts) - np.minimum.reduceat(matches.units, starts)
     place = Groups.by(head, queries.entry.codes[matches.query])
     kept = best(place.of, -np.diff(matches.offsets), span, matches.query, np.add.reduceat(matches.units, starts))
-    _, index = expand(starts[kept], matches.offsets[kept + 1])
-    return Matches(matches.query[kept], matches.units[index], offsets_of(np.diff(matches.offsets)[kept]))
+    # Two verbs near one noun make one use, and not two.
+    anchor = matches.units[best(owner, is_verb, role != Role.NOUN, -queries.key.lengths()[_slots(matches, queries)])]
+    place = Groups.by(anchor[kept], queries.entry.codes[matches.query[kept]])
+    kept = np.sort(kept[best(place.of, -np.diff(matches.offsets)[kept], span[kept])])
+    return matches.take(kept)
 
 
-def all_tokens(matches: Matches, queries: Queries, text: Text) -> tuple[Array, Array]:
+def all_tokens(matches: Matches, queries: Queries, text: Units) -> tuple[Array, Array]:
     """Each occurrence's tokens in order, with its particles and the articles that the entry has, and their offsets."""
     owner, token = rows_of(matches.offsets), text.token[matches.units]
     article = queries.article[_slots(matches, queries)]
-    kinds = np.array([-1, wording.DEFINITE, wording.INDEFINITE, wording.POSSESSIVE])
-    determiner = np.where(text.wording.determiner_kind[token] == kinds[article], text.wording.determiner[token], -1)
+    determiner, kind = (each[token] for each in text.determiners)
+    kinds = np.array([-1, wording.DEFINITE, wording.INDEFINITE, wording.POSSESSIVE, -1, -1])
+    is_cited = (kind == kinds[article]) | (article == Article.ANY) & text.is_article[determiner]
+    # In `la belle vie` the article is the noun's, but the entry has it before the adjective.
+    before = np.where((article != Article.NONE) & (determiner < 0) & text.is_article[token - 1], token - 1, -1)
+    before = np.where(article == Article.UNSAID, -1, before)
     particle = np.where(queries.is_free[matches.query][owner], text.particle[token], -1)
-    size = max(len(text.trees), 1)
-    codes = np.concatenate([(owner * size + each)[each >= 0] for each in (token, determiner, particle)])
-    owners, tokens = np.divmod(distinct(codes), size)
+    size = max(len(text.forms.codes), 1)
+    marked = token, np.where(is_cited, determiner, before), particle
+    owners, tokens = np.divmod(distinct(np.concatenate([(owner * size + each)[each >= 0] for each in marked])), size)
     return tokens, offsets_by(owners, len(matches.query))
+
+
+def outermost(tokens: Array, offsets: Array) -> Array:
+    """The occurrences whose tokens are not all in another. Of equal ones, the first."""
+    owner, size = rows_of(offsets), np.diff(offsets)
+    item, other = join(tokens, tokens)
+    pairs, shared = np.unique(owner[item] * len(size) + owner[other], return_counts=True)
+    inner, outer = np.divmod(pairs, max(len(size), 1))
+    is_inside = (shared == size[inner]) & ((size[outer] > size[inner]) | (outer < inner))
+    return np.setdiff1d(np.arange(len(size)), inner[is_inside])
 
 
 def as_listed(matches: Matches, queries: Queries, text: Text) -> Listed:

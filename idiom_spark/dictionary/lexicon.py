@@ -12,6 +12,7 @@ TAGS = ("Adj", "Adv", "Conj", "Det", "N", "NA", "Prep", "Pron", "Ptk", "V")
 # Kinds are finer than tags: an adjective before its noun, a finite verb, a participle. V alone is an infinitive.
 TAG_OF_KIND = {"Attr": "Adj", "Fin": "V", "Part": "V"} | {tag: tag for tag in TAGS}
 PLACEHOLDER = "NA"
+STRESS = "\u0301"  # Russian marks it, and the dots of ё, in some texts only
 REMEMBERED_WORDS = 2**19
 
 Kinds = tuple[str, ...]
@@ -36,6 +37,11 @@ class Lexicon:
     participle: str = ""
     pronominal_adverb: str = "(?!)"
     other_reflexives: list[str] = field(default_factory=list)  # pronouns that are reflexive only at times
+    reflexives: list[str] = field(default_factory=list)  # beside the language's own
+    enclitic: str = "(?!)"  # a pattern for the reflexive that ends a cited verb: `darse`
+    clitic_boundary: str = r"(?<=\b\w['’])(?=\w)"  # where a token falls into two words
+    fixed_order: bool = False  # only a noun may leave its place in a verbal entry
+    negations: list[str] = field(default_factory=list)  # any of them may stand for another
     same: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -45,6 +51,9 @@ class Lexicon:
     @property
     def infinitive_marker(self) -> str:
         return self.language.infinitive_marker
+
+    def is_reflexive(self, word: str) -> bool:
+        return word in self.language.reflexives or word in self.reflexives
 
     def knows(self, word: str) -> bool:
         return lemmas.is_known(word, self.language.code)
@@ -61,13 +70,13 @@ def load_lexicon(code: str) -> Lexicon:
 
 @lru_cache(REMEMBERED_WORDS)
 def folded(word: str, lexicon: Lexicon) -> str:
-    return lexicon.language.fold(word.replace("’", "'"))
+    return lexicon.language.fold(word.replace("’", "'")).replace(STRESS, "").replace("ё", "е")
 
 
 @lru_cache(REMEMBERED_WORDS)
 def base_of(word: str, lexicon: Lexicon) -> str:
     """The folded lemma under which an entry's word and a corpus's word meet. Both have their proper case."""
-    language, spelled = lexicon.language, lexicon.language.modernise(word)
+    language, spelled = lexicon.language, lexicon.language.modernise(word).replace(STRESS, "")
     if language.capital_nouns and word[:1].isupper():
         lemma = lexicon.lemma(spelled.capitalize())
         return folded(lemma if lemma[:1].isupper() else spelled, lexicon)

@@ -1,16 +1,19 @@
 """Variants as what to look for: the words that must be there, and how they must stand to each other."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.dictionary.expansion import is_one_word
+from idiom_spark.dictionary.expansion import Frame, is_one_word, words_of
+from idiom_spark.dictionary.expansion import expand as expand_shorthand
 from idiom_spark.dictionary.lexicon import (
     PLACEHOLDER,
     REMEMBERED_WORDS,
@@ -20,22 +23,49 @@ from idiom_spark.dictionary.lexicon import (
     is_infinitive,
     kinds_of,
 )
+from idiom_spark.dictionary.rules import tags_by_rules
 from idiom_spark.dictionary.shorthand import COMMA, ELLIPSIS
-from idiom_spark.execution.arrays import Array, Coded, expand, offsets_of
+from idiom_spark.execution.arrays import Array, Coded, best, expand, offsets_of, rows_of
+from idiom_spark.text.tokens import any_of, tokens
 
 # A longer variant is a quotation, and is looked for word by word as it stands.
 MAX_FREE_WORDS = 8
-# Keys that are no word's base: before a form that must be as written, before the preposition of `auf NA`, and `sich`.
-EXACT, GOVERNING, REFLEXIVE = "=", ">", "+self"
+MAX_CUTS = 3
+# Keys that are no word's base: before a form that must be as written, before the preposition of `auf NA`, `sich`,
+# any negation, and any possessive.
+EXACT, GOVERNING, REFLEXIVE, NEGATION, POSSESSIVE = "=", ">", "+self", "+not", "+own"
+UNTAGGED = "X"
+SHORT = 3  # letters. In a language without word lists, so short a word is taken for a function word.
 CONTENT = ("N", "Adj", "Adv", "V")
 
 
 class Role(IntEnum):
     OTHER, NOUN, VERB, ARTICLE = range(4)
+    PARTICLE, PREFIX = range(4, 6)  # `up` in `give up`, and `ab` in `gab … ab`
+    # The words of an untagged entry. A parse tells which is its verb, and in plain text the likeliest is.
+    UNKNOWN, LIKELY_VERB = range(6, 8)
 
 
 class Article(IntEnum):
     NONE, DEFINITE, INDEFINITE, POSSESSIVE = range(4)
+    ANY, UNSAID = range(4, 6)  # one of unknown kind; none, in lemmas that leave open what a use has
+
+
+_ROLES = {"V": Role.VERB, "Ptk": Role.PARTICLE}
+
+
+class Gap(IntEnum):
+    """What may stand before a word of a row."""
+
+    NONE, WORDS, COMMA, OWNER = range(4)
+
+
+class Variant(NamedTuple):
+    entry: str
+    text: str
+    frame: Frame
+    tags: Sequence[str]  # of its words, if they are known
+    is_lemmas: bool = False  # a treebank's: each word must be there, in any form
 
 
 class Slot(NamedTuple):
@@ -43,7 +73,7 @@ class Slot(NamedTuple):
     role: int = Role.OTHER
     preposition: int = -1  # the slot that must govern this noun
     article: int = Article.NONE  # what the entry has before this noun
-    after_gap: bool = False
+    gap: int = Gap.NONE
 
 
 @dataclass(frozen=True)
@@ -59,10 +89,20 @@ class Queries:
     role: Array
     preposition: Array
     article: Array
-    after_gap: Array
+    gap: Array
 
     def __len__(self) -> int:
         return len(self.is_free)
+
+    def has_role(self, *roles: Role) -> Array:
+        """Which queries have a word in one of these roles."""
+        return np.bincount(rows_of(self.offsets), np.isin(self.role, roles), len(self)) > 0
+
+    def anchors(self) -> pa.Array:
+        """Keys of which every match has one: each query's longest that is no verb's, as that changes least."""
+        is_verb = np.isin(self.role, (Role.VERB, Role.LIKELY_VERB))
+        is_class = self.key.matches(r"^\+")
+        return pc.unique(self.key[best(rows_of(self.offsets), is_class, is_verb, -self.key.lengths())].strings())
 
     def of_entries(self, entries: Sequence[str]) -> "Queries":
         kept = np.flatnonzero(self.entry.isin(entries))
@@ -74,28 +114,59 @@ class Queries:
             self.is_verbal[kept],
             offsets_of(np.diff(self.offsets)[kept]),
             self.key[slots].compact(),
-            *(each[slots] for each in (self.role, self.preposition, self.article, self.after_gap)),
+            *(each[slots] for each in (self.role, self.preposition, self.article, self.gap)),
         )
 
 
-def queries_of(entries: pa.RecordBatch, lexicon: Lexicon) -> Queries:
-    """The queries for rows of ENTRIES. One word is looked for only if its entry has no longer variant."""
-    entries = entries.filter(pc.is_valid(entries["tags"])).sort_by([("entry", "ascending"), ("variant", "ascending")])
-    names, frames = entries["entry"].to_pylist(), [frame.split(" ") for frame in entries["frame"].to_pylist()]
-    longer = {name for name, frame in zip(names, frames, strict=True) if not is_one_word(frame)}
-    rows, kinds, sizes, slots = [], [], [], []
-    for row, (name, frame, tags) in enumerate(zip(names, frames, entries["tags"].to_pylist(), strict=True)):
-        if name not in longer or not is_one_word(frame):
-            for is_free, own in _queries(list(_tagged(frame, tags.split(), lexicon)), lexicon):
-                rows.append(row)
-                kinds.append((is_free, "V" in tags))
-                sizes.append(len(own))
-                slots += own
+def variants_of(entry: str, lexicon: Lexicon) -> Iterator[Variant]:
+    """The entry's variants, tagged by the rules where the language has any."""
+    language, text = lexicon.language, entry
+    if lexicon.fixed_order:  # `someone's` asks for an owner, as `one's` does
+        text = re.sub(any_of(language.possessive_placeholders), language.cited_possessive, text.replace("’", "'"))
+    frames = expand_shorthand(text, lexicon).frames
+    if all(len(words_of(frame)) == 1 for frame in frames) and re.search(any_of(language.spelled_placeholders), text):
+        frames = [tuple(tokens(text))]  # `something like` is not the word `like`
+    if not language.spaces:
+        frames = [each for frame in frames for each in _segmentations(frame)]
+    for frame in frames:
+        words = words_of(frame)
+        yield Variant(entry, " ".join(words), frame, tags_by_rules(words, lexicon) if lexicon.closed else ())
+
+
+def _segmentations(frame: Frame) -> list[Frame]:
+    """The ways in which a parser may cut an entry that is written without spaces, and its single characters."""
+    text = "".join(words_of(frame))
+    most = 0 if len(frame) > 1 else MAX_CUTS if len(text) <= MAX_FREE_WORDS else MAX_CUTS - 1
+    cuts = (each for count in range(most + 1) for each in combinations(range(1, min(len(text), 16)), count))
+    pieces = (tuple(text[start:stop] for start, stop in pairwise([0, *each, len(text)])) for each in cuts)
+    return list(dict.fromkeys([frame, *pieces, tuple(text)]))
+
+
+def stored_variants(entries: pa.RecordBatch) -> Iterator[Variant]:
+    """The variants in rows of ENTRIES."""
+    columns = (entries[name].to_pylist() for name in ("entry", "variant", "frame", "tags"))
+    for entry, text, frame, tags in zip(*columns, strict=True):
+        if frame:
+            yield Variant(entry, text, tuple(frame.split(" ")), (tags or "").split())
+
+
+def queries_of(variants: Iterable[Variant], lexicon: Lexicon) -> Queries:
+    """The queries for these variants. One word is looked for only if its entry has no longer variant."""
+    variants = sorted(variants, key=lambda each: (each.entry, each.text))
+    longer = {each.entry for each in variants if not is_one_word(each.frame) and lexicon.language.spaces}
+    asked, kinds, sizes, slots = [], [], [], []
+    for variant in variants:
+        if variant.entry not in longer or not is_one_word(variant.frame):
+            for is_free, own in _queries(variant, lexicon):
+                if own:
+                    asked.append(variant)
+                    kinds.append((is_free, "V" in variant.tags or (is_free and not variant.is_lemmas)))
+                    sizes.append(len(own))
+                    slots += own
     keys, *numbers = zip(*slots, strict=True) if slots else [()] * len(Slot._fields)
-    taken = np.array(rows, np.int64)
     return Queries(
-        Coded.of(entries["entry"].take(taken)),
-        entries["variant"].take(taken),
+        Coded.of(pa.array([each.entry for each in asked], pa.string())),
+        pa.array([each.text for each in asked], pa.string()),
         *np.array(kinds, bool).reshape(-1, 2).T,  # type: ignore[call-arg]
         offsets_of(np.array(sizes, np.int64)),
         Coded.of(pa.array(keys, pa.string())),
@@ -115,28 +186,129 @@ def parts_of(word: str, lexicon: Lexicon) -> tuple[str, ...]:
     return (word,)
 
 
-def _tagged(frame: list[str], tags: list[str], lexicon: Lexicon) -> Iterator[tuple[str, str]]:
-    remaining = iter(tags)
-    for word in frame:
-        tag = word if word in (COMMA, ELLIPSIS) else next(remaining)
-        parts = parts_of(word, lexicon)
-        if len(parts) == 1:
-            yield word, tag
-        else:
-            yield from ((parts[0], "Prep"), (parts[1], "N" if parts[1].istitle() else "Det"))
+def _tagged(variant: Variant, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+    remaining = iter(variant.tags)
+    for token in variant.frame:
+        tag = token if token in (COMMA, ELLIPSIS) else next(remaining, token if token == PLACEHOLDER else UNTAGGED)
+        for word in [token] if variant.is_lemmas else without_clitics(token, lexicon):
+            parts = parts_of(word, lexicon)
+            if len(parts) > 1:
+                yield from ((parts[0], "Prep"), (parts[1], "N" if parts[1].istitle() else "Det"))
+            else:
+                yield word, "Ptk" if word != token and word[0] in "'’" else tag
 
 
-def _queries(words: list[tuple[str, str]], lexicon: Lexicon) -> Iterator[tuple[bool, list[Slot]]]:
-    if [tag for _, tag in words[:2]] == ["Ptk", "V"] and not lexicon.language.verb_last:
-        words = words[1:]  # the `to` of `to give in`
+@lru_cache(REMEMBERED_WORDS)
+def without_clitics(token: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """The token as parsers cut it: `l'eau`, `devil's` and `don't` are two words each."""
+    return tuple(filter(None, re.split(lexicon.clitic_boundary, token)))
+
+
+def _queries(variant: Variant, lexicon: Lexicon) -> Iterator[tuple[bool, list[Slot]]]:
+    words = list(_tagged(variant, lexicon))
+    if variant.is_lemmas:
+        slots = _lemma_slots(words, lexicon)
+        yield from ((len(words) <= MAX_FREE_WORDS, each) for each in (slots, *_separated(slots, lexicon)))
+    elif not variant.tags:
+        yield from _untagged_queries(words, lexicon)
+    else:
+        for reading in _readings(words, lexicon):
+            yield from _tagged_queries(reading, lexicon)
+
+
+def _readings(words: list[tuple[str, str]], lexicon: Lexicon) -> list[list[tuple[str, str]]]:
+    """The tagged words, and where the first can be a noun or a verb, both: `face facts`, `face to face`."""
+    if lexicon.language.verb_last or len(words) < 2:
+        return [words]
+    (first, tag), rest = words[0], words[1:]
+    if [tag, rest[0][1]] == ["Ptk", "V"] and first.lower() == lexicon.infinitive_marker:
+        return [rest] if len(rest) > 1 else [[(first, "Prep"), (rest[0][0], "Adv")]]  # `to date` is no verb
+    kinds, has_other_verb = kinds_of(first, lexicon), any(other == "V" for _, other in rest)
+    if "V" not in kinds or len(kinds) == 1 or has_other_verb or rest[0][0] in ("of", "'s", "and", "or"):
+        return [words]
+    is_before_noun = _opens_noun_phrase([other for _, other in rest])
+    if tag == "V":
+        return [words, [(first, "N"), *rest]] if rest[0][1] == "Prep" and len(rest) > 1 else [words]
+    # In `cash cow` and `red tape` nothing speaks for a verb, and a text's verb would be a chance meeting.
+    return [words, [(first, "V"), *rest]] if not is_before_noun or "Attr" not in kinds else [words]
+
+
+def _tagged_queries(words: list[tuple[str, str]], lexicon: Lexicon) -> Iterator[tuple[bool, list[Slot]]]:
     if any(tag == "V" for _, tag in words):
         spoken = [each for each in words if each[1] not in (COMMA, ELLIPSIS)]
         if len(slots := _free_slots(spoken, lexicon)) <= MAX_FREE_WORDS:
             yield True, slots
             if joined := _joined(spoken, lexicon):
                 yield True, _free_slots(joined, lexicon)
+            yield from ((True, each) for each in _separated(slots, lexicon))
             return
     yield False, _slots_in_a_row(words, lexicon)
+
+
+def _separated(slots: list[Slot], lexicon: Lexicon) -> Iterator[list[Slot]]:
+    """The slots with the verb's particle apart, for a text in which no parser has joined the two: `gab … ab`."""
+    *others, verb = slots
+    if lexicon.language.particle_prefix and verb.role in (Role.VERB, Role.LIKELY_VERB):
+        for particle, stem in _particle_cuts(verb.key, lexicon):
+            yield [*others, Slot(particle, Role.PREFIX), verb._replace(key=stem)]
+
+
+@lru_cache(REMEMBERED_WORDS)
+def _particle_cuts(verb: str, lexicon: Lexicon) -> list[tuple[str, str]]:
+    cuts = [(verb[:cut], verb[cut:]) for cut in range(2, len(verb) - 2)]
+    known = [(particle, stem) for particle, stem in cuts if lexicon.knows(particle) and lexicon.knows(stem)]
+    return [each for each in known if is_infinitive(each[1], lexicon) or not lexicon.language.lemma_check]
+
+
+def _lemma_slots(words: list[tuple[str, str]], lexicon: Lexicon) -> list[Slot]:
+    slots: list[Slot] = []
+    preposition = -1
+    for word, tag in words:
+        key = REFLEXIVE if word == REFLEXIVE else base_of(word, lexicon)
+        if tag == "N":
+            slots.append(Slot(key, Role.NOUN, preposition, Article.UNSAID))
+        else:
+            slots.append(Slot(key, _ROLES.get(tag, Role.OTHER)))
+        is_preposition = tag == "Prep" and not lexicon.language.postpositions
+        preposition = len(slots) - 1 if is_preposition else preposition if tag in ("Det", "Adj") else -1
+    return slots
+
+
+def _untagged_queries(words: list[tuple[str, str]], lexicon: Lexicon) -> Iterator[tuple[bool, list[Slot]]]:
+    """The words in a row, and if one of them may be a verb, also as they hang together."""
+    language, spoken = lexicon.language, [word for word, tag in words if tag not in (COMMA, ELLIPSIS, PLACEHOLDER)]
+    verbs = [word for word in spoken if re.fullmatch(language.cited_verb or ".+", word.lower())]
+    likeliest = verbs[-1 if language.verb_last else 0] if verbs else None
+    slots: list[Slot] = []
+    article = Article.NONE
+    for word in spoken:
+        if word is not spoken[-1] and folded(word, lexicon) in language.articles:
+            article = _article(word, lexicon)
+            continue
+        stem = re.sub(lexicon.enclitic, "", word) if word in verbs else word
+        key = REFLEXIVE if lexicon.is_reflexive(folded(word, lexicon)) else base_of(stem, lexicon)
+        slots += [Slot(REFLEXIVE, Role.UNKNOWN)] * (stem != word)
+        slots.append(Slot(key, Role.LIKELY_VERB if word is likeliest else Role.UNKNOWN, article=article))
+        article = Article.NONE
+    if verbs and 1 < len(slots) <= MAX_FREE_WORDS:
+        yield from ((True, each) for each in (slots, *_separated(slots, lexicon)))
+    is_frozen = len(spoken[0]) <= SHORT and folded(spoken[0], lexicon) not in language.articles
+    row: list[Slot] = []
+    for word, _, gap in _with_gaps(words):
+        key = folded(word, lexicon) if is_frozen else base_of(word, lexicon)
+        row.append(Slot(key, Role.ARTICLE if folded(word, lexicon) in language.articles else Role.UNKNOWN, gap=gap))
+    yield False, row
+
+
+def _with_gaps(words: list[tuple[str, str]]) -> Iterator[tuple[str, str, Gap]]:
+    """The words that are written. A longer phrase, such as `so far so good`, may have commas that its entry lacks."""
+    gap, is_first = Gap.NONE, True
+    for word, tag in words:
+        if tag in (PLACEHOLDER, ELLIPSIS, COMMA):
+            gap = Gap.COMMA if tag == COMMA and gap != Gap.WORDS else Gap.WORDS
+        else:
+            yield word, tag, Gap.NONE if is_first else gap
+            gap, is_first = Gap.COMMA if len(words) > 3 else Gap.NONE, False
 
 
 def _free_slots(words: list[tuple[str, str]], lexicon: Lexicon) -> list[Slot]:
@@ -158,15 +330,17 @@ def _free_slots(words: list[tuple[str, str]], lexicon: Lexicon) -> list[Slot]:
             preposition, article = -1, Article.NONE
         else:
             key = _free_key(word, tag, _opens_noun_phrase(tags[index + 1 :]), lexicon)
-            slots.append(Slot(key, Role.VERB if tag == "V" else Role.OTHER))
+            slots.append(Slot(key, _ROLES.get(tag, Role.OTHER)))
             preposition = len(slots) - 1 if tag == "Prep" else preposition if tag in ("Det", "Adj", "Adv") else -1
     return slots
 
 
 def _free_key(word: str, tag: str, is_before_noun: bool, lexicon: Lexicon) -> str:
     key = folded(word, lexicon)
-    if key in lexicon.language.reflexives:
+    if lexicon.is_reflexive(key):
         return REFLEXIVE
+    if key in lexicon.negations:
+        return NEGATION
     if tag == "V":
         return key if kinds_of(word, lexicon)[:1] == ("Part",) else base_of(word.lower(), lexicon)
     return base_of(word.lower(), lexicon) if tag in ("Adj", "Det") and is_before_noun else key
@@ -183,10 +357,17 @@ def _opens_noun_phrase(tags: list[str]) -> bool:
 @lru_cache(2**10)
 def _article(word: str, lexicon: Lexicon) -> Article:
     language, key = lexicon.language, folded(word, lexicon)
+    if key in language.other_articles:
+        return Article.ANY
     if key in language.articles:
         return Article.DEFINITE if key in language.definite_articles else Article.INDEFINITE
     is_possessive = key.startswith((*language.possessives, language.cited_possessive or " "))
     return Article.POSSESSIVE if is_possessive else Article.NONE
+
+
+def _is_cited_owner(word: str, lexicon: Lexicon) -> bool:
+    """Whether the possessive stands for any, as `one's` does, and not for itself, as in `oh my God`."""
+    return folded(word, lexicon).startswith(lexicon.language.cited_possessive or " ")
 
 
 def _joined(words: list[tuple[str, str]], lexicon: Lexicon) -> list[tuple[str, str]] | None:
@@ -211,15 +392,14 @@ def _slots_in_a_row(words: list[tuple[str, str]], lexicon: Lexicon) -> list[Slot
     ):
         words = words[1:]
     slots: list[Slot] = []
-    after_gap, is_inflected = False, is_noun_phrase or len(words) == 1
-    for word, tag in words:
-        if tag in (PLACEHOLDER, ELLIPSIS):
-            after_gap = bool(slots)
-            continue
+    is_inflected = is_noun_phrase or len(words) == 1
+    for word, tag, gap in _with_gaps(words):
         is_article = tag == "Det" and _article(word, lexicon)
-        role = Role.NOUN if tag == "N" else Role.ARTICLE if is_article or tag == COMMA else Role.OTHER
+        role = Role.NOUN if tag == "N" else Role.ARTICLE if is_article else Role.OTHER
         spelled = _as_noun(word, lexicon) if tag == "N" else word.lower()
         key = base_of(spelled, lexicon) if is_inflected else EXACT + folded(word, lexicon)
-        slots.append(Slot(key, role, after_gap=after_gap))
-        after_gap, is_inflected = False, is_inflected and tag != "N"
+        key = POSSESSIVE if is_article == Article.POSSESSIVE and _is_cited_owner(word, lexicon) else key
+        key = REFLEXIVE if lexicon.is_reflexive(folded(word, lexicon)) else key
+        slots.append(Slot(key, role, gap=Gap.OWNER if key == POSSESSIVE and slots else gap))
+        is_inflected = is_inflected and tag != "N"
     return slots

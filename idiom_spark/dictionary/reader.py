@@ -10,12 +10,14 @@ from idiom_spark.dictionary.lexicon import TAGS, Lexicon, is_infinitive, load_le
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.lexicons.ding import SIDES, Subentry, read_ding
 from idiom_spark.store.published import open_release
-from idiom_spark.store.sheet_reader import WORKBOOKS, clean, column_name, read_lines, read_table
+from idiom_spark.store.sheet_reader import clean, column_name, is_header, is_workbook, read_lines, read_table
+from idiom_spark.store.sheet_rows import find_dialect
 from idiom_spark.text.identification import require_language
 
 MAX_ENTRIES = 1_000_000
 COLUMNS = ("entry", "expression", "idiom", "lemmas")
-TABLES = (*WORKBOOKS, ".csv", ".tsv")
+TABLES = (".csv", ".tsv")
+HEADER_LINES = 20
 FORMATS = ("lines", "table", "ding")
 
 _SEVERAL_WORDS = re.compile(r"[^;]\s[^{\[<]")
@@ -55,12 +57,21 @@ def read_entries(path: Path, source: Source, lexicon: Lexicon) -> list[Entry]:
     return list(entries.values())
 
 
+def is_table(path: Path, encoding: str) -> bool:
+    """Whether the file is a sheet. One column without a header is a list, whatever the file's name."""
+    if is_workbook(path):
+        return True
+    lines = read_lines(path, encoding)[:HEADER_LINES]
+    has_header = find_dialect(lines, lambda cells, _: is_header(cells, [COLUMNS]))
+    is_named = path.name.lower().removesuffix(".gz").removesuffix(".bz2").endswith(TABLES)
+    return bool(has_header) or (is_named and all(re.search("[,;\t]", line) for line in lines if line.strip()))
+
+
 def _entries(path: Path, source: Source, lexicon: Lexicon) -> Iterable[Entry]:
     if path.is_dir():
         ranking = open_release(path).table("rankings", ["pattern", "rank", "expression"])
         return map(Entry, ranking.sort_values(["rank", "pattern"])["expression"], range(1, len(ranking) + 1))
-    is_table = source.column or path.name.lower().removesuffix(".gz").removesuffix(".bz2").endswith(TABLES)
-    if source.format == "table" or (not source.format and is_table):
+    if source.format == "table" or (not source.format and (source.column or is_table(path, source.encoding))):
         names = (column_name(source.column),) if source.column else COLUMNS
         rows = read_table(path, [names], encoding=source.encoding)
         name = next((name for name in names if rows and name in rows[0].cells), "")

@@ -16,12 +16,12 @@ from idiom_spark.corpus import conll
 from idiom_spark.corpus.blocks import Block
 from idiom_spark.corpus.sentences import owned_sentences
 from idiom_spark.corpus.trees import Trees
-from idiom_spark.dictionary.finder import Matches, all_tokens, as_listed, find
+from idiom_spark.dictionary.finder import Matches, all_tokens, as_listed, find, outermost
 from idiom_spark.dictionary.lexicon import Lexicon, load_lexicon
 from idiom_spark.dictionary.queries import REFLEXIVE, Queries
 from idiom_spark.dictionary.tables import FOUND
 from idiom_spark.dictionary.text import Text
-from idiom_spark.execution.arrays import Array, expand, lists, offsets_by, pack, places, rows_of, unpack
+from idiom_spark.execution.arrays import Array, expand, lists, offsets_by, pack, places, unpack
 
 CUPT_HEADER = f"# global.columns = {' '.join(conll.COLUMNS)} PARSEME:MWE\n"
 # A dictionary does not tell idioms from light-verb constructions, and PARSEME 1.1 has no category without a verb.
@@ -56,13 +56,18 @@ def search_block(block: Block, queries: Queries, language: str, reading: Reading
         size=size,
         cupt=None,
     )
-    column = _annotations(tokens, offsets, _categories(matches, queries), trees)
-    cupt = _cupt(conll.usual_lines(parsed), block.first, parsed, owned, column)
+    cupt = as_cupt(block, parsed, tokens, offsets, categories_of(matches, queries))
     whole = {"part": block.part.id, "line": block.owned.start, "cupt": [gzip.compress(cupt.encode(), 1, mtime=0)]}
     yield FOUND.batch(1, **whole, **FOUND.null_but(*whole))
 
 
-def _categories(matches: Matches, queries: Queries) -> pa.Array:
+def as_cupt(block: Block, parsed: conll.Parsed, tokens: Array, offsets: Array, categories: pa.Array) -> str:
+    """The block's own sentences, with these occurrences marked."""
+    column = _annotations(tokens, offsets, categories, parsed.trees)
+    return _cupt(conll.usual_lines(parsed), block.first, parsed, owned_sentences(block, parsed), column)
+
+
+def categories_of(matches: Matches, queries: Queries) -> pa.Array:
     first = queries.offsets[matches.query]
     is_reflexive = queries.key.isin({REFLEXIVE})
     is_pair = np.diff(matches.offsets) == 2
@@ -72,15 +77,7 @@ def _categories(matches: Matches, queries: Queries) -> pa.Array:
 
 def _annotations(tokens: Array, offsets: Array, categories: pa.Array, trees: Trees) -> pa.Array:
     """The column PARSEME:MWE. An occurrence whose words are all in another is left out."""
-    owner, size = rows_of(offsets), np.diff(offsets)
-    by_token = np.argsort(tokens, kind="stable")
-    starts = offsets_by(tokens, len(trees))
-    item, other = expand(starts[tokens], starts[tokens + 1])
-    pairs, shared = np.unique(owner[item] * len(size) + owner[by_token[other]], return_counts=True)
-    inner, outer = np.divmod(pairs, max(len(size), 1))
-    is_inside = (shared == size[inner]) & ((size[outer] > size[inner]) | (outer < inner))
-    kept = np.setdiff1d(np.arange(len(size)), inner[is_inside])
-
+    kept = outermost(tokens, offsets)
     first, last = tokens[offsets[kept]], tokens[offsets[kept + 1] - 1]
     number = pa.array(1 + places(trees.sentence[first], first, last)).cast(pa.string())
     occurrence, item = expand(offsets[kept], offsets[kept + 1])

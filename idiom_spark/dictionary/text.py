@@ -1,71 +1,54 @@
 """A batch of trees as the finder sees it: what each word can be read as, and which words belong together."""
 
-import re
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.candidates.relations import Edges
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.dictionary.lexicon import Lexicon, base_of, folded
-from idiom_spark.dictionary.queries import EXACT, GOVERNING, REFLEXIVE, parts_of
-from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, offsets_of, rows_of
+from idiom_spark.dictionary.queries import GOVERNING, REFLEXIVE, parts_of
+from idiom_spark.dictionary.units import Readings, Units
+from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, marked
 from idiom_spark.schemas.packed import lemmas_of
-from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, OTHER, PREPOSITION, PRONOUN
+from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, OTHER, PREPOSITION, PRONOUN, VERB
 
 
-class Text:
-    """Parsed sentences as units to search. A token is one unit, but a contraction or a fused phrase is two."""
+class Text(Units):
+    """Parsed sentences."""
 
     def __init__(self, wording: Wording, lexicon: Lexicon) -> None:
-        self.wording, self.relations, self.trees, self.lexicon = wording, wording.relations, wording.trees, lexicon
-        self.unit_of = offsets_of(self.trees.form.numbers(lambda form: len(parts_of(form, lexicon))))
-        self.token, self.size = rows_of(self.unit_of), int(self.unit_of[-1])
-        self.sentence = self.trees.sentence[self.token]
-        self.sentence_starts = self.unit_of[self.trees.offsets]
-        self.double = np.flatnonzero(np.diff(self.unit_of) == 2)
+        self.wording, self.relations, self.trees = wording, wording.relations, wording.trees
+        super().__init__(self.trees.form, self.trees.offsets, lexicon)
         particles = wording.words.particles
         self.particle = first_by(self.trees.head[particles], particles, len(self.trees))
+        self.word_class = self.trees.word_class
 
-    def readings(self, keys: pa.Array) -> Array:
-        """Sorted codes for each unit that can be read as one of `keys`: the key's index times `size`, plus the unit."""
-        codes = []
-        for units, values in self._readings():
-            index = pc.index_in(values.dictionary, keys).fill_null(-1).to_numpy().astype(np.int64)[values.codes]
-            codes.append((index * self.size + units)[index >= 0])
-        return distinct(np.concatenate(codes))
+    @property
+    def determiners(self) -> tuple[Array, Array]:
+        return self.wording.determiner, self.wording.determiner_kind
 
-    def _readings(self) -> list[tuple[Array, Coded]]:
-        lexicon, words, forms = self.lexicon, self.wording.words, self.trees.form
-        single = np.flatnonzero(np.diff(self.unit_of) == 1)
-        written = [
-            (self.unit_of[single], words.form[single]),
-            (self.unit_of[self.double], forms[self.double].map(lambda form: parts_of(form, lexicon)[0])),
-            (self.unit_of[self.double] + 1, forms[self.double].map(lambda form: parts_of(form, lexicon)[1])),
-        ]
+    def _readings(self) -> Readings:
+        lexicon, words, forms, single = self.lexicon, self.wording.words, self.trees.form, self.single
         whole = np.flatnonzero(self.particle >= 0)
         lemmas = [
             (self.unit_of[single], words.word[single].apply(lemmas_of)),
             (self.unit_of[whole], words.whole_word[whole].apply(lemmas_of)),
             (self.unit_of[whole], words.whole_form[whole]),
+            self._possible_lemmas(single[self.word_class[single] == VERB]),  # lemmatisers miss rare forms
         ]
-        readings = [(units, each.map(lambda form: EXACT + folded(form, lexicon))) for units, each in written]
-        readings += [(units, each.map(lambda word: folded(word, lexicon))) for units, each in written + lemmas]
-        readings += [(units, each.map(lambda word: base_of(word, lexicon))) for units, each in written + lemmas]
-        # `darauf` is `auf NA`, and `mich` is `sich` where the subject says so, which taggers often miss.
-        adverb = words.form[single].map(lambda form: (re.match(lexicon.pronominal_adverb, form) or ["", ""])[1])
-        pronouns = lexicon.language.reflexives + lexicon.other_reflexives
+        # `mich` is `sich` where the subject says so, which taggers often miss.
         is_reflexive = self.relations.is_a("reflexive")[:-1] | (
-            (self.trees.word_class == PRONOUN) & forms.apply(pc.utf8_lower).isin(pronouns)
+            (self.trees.word_class == PRONOUN) & forms.apply(pc.utf8_lower).isin(self.reflexives)
         )
-        reflexive = self.unit_of[:-1][is_reflexive]
         prepositions = np.flatnonzero(self.trees.word_class == PREPOSITION)
-        preposition = forms[prepositions].map(lambda form: folded(parts_of(form, lexicon)[0], lexicon))
-        for tokens, each in ((single, adverb), (prepositions, preposition)):
-            readings.append((self.unit_of[tokens], each.map(lambda word: GOVERNING + word)))
-        return [*readings, (reflexive, Coded.listing([REFLEXIVE])[reflexive * 0])]
+        governing = forms[prepositions].map(lambda form: GOVERNING + folded(parts_of(form, lexicon)[0], lexicon))
+        return [
+            *self._written(words.form[single], lemmas),
+            (self.unit_of[prepositions], governing),
+            self._all_as(REFLEXIVE, is_reflexive),
+        ]
 
     def is_whole_verb(self, units: Array, keys: Coded) -> Array:
         """Whether each key names its unit's verb with the separated particle."""
@@ -86,7 +69,7 @@ class Text:
         return np.searchsorted(pairs, codes, "right") > np.searchsorted(pairs, codes)
 
     @cached_property
-    def _preposition_before(self) -> Array:
+    def preposition_before(self) -> Array:
         """For each token, the preposition before it, with at most determiners and adjectives between them."""
         word_class, tokens = self.trees.word_class, np.arange(len(self.trees))
         is_passed = np.isin(word_class, (DETERMINER, ADJECTIVE, ADVERB))
@@ -103,7 +86,7 @@ class Text:
         return [
             (prepositions, nouns),
             (prepositions, relations.referent[nouns]),
-            (self._preposition_before[nouns_after], nouns_after),
+            (self.preposition_before[nouns_after], nouns_after),
         ]
 
     @cached_property
@@ -122,7 +105,13 @@ class Text:
         top = np.where(case >= 0, case, tokens)
         above = np.where(relations.verb >= 0, relations.verb, relations.governor)
         above = np.where(relations.has("copula"), top[head], above)
-        is_clause_on_noun = is_verb & relations.is_noun[above] & (tokens > above) & ~relations.has("copula")
+        is_clause_on_noun = is_verb & relations.is_noun[above] & ~relations.has("copula")
+        # The noun of `les mesures prises` is its verb's object, and that of `the power to take measures` is not.
+        has_object = marked(relations.objects[0][relations.objects[1] != above[relations.objects[0]]], len(tokens))
+        is_gapped = relations.plays("relative_clause") | relations.plays("participle_clause")
+        is_gapped &= ~has_object & ~np.append(self.trees.has_feature("verbform", "inf"), False) & (case < 0)
+        is_clause_on_noun &= np.where(tokens > above, ~is_gapped, relations.has("genitive"))
+        is_counted = relations.is_noun & (word_class[head] == OTHER) & (head == tokens - 1)  # `dwa strzały`
         # Schemes disagree on what `nicht`, `zu` and `und` hang on, so these also reach their head's head.
         is_minor = (word_class == OTHER) & np.append(self.wording.words.has_letters[: len(self.trees)], False)
         under_copula = relations.lemma_in(self.wording.language.copulas)[head] & ~relations.is_a("participle")[above]
@@ -132,6 +121,7 @@ class Text:
             (tokens, np.where(by_head | under_copula, head, -1)),
             (tokens, np.where(is_minor, head[head], -1)),
             (tokens, np.where(relations.is_noun | is_verb, -1, relations.phrase_noun)),
+            (tokens, np.where(is_counted & (case < 0), above[head], -1)),
             self._before_verbs(top),
             relations.objects,
             relations.subjects,
@@ -144,7 +134,7 @@ class Text:
         verbs = np.flatnonzero(relations.is_verb & ~relations.is_a("auxiliary") & self.wording.language.verb_last)
         before = verbs - 1
         before -= self.trees.form.isin({self.lexicon.infinitive_marker})[before] & (before >= 0)
-        phrase = np.where(relations.is_noun, self._preposition_before, -1)[before]
+        phrase = np.where(relations.is_noun, self.preposition_before, -1)[before]
         is_own = (sentence[before] == sentence[verbs]) & ~relations.is_verb[before]
         return np.where(phrase >= 0, phrase, top[before])[is_own], verbs[is_own]
 
@@ -175,6 +165,23 @@ class Text:
             main = np.where(np.append(self.trees.label.matches("^aux"), False), relations.head, main)
         is_participle = relations.is_a("participle") | relations.is_a("past_participle")
         return np.where((main != relations.tokens) & is_participle[main], main, -1)
+
+    @cached_property
+    def complement(self) -> Array:
+        """For each verb, a word that makes another verb of it, or -1: its own noun, or `clear` in `make it clear`."""
+        relations = self.relations
+        is_predicate = relations.has("verb_complement") & (relations.head == relations.tokens - 2)
+        is_predicate &= (relations.word_class[relations.tokens - 1] == PRONOUN) & ~relations.is_verb
+        is_host = np.append(self.trees.label.isin({"compound", "compound:lvc"}), False)
+        is_host &= relations.head == relations.tokens + 1
+        return np.where(relations.is_verb, relations.child(is_host | is_predicate), -1)
+
+    @cached_property
+    def has_noun(self) -> Array:
+        """Which tokens are prepositions that govern a noun or a pronoun."""
+        relations = self.relations
+        is_case = relations.has("case") | (relations.child(relations.has("prepositional_object")) >= 0)
+        return is_case & (relations.word_class == PREPOSITION)
 
     @cached_property
     def agents(self) -> Array:

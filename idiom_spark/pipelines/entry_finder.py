@@ -12,7 +12,7 @@ from idiom_spark.config import Config
 from idiom_spark.corpus.parts import Corpus, Part
 from idiom_spark.dictionary.finder import EntryFinder
 from idiom_spark.dictionary.lexicon import load_lexicon
-from idiom_spark.dictionary.queries import Queries, queries_of
+from idiom_spark.dictionary.queries import Queries, queries_of, stored_variants
 from idiom_spark.dictionary.tables import ENTRIES
 from idiom_spark.store.files import escape
 from idiom_spark.store.keys import key_of
@@ -54,4 +54,6 @@ def stored_queries(entries: DataFrame, language: str) -> Queries:
     columns = entries.agg(F.collect_list(F.struct(*read.columns)).alias("rows")).select(
         *(f"rows.{name}" for name in read.columns)
     )
-    return queries_of(pa.record_batch(list(columns.collect()[0]), schema=read.arrow), load_lexicon(language))
+    return queries_of(
+        stored_variants(pa.record_batch(list(columns.collect()[0]), schema=read.arrow)), load_lexicon(language)
+    )

@@ -91,7 +91,8 @@ class Run:
         if self.latest and self.previous["key"] == key and self.latest == self.releases.all()[-1]:
             self.releases.point_to_latest()
             return Outcome(self.latest, self.previous, is_new=False)
-        self._exits.enter_context(fitted_to(self.cache.spark, max(text_bytes(key.parts), least_bytes)))
+        if self.cache.spark:
+            self._exits.enter_context(fitted_to(self.cache.spark, max(text_bytes(key.parts), least_bytes)))
         own = self._describe(key.settings, key.parts)
         here, moved = (self.releases.sound(partial(same_corpus, own, wherever=each)) for each in (False, True))
         self.latest, self.previous = next(chain(here, moved), NO_RELEASE)
@@ -134,7 +135,7 @@ class Run:
             "versions": {
                 "idiom-spark": __version__,
                 "code": code_digest(),
-                "spark": self.cache.spark.version,
+                "spark": self.cache.spark and self.cache.spark.version,
                 "simplemma": version("simplemma"),
             },
             **details,
@@ -156,8 +157,8 @@ class Run:
 
 
 @contextmanager
-def running(spark: SparkSession, job: str, out: str, announce: Announce = nullcontext) -> Iterator[Run]:
-    """A run that holds its lease for the block."""
+def running(spark: SparkSession | None, job: str, out: str, announce: Announce = nullcontext) -> Iterator[Run]:
+    """A run that holds its lease for the block. Without a session it can only publish, on the local disk."""
     cache = Cache(spark, out, announce)
     with lease(cache.files, out), ExitStack() as exits:
         yield Run(cache, job, exits)

@@ -1,7 +1,6 @@
 """What `classify --input` is asked to do, and the files that it reads for that."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from idiom_spark.classify.model import Model
 from idiom_spark.classify.space import read_vectors
 from idiom_spark.classify.uses import Use
 from idiom_spark.config import LanguageCode, Settings
-from idiom_spark.corpus.parts import Input, Part
+from idiom_spark.corpus.parts import Input, Part, is_uri
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.execution.arrays import Array
 from idiom_spark.pipelines.classify import JOB, ClassifyConfig
@@ -47,7 +46,7 @@ class Request(Settings):
 
     @property
     def has_uris(self) -> bool:
-        return any(_is_uri(name) for name in (self.input, *self.train, self.model, self.vectors) if name)
+        return any(is_uri(name) for name in (self.input, *self.train, self.model, self.vectors) if name)
 
 
 @dataclass(frozen=True)
@@ -62,10 +61,6 @@ class Inputs:
     warnings: list[str]
 
 
-def _is_uri(name: str) -> bool:
-    return bool(re.match(r"[a-zA-Z][\w+.-]+:/", name))
-
-
 @dataclass
 class _Fetcher:
     """Brings named files to this machine's disk, and remembers them for the manifest."""
@@ -75,7 +70,7 @@ class _Fetcher:
     paths: dict[str, Path] = field(default_factory=dict)
 
     def __call__(self, name: str) -> Path:
-        if name not in self.paths and self.files and _is_uri(name):
+        if name not in self.paths and self.files and is_uri(name):
             if not self.files.exists(name):
                 raise InputError(f"{name} does not exist. Check the URI.")
             self.paths[name] = self.copies.enter_context(self.files.on_disk(self.files.qualify(name)))
@@ -86,7 +81,7 @@ class _Fetcher:
         for name, path in self.paths.items():
             files = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
             digests = {str(file.relative_to(path)): _digest(file) for file in files}
-            modified = 0 if _is_uri(name) else int(path.stat().st_mtime * 1000)
+            modified = 0 if is_uri(name) else int(path.stat().st_mtime * 1000)
             described = File(name, sum(file.stat().st_size for file in files), modified)
             found.append(Part({"uses": Input(name, described, digests.get(".") or key_of(digests))}, None))
         return found
@@ -124,6 +119,8 @@ def read_inputs(request: Request, files: Files | None = None) -> Inputs:
         name = request.encoder or (model.view.encoder if model else encoder.DEFAULT_ENCODER)
         if method in WITH_ENCODER and Path(name).is_dir():
             name = str(fetch(name).resolve())
+        if method in WITH_ENCODER:
+            encoder.folder_of(name)
         if model and method in WITH_ENCODER:  # the same encoder may lie elsewhere on this machine
             model = replace(model, view=replace(model.view, encoder=name))
         settled = {"method": method, "language": language, "encoder": name if method in WITH_ENCODER else None}
@@ -147,7 +144,8 @@ def _read_input(request: Request, path: Path, known: str) -> tuple[str, list[Use
     """The language and the uses to label. `known` is the language of the training set or the model, if there is one."""
     if request.expressions:
         language, uses = reading.collect([path], request.expressions, request.language, request.encoding)
-        return language, [replace(use, id=use.id.replace(str(path), request.input, 1)) for use in uses]
+        uses = [replace(use, id=use.id.replace(str(path), request.input, 1)) for use in uses]
+        return language, reading.with_marks(uses, lexis_of(language))
     uses = reading.read_uses(path, request.encoding, labels=False)
     is_short = sum(len(use.text) for use in uses) < MIN_LETTERS_TO_GUESS
     language = request.language or (known if known and is_short else reading.language_of(uses))

@@ -15,7 +15,7 @@ from idiom_spark.execution.frames import union
 from idiom_spark.execution.settings import has_one_partition
 from idiom_spark.schemas.table import SortedTable, Table
 from idiom_spark.store.cache_folders import CacheFolders
-from idiom_spark.store.files import Files, escape
+from idiom_spark.store.files import Files, LocalFiles, escape
 from idiom_spark.store.keys import key_of, stage_key
 
 First = TypeVar("First")
@@ -80,8 +80,9 @@ def together(first: Callable[[], First], second: Callable[[], Second]) -> tuple[
 
 
 class Cache:
-    def __init__(self, spark: SparkSession, out: str, announce: Announce = nullcontext) -> None:
-        self.spark, self.files, self.announce = spark, Files(spark), announce
+    def __init__(self, spark: SparkSession | None, out: str, announce: Announce = nullcontext) -> None:
+        self.files = Files(spark) if spark else LocalFiles()
+        self.spark, self.announce = self.files.spark, announce
         self.out = self.files.qualify(out)
         self.folders = CacheFolders(self.files, self.out)
         self.used: set[str] = set()

@@ -206,6 +206,19 @@ class Files:
             self.copy(f"file:{scratch}", uri)
 
 
+class LocalFiles(Files):
+    """This machine's disk, for a job that runs without Spark."""
+
+    def __init__(self) -> None:
+        self.spark = cast(SparkSession, None)
+
+    def qualify(self, uri: str) -> str:
+        return f"file:{os.path.normpath(Path(uri.removeprefix('file:')).absolute())}"
+
+    def exists(self, uri: str) -> bool:
+        return Path(uri.removeprefix("file:")).exists()
+
+
 class _HadoopStream(io.RawIOBase):
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read

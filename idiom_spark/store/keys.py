@@ -39,7 +39,7 @@ def _files_below(folder: Traversable, *suffixes: str) -> Iterator[Traversable]:
 @cache
 def code_digest() -> str:
     """Stands for the whole program. After any upgrade a release is published anew, from the stages that still hold."""
-    sources = _files_below(files("idiom_spark"), ".py", ".toml", ".js", ".css", ".html")
+    sources = _files_below(files("idiom_spark"), ".py", ".toml", ".json", ".js", ".css", ".html")
     return key_of([xxhash.xxh3_128_hexdigest(each.read_bytes()) for each in sources], version("simplemma"))
 
 

@@ -119,7 +119,9 @@ class Releases:
         def rewrite(stored: Stored) -> None:
             stored.frame.write.parquet(f"{release}/{stored.table.name}", compression="zstd")
 
-        if copies:
+        if not self.files.spark:
+            list(map(copy, copies))
+        elif copies:
             context = self.files.spark.sparkContext
             context.parallelize(copies, min(len(copies), context.defaultParallelism)).foreach(copy)
         with ThreadPoolExecutor(PARALLEL_WRITES) as pool:

@@ -104,3 +104,12 @@ def _character(entity: re.Match[str]) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     character = chr(int(escape[2], 16)) if escape[2] else " "
     return escape[1] or escape[3] or (character if character.isprintable() else " ")
+
+
+def blanked_tags(text: str) -> str:
+    """The text with spaces in place of HTML's tags, so that every other character keeps its place."""
+
+    def blank(tag: re.Match[str]) -> str:
+        return re.sub(".", " ", tag[0]) if tag["name"].lower() in _INLINE_TAGS | _BLOCK_TAGS else tag[0]
+
+    return _TAG.sub(blank, text)

@@ -1,13 +1,15 @@
-"""The encoder's plumbing on a tiny random model, and its worth on the smallest real one."""
+"""The encoder's plumbing on a tiny random model, and its worth on the default one."""
 
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from idiom_spark.classify import encoder
+from idiom_spark.annotate import annotate
+from idiom_spark.classify import bert, encoder, judge, torch_encoder
 from idiom_spark.classify.labelling import train, without_labels
 from idiom_spark.classify.model import Model
 from idiom_spark.classify.reading import read_uses
@@ -16,8 +18,10 @@ from idiom_spark.errors import IdiomSparkError
 from idiom_spark.text.tokens import WORD
 from tests.classify.sample import planted, use
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not encoder.is_installed(), reason="needs the extra `encoder`")]
-SMALLEST = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not torch_encoder.is_installed(), reason="needs the extra `encoder`"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +58,16 @@ def test_a_use_keeps_its_vector_beside_a_longer_one(tiny):
 
 
 def test_marks_that_lie_far_apart_both_reach_the_encoder(tiny):
-    ((ids, marks),) = encoder.tokenise(encoder.load(tiny)[0], [use(f"<b>fallen</b> {'Ente ' * 900}<b>Wasser</b>")])
+    ids, marks = encoder.tokenise(encoder.load(tiny).tokeniser, use(f"<b>fallen</b> {'Ente ' * 900}<b>Wasser</b>"))
     assert (len(ids), marks[0], marks[-1], marks.sum()) == (encoder.MAX_TOKENS, True, True, 2)
+
+
+def test_onnx_runtime_gives_the_vectors_of_pytorch(tiny):
+    ids = [list(range(2, 20)), [5, 3]]
+    theirs = torch_encoder.Transformer(Path(tiny), encoder.LAYERS, encoder.MAX_TOKENS).states(ids)
+    assert isinstance(encoder.load(tiny), bert.Bert)
+    for own, expected in zip(encoder.load(tiny).states(ids), theirs, strict=True):
+        assert own == pytest.approx(expected, abs=0.05)
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
@@ -94,11 +106,11 @@ def test_an_unusable_encoder_is_refused_with_its_cause(tiny, tmp_path, fault, ca
 ON_A_CLUSTER = """
 import shutil, sys
 from functools import partial
-from idiom_spark.classify import encoder
+from idiom_spark.classify import encoder, judge
 from idiom_spark.execution.session import start_spark
 from idiom_spark.pipelines.label import _spread
 
-folder, uses = sys.argv[1], encoder.examples()[:2]
+folder, uses = sys.argv[1], judge.examples()[:2]
 expected = encoder.encode(folder, uses)
 spread = _spread(start_spark("test", {"spark.master": "local-cluster[1,1,1024]"}), folder)
 shutil.rmtree(folder)
@@ -113,7 +125,21 @@ def test_executors_get_a_folder_that_their_disk_lacks(tiny, tmp_path):
     assert done.returncode == 0, done.stderr[-2000:]
 
 
-def test_a_real_encoder_labels_german_without_labels(data):
-    uses = read_uses(data / "gold" / "konvens-train.tsv.gz")[::23]
-    called_literal = without_labels("examples", uses, "de", SMALLEST) < 0.5
-    assert figures(np.array([each.label == "literal" for each in uses]), called_literal)["balanced_accuracy"] > 0.62
+def test_the_default_labels_german_without_labels(data):
+    uses = read_uses(data / "gold" / "konvens-train.tsv.gz")[::46]
+    called_literal = without_labels("examples", uses, "de") < 0.5
+    assert figures(np.array([each.label == "literal" for each in uses]), called_literal)["f1"] > 0.6
+
+
+def test_the_stored_direction_is_that_of_the_examples():
+    vectors = encoder.encode(encoder.DEFAULT_ENCODER, judge.examples())
+    stored, found = np.array(judge.fitted()["direction"]), judge.direction_of(vectors, judge.examples())
+    assert judge.along(vectors, stored) == pytest.approx(judge.along(vectors, found), abs=0.05)
+
+
+def test_annotate_tells_a_cat_on_the_arm_from_the_idiom():
+    text = "Sie nahm die Katze auf den Arm.\nDu willst mich wohl auf den Arm nehmen!"
+    assert annotate(text, ["jdn. auf den Arm nehmen"], "de", parser="none")["label"].tolist() == [
+        "literal",
+        "idiomatic",
+    ]

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pandas as pd
 import pytest
 
-from idiom_spark.classify import contexts, encoder
+from idiom_spark.classify import contexts
 from idiom_spark.cli import main
 from idiom_spark.schemas import SENTENCES
 from tests.classify.sample import ABSTRACT, CONCRETE, USE, filler, planted, use, write
@@ -43,8 +43,8 @@ def run(spark, capsys, tmp_path, monkeypatch):
     return command
 
 
-def test_train_label_evaluate_and_reuse(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder, "is_installed", lambda: False)
+def test_train_label_evaluate_and_reuse(run, tmp_path):
+    training = "--train", "train.tsv", "--method", "words"
     write(tmp_path / "train.tsv", planted(15, ["ins Wasser fallen", "auf dem Tisch liegen"]))
     uses = [
         *planted(3, seed=1),
@@ -52,13 +52,13 @@ def test_train_label_evaluate_and_reuse(run, tmp_path, monkeypatch):
         use("Hier steht nichts davon.", label="idiomatic", id="lacking"),
     ]
     write(tmp_path / "uses.tsv", uses)
-    counts = run("classify", "--input", "uses.tsv", "--train", "train.tsv", "--out", "out")
+    counts = run("classify", "--input", "uses.tsv", *training, "--out", "out")
     assert (counts["method"], counts["language"], counts["unseen_uses"]) == ("words", "de", 3)
     assert "The first is lacking" in counts["warnings"][0]
     labels = pd.read_parquet("out/classify/latest/token_labels")
     assert labels["id"].tolist() == [each.id for each in uses]
     assert labels["label"].fillna("none").tolist() == [each.label for each in uses[:-1]] + ["none"]
-    assert not run("classify", "--input", "uses.tsv", "--train", "train.tsv", "--out", "out")["is_new"]
+    assert not run("classify", "--input", "uses.tsv", *training, "--out", "out")["is_new"]
 
     figures = run("evaluate", "out", "--gold", "uses.tsv")
     assert (figures["all"]["f1"], figures["unseen"]["uses"], figures["all"]["baseline"]["accuracy"]) == (1, 3, 7 / 11)

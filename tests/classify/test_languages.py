@@ -40,7 +40,6 @@ def test_a_training_file_in_another_language_is_refused(german, english):
         read_inputs(Request(input=german, train=[german, english], language="de", method="words"))
 
 
-def test_an_encoder_may_be_trained_in_another_language(german, english, monkeypatch):
-    monkeypatch.setattr("idiom_spark.pipelines.label_inputs.choose", lambda method, given: method)  # needs no torch
-    inputs = read_inputs(Request(input=german, train=[english], language="de", method="encoder"))
+def test_an_encoder_may_be_trained_in_another_language(german, english, tmp_path):
+    inputs = read_inputs(Request(input=german, train=[english], language="de", encoder=str(tmp_path)))
     assert (inputs.request.language, inputs.training_language) == ("de", "en")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from idiom_spark.classify import encoder, features
+from idiom_spark.classify import features
 from idiom_spark.classify.calibration import platt
 from idiom_spark.classify.labelling import train, training_uses, without_labels
 from idiom_spark.classify.learners import Kernel, frobenius_distance, spectral_distance
@@ -145,18 +145,8 @@ def test_one_bare_use_is_enough(method):
     assert 0.5 <= probability < 1
 
 
-@pytest.mark.parametrize(
-    ("given", "installed", "method"),
-    [
-        (Given(), False, "cues"),
-        (Given(), True, "examples"),
-        (Given(training=True), False, "words"),
-        (Given(training=True), True, "encoder"),
-    ],
-)
-def test_the_default_is_the_best_that_can_run(monkeypatch, given, installed, method):
-    monkeypatch.setattr(encoder, "is_installed", lambda: installed)
-    assert choose(None, given) == method
+def test_the_default_is_the_encoder():
+    assert [choose(None, given) for given in (Given(), Given(training=True))] == ["examples", "encoder"]
 
 
 @pytest.mark.parametrize(
@@ -165,11 +155,9 @@ def test_the_default_is_the_best_that_can_run(monkeypatch, given, installed, met
         ("katz", Given(), "needs --train"),
         ("cues", Given(training=True), "does not use --train"),
         ("clusters", Given(), "needs a corpus"),
-        ("encoder", Given(training=True), r'pip install "\.\[encoder\]"'),
     ],
 )
-def test_a_method_says_what_it_lacks(monkeypatch, method, given, message):
-    monkeypatch.setattr(encoder, "is_installed", lambda: False)
+def test_a_method_says_what_it_lacks(method, given, message):
     with pytest.raises(ConfigError, match=message):
         choose(method, given)
 

@@ -10,7 +10,7 @@ from idiom_spark.corpus import conll
 from idiom_spark.dictionary.analysis import entry_rows
 from idiom_spark.dictionary.expansion import expand
 from idiom_spark.dictionary.lexicon import load_lexicon
-from idiom_spark.dictionary.queries import queries_of
+from idiom_spark.dictionary.queries import queries_of, stored_variants
 from idiom_spark.dictionary.reader import Entry
 from idiom_spark.dictionary.search import search_block
 from idiom_spark.dictionary.tables import FOUND
@@ -30,7 +30,7 @@ def blocks_of(parses, layout=conll.LAYOUT):
 
 def searched(texts, parses, language="de", layout=conll.LAYOUT):
     """The occurrences, and the cupt."""
-    queries = queries_of(analysed(*texts, language=language), load_lexicon(language))
+    queries = queries_of(stored_variants(analysed(*texts, language=language)), load_lexicon(language))
     batches = [
         each for block in blocks_of(parses, layout) for each in search_block(block, queries, language, Reading())
     ]

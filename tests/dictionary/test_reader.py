@@ -54,7 +54,7 @@ def test_dings_expressions_without_their_inflected_forms(tmp_path):
         ("a.txt", "\n# nichts\n", "holds no entries"),
         ("a.txt", "Fuß fassen\tto gain a foothold\n", "line 1: found a tab"),
         ("a.txt", "Mut\nFuß fassen".encode("cp1252"), "line 2: this is not utf-8"),
-        ("a.csv", "Fuß fassen\n", "must have a column named `entry`"),
+        ("a.csv", "1;Fuß fassen\n", "must have a column named `entry`"),
         ("a.txt.zip", "", ".zip files are not read"),
         ("de-en", "Kahn :: barge\nBoot\n", "line 2: found 'Boot'"),
     ],

@@ -135,10 +135,11 @@ def load_language(code: str) -> Language:
 def named_language(name: str) -> str:
     """The code of the language that a header or an attribute names: `de` for `de-CH`, `DEU` and `German`."""
     word = re.split("[-_]", name.strip().lower())[0]
-    return _codes_by_name().get(word) or base_language(word)
+    return language_codes().get(word) or base_language(word)
 
 
 @cache
-def _codes_by_name() -> dict[str, str]:
+def language_codes() -> dict[str, str]:
+    """The code of each language that has a file, by its names and by itself."""
     codes = (file.name[:-5] for file in files(__name__).iterdir() if re.fullmatch(r"\w{2,3}\.toml", file.name))
-    return {name: code for code in codes for name in load_language(code).names}
+    return {name: code for code in codes for name in (*load_language(code).names, code)}
