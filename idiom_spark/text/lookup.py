@@ -77,6 +77,18 @@ def telling_words(text: str, language: Language) -> list[str]:
     return plain_words(without(text, loose_words(language)), language) or plain_words(text, language)
 
 
+@cache
+def function_words(language: Language) -> frozenset[str]:
+    return frozenset(word for word, tags in language.closed_words.items() if {"V", "N", "Adj"}.isdisjoint(tags))
+
+
+def _ungoverned(text: str, language: Language) -> str:
+    """`pave the way for` without its `for`. `come up with` keeps its `with`, as it has but one word of its own."""
+    *rest, last = text.split() or [""]
+    own = sum(word.lower() not in function_words(language) for word in rest)
+    return " ".join(rest) if own > 1 and "Prep" in language.closed_words.get(last.lower(), ()) else text
+
+
 class Words:
     """Says which of many short texts have a word. Without `lemmatise`, inflected forms are different words."""
 
@@ -164,6 +176,13 @@ class Words:
         whole = first & self.having(self.forms(words[-1]))
         return whole, whole | (first & self.having(self.completions(words[-1])))
 
+    def resembling(self, text: str) -> np.ndarray:
+        """For each text, whether it has all of the typed words once their mistakes are corrected."""
+        having = [
+            self.having(self.forms(word) or self.corrections(word)) for word in telling_words(text, self.language)
+        ]
+        return np.logical_and.reduce(having) if having else self.having([])
+
 
 class Index:
     """Searches `ranking`, which has `expression`, `lemmas`, `pattern` and `frequency`. Answers are its row numbers."""
@@ -185,11 +204,12 @@ class Index:
         return self._closest(text, self._made_of(words, self.words.by_base))
 
     def matches(self, text: str) -> list[int]:
-        """The `same`, or else those with its words in another order, or without its pronouns and auxiliaries."""
+        """The `same`, or else those with its words in any order, or without its pronouns, auxiliaries and valency."""
         language, text = self.language, tidy(text)
         determiners = language.possessives + language.negative_determiners
         loose = loose_words(language) - free_words(language)
         shorter = [without(text, words) for words in (loose, loose | helper_words(language))]
+        shorter.append(_ungoverned(shorter[0], language))
         for each in dict.fromkeys([text, *(each for each in shorter if len(self._bases(each)) > 1)]):
             if found := self.same(each):
                 return found
@@ -212,7 +232,7 @@ class Index:
         tells = np.zeros(words.size, bool)
         for word in dict.fromkeys(typed):
             has_it = words.having(words.forms(word))
-            is_open = word.lower() not in self.language.closed_words
+            is_open = word.lower() not in function_words(self.language)
             # A real word may be a mistake too. Its corrections count for less, and only beside another word.
             is_real = has_it.any() or (len(typed) > 1 and is_known(word, self.language.code))
             has_like = words.having(words.corrections(word)) & ~has_it if is_open else words.having([])

@@ -1,14 +1,16 @@
 """Why the ranking lacks an expression: what the corpus holds of it, and what the settings let through."""
 
 import re
+from operator import itemgetter
 from typing import NamedTuple
 
 import pyarrow as pa
 import regex
 
+from idiom_spark.text.citations import contractions
 from idiom_spark.text.languages import Language
 from idiom_spark.text.lemmas import forms_of, is_infinitive, lemma_of
-from idiom_spark.text.lookup import Index, helper_words, telling_words, tidy, without
+from idiom_spark.text.lookup import Index, Words, function_words, helper_words, rows_at, telling_words, tidy, without
 from idiom_spark.text.tokens import WORD
 from idiom_spark.workbench.catalogue import Catalogue
 from idiom_spark.workbench.concordance import has_concordance
@@ -16,6 +18,7 @@ from idiom_spark.workbench.rows import KEY, TEXT, WHOLE, Row, query, read, scan
 
 SHOWN_SENTENCES = 5
 MAX_WORDS = 8
+MAX_COMPARED = 1_000
 SHORTEST_VERB = 3
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 
@@ -45,13 +48,15 @@ def explain_miss(catalogue: Catalogue, text: str) -> Miss:
     if not has_concordance(release):
         unknown = "This release holds no sentences that would tell whether that is the cause." * (least > 1)
         return Miss(said(threshold * (least > 1), unknown, limited), [])
-    telling = telling_words(without(" ".join(words), helper_words(language)), language) or words
-    telling = ([word for word in telling if word.lower() not in language.closed_words] or telling)[:MAX_WORDS]
+    telling = (telling_words(without(" ".join(words), helper_words(language)), language) or words)[:MAX_WORDS]
+    if language.particle_prefix and len(telling) > 1 and telling[-1] in function_words(language):
+        telling.pop()  # a particle, which may be joined to its verb
     quoted = " and ".join(filter(None, [", ".join(f"“{word}”" for word in telling[:-1]), f"“{telling[-1]}”"]))
     count, sentences = _sentences_with(catalogue, telling)
+    sentence = f"{language.names[0].title()} sentence" if language.names else "source sentence"
     found = f"{count:,} sentence{' has' if count == 1 else 's have'} {quoted}, in some form."
     if not count:
-        return Miss(said(f"No sentence of the corpus has {quoted}{' together' * (len(telling) > 1)}."), [])
+        return Miss(said(f"No {sentence} of the corpus has {quoted}{' together' * (len(telling) > 1)}."), [])
     if len(words) == 1:
         return Miss(said(found, "A single word is no expression."), sentences)
     if count < least:
@@ -60,7 +65,20 @@ def explain_miss(catalogue: Catalogue, text: str) -> Miss:
         f"But they did not form a candidate in {least} or more of them: there they belong to other phrases, "
         "or no pattern fits their parse."
     )
-    return Miss(said(found, limited or unmatched), sentences)
+    return Miss(said(found, _overlap(catalogue, text) or limited or unmatched), sentences)
+
+
+def _overlap(catalogue: Catalogue, text: str) -> str:
+    """Whether the ranking has its words within a longer expression, or some of them as a shorter one."""
+    index, language = catalogue.index, catalogue.language
+    if len(longer := index.containing(text)[0]):
+        row = max(rows_at(index.ranking, longer[:MAX_COMPARED]).to_pylist(), key=itemgetter("frequency"))
+        return f"The ranking has these words only within other expressions, such as “{row['expression']}”."
+    typed = Words(pa.chunked_array([[text]]), language)
+    for row in rows_at(index.ranking, index.near(text)).to_pylist():
+        if typed.containing(row["lemmas"])[0].any():
+            return f"The ranking has only a part of it: “{row['expression']}”."
+    return ""
 
 
 def _left(catalogue: Catalogue, text: str) -> str:
@@ -79,6 +97,8 @@ def _sentences_with(catalogue: Catalogue, words: list[str]) -> tuple[int, list[R
     stems = [_stems(word, language) for word in words]
     known = forms_of(frozenset(stem for own in stems for stem in own), language.code)
     forms = [{form.lower() for stem in own for form in known[stem]} for own in stems]
+    for contracted, parts in contractions(language).items():
+        forms = [own | {contracted} if own & {*map(str.lower, parts)} else own for own in forms]
     # Texts may have ß or ss, and a script without spaces has no word boundaries.
     choices = [
         "|".join(re.sub("ß|ss", "(?:ß|ss)", each) for each in sorted(own) if WORD.fullmatch(each)) for own in forms

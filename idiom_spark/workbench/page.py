@@ -25,7 +25,7 @@ from idiom_spark.text.citations import contractions, plain_words
 from idiom_spark.text.display import printable
 from idiom_spark.text.languages import Language
 from idiom_spark.text.lemmas import common_base, forms_of
-from idiom_spark.text.lookup import SPELLINGS, bare, helper_words, loose_words, slot_words
+from idiom_spark.text.lookup import SPELLINGS, bare, function_words, helper_words, loose_words, slot_words
 from idiom_spark.workbench.catalogue import NAMES, Catalogue, Filters
 from idiom_spark.workbench.edits import ITEMS, STRUCK
 from idiom_spark.workbench.entries import PARTS
@@ -74,7 +74,8 @@ def _best(catalogue: Catalogue) -> np.ndarray:
 def _about(catalogue: Catalogue, chosen: pa.Table) -> dict[str, Any]:
     about, language = about_of(catalogue), catalogue.language
     words = {"loose": loose_words(language), "helpers": helper_words(language), "slots": slot_words(language)}
-    words["closed"] = frozenset(language.closed_words)
+    words["closed"] = function_words(language)
+    words["prepositions"] = frozenset(word for word, tags in language.closed_words.items() if "Prep" in tags)
     return about | {
         "measures": [each for each in about["measures"] if chosen[each["name"]].null_count < max(len(chosen), 1)],
         "rejected": int(np.count_nonzero(catalogue.passing(Filters(review="rejected")))),

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.text.languages import load_language
-from idiom_spark.text.lookup import Index, Words, bare, rows_at, tidy
+from idiom_spark.text.lookup import SUGGESTIONS, Index, Words, bare, rows_at, tidy
 from idiom_spark.workbench.catalogue import Catalogue
 from idiom_spark.workbench.reviews import REJECTED
 from idiom_spark.workbench.rows import KEY, TEXT, WHOLE, joined, read
@@ -51,6 +51,14 @@ class Translations:
             for own, chosen in zip(found, (alike[np.array(is_same, bool)], whole, begun), strict=True):
                 own.append(numbers[chosen])
         return found
+
+    def near(self, text: str) -> list[int]:
+        """The entries with a translation that `text` may be a mistake for, the shortest first."""
+        found: list[tuple[int, int]] = []
+        for words, sizes, _, numbers in self._languages:
+            alike = words.resembling(text) & (sizes <= len(text.split()) + 1)
+            found += zip(sizes[alike].tolist(), numbers[alike].tolist(), strict=True)
+        return list(dict.fromkeys(number for _, number in sorted(found)))[:SUGGESTIONS]
 
 
 class Search:
@@ -104,6 +112,9 @@ class Search:
         rest = order[match[order] < len(MATCHES)]
         if not first and not len(rest):
             first, way = self.near(text), NEAR
+            # The translations are asked only where no expression has all of the words.
+            if not self.catalogue.index.words.resembling(text).any():
+                first = list(dict.fromkeys([*self.translations.near(text), *first]))
         match[first] = MATCHES.index(way)
         listed = np.concatenate([np.array(first, np.int64), rest[np.argsort(match[rest], kind="stable")]])
         return Hits(listed, match[listed])

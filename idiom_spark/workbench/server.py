@@ -29,7 +29,7 @@ from idiom_spark.workbench.sorting import sort_table, unsorted_tables
 HOSTS = ("127.0.0.1", "localhost")
 MAX_BODY = 2**20
 QUIET_SECONDS = 1.5  # that the first page has to itself
-SCRIPTS = ("live.js", "review.js", "concordance.js", "history.js")
+SCRIPTS = ("live.js", "saving.js", "editor.js", "review.js", "concordance.js", "history.js")
 READING = ("about", "entries", "dots", "entry", "uses", "miss", "progress", "history")
 WRITING = ("review", "undo")
 UNLOCKED = ("uses", "miss")  # these read the release alone, and may take long

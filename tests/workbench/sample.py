@@ -154,5 +154,7 @@ SEARCHES = [
     ("يهم", "translation", ["am Herzen liegen"]),
     ("close heart", "in translation", ["am Herzen liegen"]),
     ("am Herzn leigen", "near", ["am Herzen liegen"]),
+    ("crae about", "near", ["am Herzen liegen"]),
+    ("die Weichen stellen für", "exact", ["die Weichen stellen"]),
     ("Wiechen", "near", ["die Weichen stellen"]),
 ]

@@ -39,6 +39,8 @@ def test_what_a_search_finds_first(results, typed, match, found):
         ("taking account of sth.", "take account"),
         ("got their act together", "get act together"),
         ("By and large,", "by and large"),
+        ("take account of", "take account"),
+        ("got their act together for", "get act together"),
         ("took it easy", "take it easy"),
     ],
 )
@@ -52,13 +54,17 @@ def test_slots_may_be_filled_or_left_out(tmp_path, typed, lemmas):
 @pytest.mark.parametrize(
     ("typed", "pattern", "reason"),
     [
-        ("ins Gras beißen", None, "No sentence of the corpus has “Gras” and “beißen” together."),
+        ("ins Gras beißen", None, "No German sentence of the corpus has “in”, “Gras” and “beißen” together."),
         (
             "den Löffel abgeben",
             None,
             "Only 1 sentence has “Löffel” and “abgeben”, in some form. An expression is ranked only if it occurs 5",
         ),
-        ("auf dem Herzen liegen", None, "26 sentences have “Herzen” and “liegen”, in some form. But they did not form"),
+        (
+            "Herzen liegen",
+            None,
+            "26 sentences have “Herzen” and “liegen”, in some form. The ranking has these words only within",
+        ),
         ("Löffel", None, "A single word is no expression."),
         ("am Herzen liegen", "NP-V", "It is ranked as PP-V."),
         ("care about", None, "It is in a translation of:\n  am Herzen liegen"),
@@ -73,7 +79,8 @@ def test_a_miss_gives_its_true_reason(results, typed, pattern, reason):
 
 def test_a_miss_names_the_settings_and_the_release_that_had_it(tmp_path):
     left = {"change": "left", "pattern": "PP-V", "lemmas": "auf Herz liegen", "expression": "auf dem Herzen liegen"}
-    tables = TABLES | {"changes": pd.DataFrame([left | {"previous_rank": 7}])}
+    sentences = TABLES["sentences"].replace(" am ", " auf dem ", regex=True)
+    tables = TABLES | {"sentences": sentences, "changes": pd.DataFrame([left | {"previous_rank": 7}])}
     with pytest.raises(NotFoundError, match=r"had it, as number 7 of PP-V.*limit the ranking by `candidates.top`"):
         open_results(publish(tmp_path, tables, candidates={"top": 9})).entry("liegt auf dem Herzen")
 
@@ -87,3 +94,9 @@ def test_any_text_can_be_searched(results, typed):
 def test_rows_are_taken_from_chunks_as_arrow_takes_them(numbers, size):
     table = pa.Table.from_batches(pa.Table.from_pandas(RANKINGS[["lemmas"]]).to_batches(size))
     assert rows_at(table, numbers).equals(table.take(pa.array(numbers, pa.int64())))
+
+
+def test_a_miss_names_the_part_that_is_ranked(tmp_path):
+    sentences = TABLES["sentences"].replace(" am ", " sehr am ", regex=True)
+    with pytest.raises(NotFoundError, match=r"25 sentences have .* only a part of it: “am Herzen liegen”"):
+        open_results(publish(tmp_path, TABLES | {"sentences": sentences})).entry("sehr am Herzen liegen")

@@ -19,7 +19,7 @@ function tellingWords(text, own = false) {
     .replaceAll("’", "'")
     .split(/\s+/)
     .map((token) => token.replace(/^[(]+|[.,!?)]+$/g, ""));
-  const isValency = (place) => own && WORDS.closed.has(tokens[place]) && WORDS.slots.has(tokens[place + 1]);
+  const isValency = (place) => own && WORDS.prepositions.has(tokens[place]) && WORDS.slots.has(tokens[place + 1]);
   const words = tokens
     .filter((token, place) => !WORDS.loose.has(token) && !isValency(place))
     .flatMap(wordsIn)
@@ -65,13 +65,18 @@ function isWithin(slips, a, b) {
   return slips > 0 && steps.some(([i, j]) => isWithin(slips - 1, a.slice(same + i), b.slice(same + j)));
 }
 
+const corrections = (word, index) =>
+  [...index.keys()].filter((other) => isWithin((word.length >= 4) + (word.length >= 8), word, other));
+
 function exactIds({ basesOf, byBase, entries }, text) {
   const typed = tellingWords(text, true);
   const [, rest, particle] = text.trim().match(/^(.*?)\s*(\S*)$/s);
   const joined = tellingWords(rest, true).map((word, place, words) =>
     words.with(place, wordsIn(particle).join("") + word),
   );
-  for (const words of [typed, typed.filter((word) => !WORDS.helpers.has(word)), ...joined]) {
+  const governs = WORDS.prepositions.has(typed.at(-1)) && typed.filter((word) => !WORDS.closed.has(word)).length > 1;
+  const shorter = [typed.filter((word) => !WORDS.helpers.has(word)), governs ? typed.slice(0, -1) : []];
+  for (const words of [typed, ...joined, ...shorter]) {
     const bases = new Set(words.flatMap(basesOf));
     const isWhole = (own) =>
       own.length === words.length && own.every((word) => basesOf(word).some((base) => bases.has(base)));
@@ -93,9 +98,8 @@ function nearIds({ basesOf, byBase, bySpelling, entries }, typed) {
   const shared = new Map();
   for (const word of new Set(typed)) {
     const isOpenWord = !WORDS.closed.has(word);
-    const slips = isOpenWord ? (word.length >= 4) + (word.length >= 8) : 0;
     const has = idsOf(byBase, basesOf(word));
-    const like = idsOf(byBase, [...bySpelling.keys()].filter((other) => isWithin(slips, word, other)).flatMap(basesOf));
+    const like = idsOf(byBase, (isOpenWord ? corrections(word, bySpelling) : []).flatMap(basesOf));
     const either = new Set([...has, ...like]);
     for (const id of either) {
       const { sum, words, tells } = shared.get(id) ?? { sum: 0, words: 0, tells: false };
@@ -141,6 +145,14 @@ async function searchPacked(text, sorted) {
     const wanted = new Set(ids);
     for (const { id } of sorted) if (wanted.has(id) && !found.has(id)) found.set(id, match);
   }
-  if (!found.size) for (const id of nearIds(index, typed)) found.set(id, "near");
+  if (!found.size) {
+    const resembling = (words, keys, idsWith) =>
+      inAll(words.map((word) => (idsWith([word]).size ? idsWith([word]) : idsWith(corrections(word, keys)))));
+    const isOwn = resembling(typed, index.bySpelling, (words) => idsOf(index.byBase, words.flatMap(index.basesOf)));
+    const translated = isOwn.length
+      ? []
+      : resembling(foreign, index.byTranslation, (words) => idsOf(index.byTranslation, words));
+    for (const id of [...translated.slice(0, SUGGESTIONS), ...nearIds(index, typed)]) found.set(id, "near");
+  }
   return [...found].map(([id, match]) => ({ ...expressions[id], match }));
 }
