@@ -1,12 +1,16 @@
 """`idiom-spark serve OUT`"""
 
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 
 import click
+import pandas as pd
 import uvicorn
 
 from idiom_spark.errors import IdiomSparkError
+from idiom_spark.results import Results
+from idiom_spark.store.published import Release
 from idiom_spark.workbench.server import HOSTS, Latest, application
 
 USUAL_PORT = 8642
@@ -21,11 +25,17 @@ def command(out: str, port: int | None) -> None:
     OUT is the folder that `rank` wrote to, or OUT/JOB for another job.
     """
     with _listening(port) as listener:
-        latest = Latest(out)
+        latest = Latest(out, _annotator)
         print(f"The workbench is at http://{HOSTS[0]}:{listener.getsockname()[1]}/")
         print(f"Reviews are saved at once, in {latest.workbench.catalogue.file.path}", flush=True)
         settings = uvicorn.Config(application(latest), log_level="warning", lifespan="off", timeout_graceful_shutdown=2)
         uvicorn.Server(settings).run([listener])
+
+
+def _annotator(release: Release, judge: bool) -> Callable[[str], pd.DataFrame]:
+    from idiom_spark.annotate import Annotator  # slow to load
+
+    return Annotator.of(Results(release), judge=judge)
 
 
 def _listening(port: int | None) -> socket.socket:

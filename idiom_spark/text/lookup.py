@@ -253,11 +253,15 @@ class Index:
 
     def around(self, texts: Iterable[str]) -> np.ndarray:
         """The rows that have the rarest word of one of the texts. Many searches are quicker among these alone."""
-        rarest: list[int] = []
-        for text in texts:
-            forms = filter(None, map(self.words.forms, telling_words(tidy(text), self.language)))
-            rarest += min(forms, key=self.words.count, default=[])
-        return np.flatnonzero(self._by_row(self.words.having(set(rarest))))
+        words, language, rarest = self.words, self.language, list[int]()
+        for text in map(tidy, texts):
+            spelt = (bare(word, language) for word in spelling_key(text, language).split())
+            for key, vocabulary in (
+                (spelt, words.by_spelling),
+                (expression_key(text, language.code).split(), words.by_base),
+            ):
+                rarest += min((vocabulary.get(word, []) for word in key), key=words.count, default=[])
+        return np.flatnonzero(self._by_row(words.having(set(rarest))))
 
     @cached_property
     def words(self) -> Words:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from idiom_spark.errors import ConfigError
 from idiom_spark.store.published import Release
+from idiom_spark.workbench.annotating import Annotating, AnnotatorOf
 from idiom_spark.workbench.catalogue import Catalogue, Filters, Numbers
 from idiom_spark.workbench.concordance import has_concordance, tallies, translated_as, uses_of, with_sentences
 from idiom_spark.workbench.entries import PARTS
@@ -71,6 +72,11 @@ class Change(Key):
     seen: dict[str, Any] = {}
 
 
+class NewText(BaseModel):
+    text: Annotated[str, Field(max_length=100_000)]
+    judge: bool = False
+
+
 class Undo(BaseModel):
     action: Number
 
@@ -80,9 +86,9 @@ class MissingError(ConfigError):
 
 
 class Workbench:
-    def __init__(self, release: Release) -> None:
+    def __init__(self, release: Release, annotator_of: AnnotatorOf) -> None:
         self.release, self.name, self.catalogue = release, name_of(release), Catalogue(release)
-        self.search = Search(self.catalogue)
+        self.search, self._annotating = Search(self.catalogue), Annotating(self.catalogue, annotator_of)
         self._hits, self._uses = lru_cache(4)(self._find), lru_cache(2)(uses_of)
 
     def about(self, _: Nothing) -> Row:
@@ -130,6 +136,9 @@ class Workbench:
 
     def miss(self, asked: ListQuery) -> Row:
         return explain_miss(self.catalogue, asked.search)._asdict()
+
+    def annotate(self, asked: NewText) -> Row:
+        return {"text": asked.text, "uses": self._annotating.uses(asked.text, asked.judge)}
 
     def progress(self, _: Nothing) -> Row:
         return progress_of(self.catalogue) | {"change": self.catalogue.last_change}

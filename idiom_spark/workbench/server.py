@@ -21,6 +21,7 @@ from starlette.routing import Route
 from idiom_spark.errors import BusyError, ConfigError, IdiomSparkError
 from idiom_spark.store.published import open_release
 from idiom_spark.text.display import printable
+from idiom_spark.workbench.annotating import AnnotatorOf
 from idiom_spark.workbench.answers import MissingError, Nothing, Workbench
 from idiom_spark.workbench.reviews import ConflictError
 from idiom_spark.workbench.shell import page_top
@@ -29,10 +30,10 @@ from idiom_spark.workbench.sorting import sort_table, unsorted_tables
 HOSTS = ("127.0.0.1", "localhost")
 MAX_BODY = 2**20
 QUIET_SECONDS = 1.5  # that the first page has to itself
-SCRIPTS = ("live.js", "saving.js", "editor.js", "review.js", "concordance.js", "history.js")
+SCRIPTS = ("live.js", "saving.js", "editor.js", "review.js", "concordance.js", "history.js", "annotate.js")
 READING = ("about", "entries", "dots", "entry", "uses", "miss", "progress", "history")
-WRITING = ("review", "undo")
-UNLOCKED = ("uses", "miss")  # these read the release alone, and may take long
+POSTED = ("review", "undo", "annotate")
+UNLOCKED = ("uses", "miss", "annotate")  # these change nothing, and may take long
 STATUSES = {ConflictError: 409, MissingError: 404, ConfigError: 400, BusyError: 503}
 HEADERS = {
     "Cache-Control": "no-store",
@@ -47,13 +48,13 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 class Latest:
     """The workbench of the newest release in OUT, so that a rerun needs no restart."""
 
-    def __init__(self, out: str | Path) -> None:
-        self.out, self.lock = out, threading.RLock()
+    def __init__(self, out: str | Path, annotator_of: AnnotatorOf) -> None:
+        self.out, self.annotator_of, self.lock = out, annotator_of, threading.RLock()
         self._open()
 
     def _open(self) -> None:
         links = self._links()
-        self.workbench, self._opened = Workbench(open_release(self.out)), links
+        self.workbench, self._opened = Workbench(open_release(self.out), self.annotator_of), links
         timer = threading.Timer(QUIET_SECONDS, self._prepare, [self.workbench])
         timer.daemon = True
         timer.start()
@@ -93,7 +94,7 @@ def application(latest: Latest) -> Starlette:
 
     routes = [Route("/", page)]
     routes += [Route(f"/api/{name}", _endpoint(latest, name), methods=["GET"]) for name in READING]
-    routes += [Route(f"/api/{name}", _endpoint(latest, name), methods=["POST"]) for name in WRITING]
+    routes += [Route(f"/api/{name}", _endpoint(latest, name), methods=["POST"]) for name in POSTED]
     handlers = dict.fromkeys([IdiomSparkError, ValidationError, OSError], _failure)
     return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, _guard)], exception_handlers=handlers)
 

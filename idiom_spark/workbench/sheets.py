@@ -57,9 +57,9 @@ def import_sheet(catalogue: Catalogue, path: Path, encoding: str = "utf-8", over
     named = [
         Review(row.cells.get("pattern", ""), _name(row), row.cells.get("expression") or _name(row)) for row in rows
     ]
-    left = {(each.pattern, each.lemmas): n for n, each in catalogue.reviews.items() if n >= len(catalogue.ranked)}
+    reviewed = {(each.pattern, each.lemmas): number for number, each in catalogue.reviews.items()}
     numbers = [
-        left.get((review.pattern, review.lemmas), number)
+        reviewed.get((review.pattern, review.lemmas), number)
         for review, number in zip(named, follow(named, catalogue.index, ()), strict=True)
     ]
     known = [number for number in numbers if number is not None]

@@ -118,3 +118,18 @@ def test_a_rerun_a_miss_and_a_dead_server_are_explained(tab, server, tmp_path):
     press(page, "n", ["not lost"], "Enter")
     expect(page.locator("#banner")).to_contain_text("nothing can be saved")
     expect(page.locator(".editor textarea")).to_have_value("not lost")
+
+
+def test_a_new_text_is_marked_as_the_reviews_say(tab):
+    page = tab()
+    press(page, "ArrowDown", "r")
+    expect(page.locator("#toast")).to_contain_text("Rejected die Weichen stellen")
+    page.click("#views >> text=Annotate")
+    page.fill("#text", "Wir stellen die Weichen.\n\n😀 Das lag ihr sehr am Herzen.")
+    page.click("#mark")
+    expect(page.locator(".running mark")).to_have_text(["lag", "am Herzen"])
+    expect(page.locator("#annotated .target")).to_contain_text("care about")
+    page.click("#annotated a")
+    expect(page.locator("h2")).to_have_text("am Herzen liegen")
+    page.go_back()
+    expect(page.locator(".running mark")).to_have_count(2)

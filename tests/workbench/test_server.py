@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import socket
 
 import pandas as pd
@@ -109,7 +110,7 @@ def test_reviews_outlive_a_rerun_under_the_server_and_a_kill(tmp_path):
 
 def test_reviewing_shifts_no_later_page(tmp_path, monkeypatch):
     monkeypatch.setattr(answers, "PAGE", 2)
-    workbench = Workbench(open_release(publish(tmp_path)))
+    workbench = Workbench(open_release(publish(tmp_path)), annotator_of=None)
     first = workbench.entries(ListQuery(review="unreviewed"))
     review(tmp_path, "Weiche stellen", "NP-V", status="accepted")
     workbench.catalogue.refresh()
@@ -133,3 +134,12 @@ def test_a_port_in_use_is_named(out, capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["serve", str(out), "--port", str(taken.getsockname()[1])]) == 1
     assert "Choose another with --port" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_ctrl_c_ends_the_server_quietly(out, capfd):
+    with served(out) as server:
+        server.get("entries", search="Herz")
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) in (130, -signal.SIGINT)
+    assert "Traceback" not in capfd.readouterr().err

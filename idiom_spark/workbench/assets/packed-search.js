@@ -69,6 +69,9 @@ const corrections = (word, index) =>
   [...index.keys()].filter((other) => isWithin((word.length >= 4) + (word.length >= 8), word, other));
 
 function exactIds({ basesOf, byBase, entries }, text) {
+  const byFrequency = (a, b) => expressions[b].frequency - expressions[a].frequency;
+  const spelt = expressions.filter((row) => [row.expression, row.lemmas].includes(text.trim()));
+  if (spelt.length) return spelt.map(({ id }) => id).sort(byFrequency);
   const typed = tellingWords(text, true);
   const [, rest, particle] = text.trim().match(/^(.*?)\s*(\S*)$/s);
   const joined = tellingWords(rest, true).map((word, place, words) =>
@@ -86,10 +89,9 @@ function exactIds({ basesOf, byBase, entries }, text) {
     const distance = (id) => {
       const names = [expressions[id].expression, expressions[id].lemmas];
       const isSpeltAlike = entries[id].spellings.some((own) => own.join() === words.join());
-      return 3 - names.includes(text.trim()) - names.map(bare).includes(bare(text.trim())) - isSpeltAlike;
+      return 2 - names.map(bare).includes(bare(text.trim())) - isSpeltAlike;
     };
-    if (found.length)
-      return found.sort((a, b) => distance(a) - distance(b) || expressions[b].frequency - expressions[a].frequency);
+    if (found.length) return found.sort((a, b) => distance(a) - distance(b) || byFrequency(a, b));
   }
   return [];
 }
