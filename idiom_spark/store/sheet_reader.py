@@ -25,6 +25,7 @@ MAX_ROWS = 100_000
 MAX_MEGABYTES = 100
 MAX_UNPACKED_MEGABYTES = 300
 WORKBOOKS = (".xlsx", ".xlsm")
+NOTE = "note"  # a column that is prose in any sheet
 OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip")
 
 # Text that a spreadsheet would run. In CSV and TSV, the writer puts one more apostrophe before it.
@@ -192,7 +193,7 @@ def name_cells(
     for row in rows:
         raw = {name: row.cells[place] if place < len(row.cells) else "" for name, place in positions.items()}
         if dialect:
-            check_row(row, dialect, where, () if prose else list(raw.values()))
+            check_row(row, dialect, where, () if prose else [raw[name] for name in raw if name != NOTE])
         cells = {name: clean(cell) for name, cell in raw.items()}
         repeats_header = all(column_name(cell) == name for name, cell in cells.items())
         if any(cells.values()) and not repeats_header:

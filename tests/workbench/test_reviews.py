@@ -182,7 +182,7 @@ def test_a_sheet_brings_labels_notes_and_corrections(out, tmp_path, capsys):
     assert main(["export", str(out), "--to", str(path)]) == 0
     sheet = pd.read_csv(path, dtype=str).set_index("lemmas")
     sheet.loc[HERZ, ["label", "expression", "translations_en"]] = ["I", "jdm. am Herzen liegen", "care about / matter"]
-    sheet.loc["Weiche stellen", ["label", "note"]] = ["o", "literal here"]
+    sheet.loc["Weiche stellen", ["label", "note"]] = ["o", "literal;\nhere"]
     sheet.loc["ins Gras beißen", "label"] = "idiom"
     sheet.to_csv(path, sep=";")
     for saved in (3, 0):
@@ -192,7 +192,7 @@ def test_a_sheet_brings_labels_notes_and_corrections(out, tmp_path, capsys):
         assert "2 accepted, 1 rejected, 7 not reviewed" in printed
     assert listed(out, review="accepted") == ["jdm. am Herzen liegen", "ins Gras beißen"]
     assert listed(out, "translations_en", review="accepted")[0] == ["care about", "matter"]
-    assert listed(out, "note", review="rejected") == ["literal here"]
+    assert listed(out, "note", review="rejected") == ["literal; here"]
 
     assert main(["export", str(out), "--to", str(path), "--force", "--review", "all"]) == 0
     assert main(["review", str(out), "--sheet", str(path)]) == 0
