@@ -39,7 +39,7 @@ if ! cmp -s "$root/pyproject.toml" "$stamp"; then
   fi
   echo "Installing idiom-spark and its dependencies in $root/.venv" >&2
   "$root/.venv/bin/python" -m pip install --quiet --editable "$root${extra:+[$extra]}" >&2
-  [[ -n ${SPARK_HOME:-} ]] || archive_classes
+  [[ -n ${SPARK_HOME:-} ]] || cmp -s "$root/pyproject.toml" "$root/.venv/installed-core.toml" || archive_classes
   cp "$root/pyproject.toml" "$stamp"
   cp "$root/pyproject.toml" "$root/.venv/installed-core.toml"
 fi

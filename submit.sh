@@ -63,6 +63,15 @@ if [[ -z $spark_submit ]]; then
 fi
 
 python=${PYSPARK_DRIVER_PYTHON:-$("$root/setup.sh")}
+# Only .venv is ours to install into. Where a download fails, the job says what it lacks.
+if [[ $python == "$root/.venv/bin/python" && ${arguments[0]:-} =~ ^(prepare|annotate|attest)$ ]]; then
+  for need in $(PYTHONPATH=$root "$python" -m idiom_spark.cli.needs "${arguments[@]}" | tr ' ' :); do
+    case $need in
+      extra:*) "$root/setup.sh" "${need#*:}" >/dev/null ;;
+      model:*) "$python" -m spacy download "${need#*:}" >&2 2>/dev/null || true ;;
+    esac
+  done
+fi
 job=$root/jobs/${arguments[0]:-}.py
 if [[ ! -f $job ]]; then
   # The other commands read published tables, and need no Spark.

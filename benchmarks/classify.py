@@ -18,7 +18,7 @@ import pyarrow as pa
 
 from idiom_spark.classify import encoder, labelling
 from idiom_spark.classify.lexis import lexis_of
-from idiom_spark.classify.methods import TRAINED, UNLABELLED
+from idiom_spark.classify.methods import TRAINED, UNLABELLED, WITH_CORPUS
 from idiom_spark.classify.occurrences import Clustering, cluster_expressions
 from idiom_spark.classify.reading import read_uses, with_marks
 from idiom_spark.classify.scoring import evaluate_labels
@@ -86,7 +86,7 @@ def seconds_for_one_expression(size: int = 100_000) -> float:
     random, numbers = np.random.default_rng(0), np.arange(size)
     words = ["\t".join(map(str, row)) for row in random.zipf(1.3, (size, 30)) % 50_000]
     contexts = CONTEXTS.batch(
-        size, id=1, part=1, line=numbers, parse_id=numbers, positions=0, words=words, context=words
+        size, id=1, part=1, line=numbers, parse_id=numbers, positions=0, words=words, context=words, marks=""
     )
     targets = ["\t".join(map(str, row)) for row in random.zipf(1.5, (size, 3))]
     pairs = pa.array([[{"language": "en", "targets": each}] for each in targets])
@@ -97,7 +97,7 @@ def seconds_for_one_expression(size: int = 100_000) -> float:
 
 
 def main() -> None:
-    methods = [name for name in (*TRAINED, *UNLABELLED) if name != "clusters"]
+    methods = [name for name in (*TRAINED, *UNLABELLED) if name not in WITH_CORPUS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of real corpora")
     parser.add_argument("methods", nargs="*", default=methods)

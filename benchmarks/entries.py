@@ -14,7 +14,7 @@ from idiom_spark.dictionary.reader import Source, Tagged, read_entries
 from idiom_spark.dictionary.survey import survey_block
 from idiom_spark.dictionary.tagger import Tagger, compared
 from idiom_spark.lexicons.ding import VERB_MARKS
-from tests.dictionary.support import blocks_of, f1, refound, sentences_of
+from tests.dictionary.support import blocks_of
 
 SAMPLE, SEED = 200, 2003
 
@@ -42,14 +42,6 @@ def classes(arguments: argparse.Namespace) -> None:
         print(number, entry, own["entry_class"].iloc[0] or own["reason"].iloc[0], variants, sep="\t")
 
 
-def finding(arguments: argparse.Namespace) -> None:
-    sentences = sentences_of(text_of(arguments.data / "gold" / "parseme-de-dev.cupt.gz"))
-    for name, some in (("odd", sentences[0::2]), ("even", sentences[1::2]), ("all", sentences)):
-        gold, found = refound(some)
-        right = len(gold.keys() & found.keys())
-        print(f"{name:<5}{len(gold):4} P {right / len(found):.2f} R {right / len(gold):.2f} F1 {f1(gold, found):.3f}")
-
-
 def tagging(arguments: argparse.Namespace) -> None:
     """Trained on phrases of Europarl, and tested on those of a treebank that people tagged."""
     training = phrases_of(arguments.data / "europarl-de" / "de" / "part-1.conllu.gz")
@@ -60,7 +52,7 @@ def tagging(arguments: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    figures = {each.__name__: each for each in (classes, finding, tagging)}
+    figures = {each.__name__: each for each in (classes, tagging)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))

@@ -18,9 +18,11 @@ from idiom_spark.classify.uses import LITERAL
 
 
 def logistic(signals: np.ndarray, is_idiomatic: np.ndarray) -> np.ndarray:
+    counts = np.where(is_idiomatic, 1, judge.LITERAL_WEIGHT)
+
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = signals @ weights
-        return (np.logaddexp(0, odds) - is_idiomatic * odds).sum(), (expit(odds) - is_idiomatic) @ signals
+        return counts @ (np.logaddexp(0, odds) - is_idiomatic * odds), counts * (expit(odds) - is_idiomatic) @ signals
 
     return optimize.minimize(loss, np.zeros(signals.shape[1]), jac=True).x
 

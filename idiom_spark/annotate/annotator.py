@@ -61,8 +61,9 @@ class Annotator:
     def for_expressions(cls, listed: Expressions, language: str, options: Options) -> "Annotator":
         search = Search.of(listed.variants, language, choose_parser(options.parser, language))
         judge = Judge(options.encoder, language) if options.judge else None
-        # Without a noun or a verb, as in `by and large`, there is no thing or act that could be meant literally.
-        may_be_literal = search.queries.has_role(Role.NOUN, Role.VERB, Role.UNKNOWN)
+        # `by and large` and `es gibt` name no thing or movement that could be meant literally.
+        has = search.queries.has_role
+        may_be_literal = has(Role.NOUN, Role.UNKNOWN) | has(Role.VERB) & has(Role.PARTICLE)
         unjudged = listed.unjudged | (set(listed.names) - set(search.queries.entry[may_be_literal].compact().values))
         return cls(search, judge, options, listed.translations, listed.categories, unjudged)
 

@@ -45,7 +45,7 @@ def _meaning(row: Row) -> str:
 
 
 def _note(row: Row) -> str:
-    headword, meaning = escape(row["expression"]), escape(_meaning(row))
+    headword, meaning = escape(row["expression"]), "<br>".join(map(escape, _meaning(row).split("; ")))
     return f'<li class="{row["label"] or "unjudged"}"><bdi>{headword}</bdi> <small dir="auto">{meaning}</small></li>'
 
 

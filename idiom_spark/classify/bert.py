@@ -48,7 +48,11 @@ class Bert:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = threads, 3
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self.session = onnxruntime.InferenceSession(_Graph(self).model(layers), options, ["CPUExecutionProvider"])
+        # The weights go to the session as they are. Inside the model's bytes they would be copied thrice.
+        model = (graph := _Graph(self)).model(layers)
+        self.constants = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, graph.constants.values()))
+        options.add_external_initializers(list(graph.constants), self.constants)
+        self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
     def _name(self, name: str) -> str:
         if name not in self.names:
@@ -77,7 +81,7 @@ class _Graph:
     def __init__(self, bert: Bert) -> None:
         self.weight, self.config = bert.weight, bert.config
         self.nodes: list[Any] = []
-        self.constants: list[Any] = []
+        self.constants: dict[str, Array] = {}
 
     def model(self, layers: Sequence[int]) -> bytes:
         from onnx import TensorProto, helper
@@ -88,7 +92,17 @@ class _Graph:
         shape = [1, "tokens", self.config["hidden_size"]]
         names = ["embedded", *(states[number] for number in layers)]
         given, *results = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in names)
-        graph = helper.make_graph(self.nodes, "bert", [given], results, self.constants)
+        constants = [
+            TensorProto(
+                name=name,
+                dims=values.shape,
+                data_type=helper.np_dtype_to_tensor_dtype(values.dtype),
+                data_location=TensorProto.EXTERNAL,
+                external_data=[{"key": "location", "value": name}],
+            )
+            for name, values in self.constants.items()
+        ]
+        graph = helper.make_graph(self.nodes, "bert", [given], results, constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString()
 
@@ -110,20 +124,24 @@ class _Graph:
         """A product in bytes, with a scale for each block, as a few dimensions are far larger than the others."""
         weights = self.weight(f"{name}.weight")
         rows, columns = weights.shape
-        blocks = np.pad(weights, ((0, 0), (0, -columns % BLOCK))).reshape(rows, -1, BLOCK)
-        scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
-        rounded = (blocks / scales[..., None] + 128.5).astype(np.uint8)
+        blocks = (np.pad(weights, ((0, 0), (0, -columns % BLOCK))) if columns % BLOCK else weights).reshape(
+            rows, -1, BLOCK
+        )
+        scales = np.maximum(np.maximum(blocks.max(axis=2), -blocks.min(axis=2)), 1e-12) / 127
+        blocks /= scales[..., None]
+        blocks += 128.5
+        rounded = blocks.astype(np.uint8)
         sizes = {"K": columns, "N": rows, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
         product = self.add("MatMulNBits", state, rounded, scales.ravel(), domain=MICROSOFT, **sizes)
         return self.add("Add", product, self.weight(f"{name}.bias"))
 
     def add(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
-        from onnx import helper, numpy_helper
+        from onnx import helper
 
         names = []
         for each in inputs:
+            names.append(each if isinstance(each, str) else f"constant{len(self.constants)}")
             if not isinstance(each, str):
-                self.constants.append(numpy_helper.from_array(each, f"constant{len(self.constants)}"))
-            names.append(each if isinstance(each, str) else self.constants[-1].name)
+                self.constants[names[-1]] = each
         self.nodes.append(helper.make_node(operator, names, [f"value{len(self.nodes)}"], **attributes))
         return self.nodes[-1].output[0]

@@ -1,7 +1,6 @@
 """Vectors of uses from a frozen, pretrained encoder."""
 
 import json
-import shutil
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -57,7 +56,7 @@ def load(name: str) -> bert.Bert | torch_encoder.Transformer:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         is_plain = bert.can_run(config) and all((folder / f).is_file() for f in ("model.safetensors", "tokenizer.json"))
         model: bert.Bert | torch_encoder.Transformer
-        if torch_encoder.is_installed() and (not is_plain or shutil.which("nvidia-smi")):
+        if torch_encoder.is_installed() and (not is_plain or torch_encoder.has_gpu()):
             model = torch_encoder.Transformer(folder, LAYERS, MAX_TOKENS)
         elif bert.can_run(config):
             model = bert.Bert(folder, config, LAYERS, threads=1 if TaskContext.get() else 0)

@@ -18,6 +18,8 @@ from idiom_spark.execution.arrays import Array
 from idiom_spark.execution.shipping import Shipped
 
 RIDGE = 6.0
+# Literal uses are rare, and what users look for. In fitting, one counts as much as this many idiomatic ones.
+LITERAL_WEIGHT = 1.5
 ALONE_WORDS, RUNNING_WORDS = 6, 20  # around the expression
 
 

@@ -22,8 +22,9 @@ TRAINED: dict[str, Learner] = {
     "covar-frobenius": Nearest(frobenius_distance),
     "covar-spectral": Nearest(spectral_distance),
 }
-UNLABELLED = ("examples", "cues", "canonical", "diff-forms", "diff-words", "cohesion", "clusters")
-WITH_ENCODER = ("encoder", "examples")
+UNLABELLED = ("examples", "translations", "cues", "canonical", "diff-forms", "diff-words", "cohesion", "clusters")
+WITH_ENCODER = ("encoder", "examples", "translations")
+WITH_CORPUS = ("translations", "clusters")
 WITH_VECTORS = ("katz", "p-idf", "p-tf-idf", "covar-frobenius", "covar-spectral", "cohesion")
 
 
@@ -42,9 +43,9 @@ def choose(method: str | None, given: Given) -> str:
     method = method or ("encoder" if given.training else "examples")
     needs = {
         "--train": (given.training, method in TRAINED, method in TRAINED, ", ".join(TRAINED)),
-        "a corpus's CONFIG": (given.corpus, method == "clusters", True, ""),
+        "a corpus's CONFIG": (given.corpus, method in WITH_CORPUS, True, ""),
         "--vectors": (given.vectors, False, method in WITH_VECTORS, ", ".join(WITH_VECTORS)),
-        "--encoder": (given.encoder, False, method in WITH_ENCODER, " or ".join(WITH_ENCODER)),
+        "--encoder": (given.encoder, False, method in WITH_ENCODER, ", ".join(WITH_ENCODER)),
     }
     for name, (is_given, is_needed, is_used, users) in needs.items():
         if is_needed and not is_given:

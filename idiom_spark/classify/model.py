@@ -104,7 +104,10 @@ class Model:
         names, expression, counts = np.unique(keys, return_inverse=True, return_counts=True)
         data = rows[order], expression, np.array([uses[number].label != LITERAL for number in order])
         learner, expressions = TRAINED[view.method], dict(zip(names.tolist(), counts.tolist(), strict=True))
-        return cls(view, language, expressions, learner.fit(*data), calibrate(learner, *data, view.prior(data[0])))
+        calibration = calibrate(learner, *data, view.prior(data[0]))
+        if view.method == "encoder":  # for unseen expressions it weighs errors as the examples do
+            calibration[0, -1] -= np.log(judge.LITERAL_WEIGHT)
+        return cls(view, language, expressions, learner.fit(*data), calibration)
 
     def places_of(self, uses: Sequence[Use], language: str) -> list[int]:
         """Where in `expressions` each use's expression is, however it is written. -1 if the model has not seen it."""

@@ -1,5 +1,6 @@
 """An encoder on PyTorch, which is an extra. It serves other architectures than BERT's, and a GPU."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +15,11 @@ BATCH_TEXTS = 16
 
 def is_installed() -> bool:
     return all(find_spec(name) for name in ("torch", "transformers"))
+
+
+def has_gpu() -> bool:
+    """Whether there is an NVIDIA driver. Asking PyTorch would take seconds."""
+    return bool(shutil.which("nvidia-smi"))
 
 
 class Transformer:

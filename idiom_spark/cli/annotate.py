@@ -1,13 +1,18 @@
 """`annotate FILE... --expressions SOURCE --language de --out OUT`"""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, cast
 
 import click
 from rich.console import RenderableType
 
 from idiom_spark.annotate.annotator import Options
+from idiom_spark.classify.encoder import DEFAULT_ENCODER
+from idiom_spark.classify.torch_encoder import has_gpu
 from idiom_spark.cli import options
 from idiom_spark.cli.options import Job, checked
 from idiom_spark.cli.runner import Result, run_here, run_job, table_of
@@ -15,6 +20,7 @@ from idiom_spark.config.loading import load_config
 from idiom_spark.corpus.parts import Corpus, is_uri, path_mistakes, unpacked_bytes
 from idiom_spark.execution.session import SUBMITTED
 from idiom_spark.pipelines.annotate import JOB, PAGE, Request, annotate, summary_of
+from idiom_spark.prepare.models import SIZES
 from idiom_spark.store.files import LocalFiles
 
 MAX_LOCAL_BYTES = 8 * 2**20  # below this, Spark's start and its workers' models cost more than they save
@@ -45,7 +51,22 @@ def command(
     if _needs_spark(request, job):
         run_job(JOB, job, lambda spark, announce: annotate(spark, request, job.out, announce), _describe, PAGE)
     else:
-        run_here(job, lambda announce: annotate(None, request, job.out, announce), _describe, PAGE)
+        with _without_torch(request):
+            run_here(job, lambda announce: annotate(None, request, job.out, announce), _describe, PAGE)
+
+
+@contextmanager
+def _without_torch(request: Request) -> Iterator[None]:
+    """spaCy imports PyTorch wherever it is installed. That takes seconds, and the default models do not use it."""
+    has_usual_parser = request.parser is None or request.parser.endswith(SIZES)
+    is_idle = has_usual_parser and request.encoder == DEFAULT_ENCODER and not has_gpu() and "torch" not in sys.modules
+    if is_idle:
+        sys.modules["torch"] = cast(Any, None)
+    try:
+        yield
+    finally:
+        if is_idle:
+            del sys.modules["torch"]
 
 
 def _needs_spark(request: Request, job: Job) -> bool:

@@ -27,6 +27,7 @@ from idiom_spark.text.codes import same_language
 @options.encoding
 @click.option("--tagged", metavar="FILE", help="a table of `variant` and `tags` to train the tagger on")
 @click.option("--corpus", type=Path, metavar="CONFIG", help="find the entries in this corpus, and compare")
+@click.option("--rank-entries", is_flag=True, help="rank the corpus again with a short list's entries among its rows")
 @options.overrides
 @options.job
 def command(job: Job, **given: Any) -> None:
@@ -39,7 +40,13 @@ def command(job: Job, **given: Any) -> None:
 
 
 def _request(
-    file: str, language: str | None, tagged: str | None, corpus: Path | None, overrides: Sequence[str], **reading: Any
+    file: str,
+    language: str | None,
+    tagged: str | None,
+    corpus: Path | None,
+    overrides: Sequence[str],
+    rank_entries: bool,
+    **reading: Any,
 ) -> Request:
     config, folder = None, Path()
     if corpus:
@@ -53,11 +60,13 @@ def _request(
     mistakes = [mistake for name, given in paths.items() for mistake in path_mistakes(Path.cwd(), name, given)]
     if overrides and not config:
         mistakes.append("--set: changes a setting of the corpus, so it needs --corpus")
+    if rank_entries and not config:
+        mistakes.append("--rank-entries: needs --corpus")
     if config and not same_language(config.language, language):
         mistakes.append(f"--language: is `{language}`, but the corpus is in `{config.language}`")
     if reading["column"] and reading["format"] not in (None, "table"):
         mistakes.append(f"--column: only a table has columns, and --format is `{reading['format']}`")
-    return Request(file, checked(Source, mistakes, language=language, **reading), tagged, config, folder)
+    return Request(file, checked(Source, mistakes, language=language, **reading), tagged, config, folder, rank_entries)
 
 
 def _describe(result: Result) -> Iterator[RenderableType]:
@@ -81,6 +90,8 @@ def _describe(result: Result) -> Iterator[RenderableType]:
                 **counts
             )
         )
+        if counts.get("ranking"):
+            yield f"The scores are those of {counts['ranking']}. --rank-entries ranks the entries themselves."
         first = result.table("unlisted").nlargest(TOP, "score")
         rows = [[row.expression, row.kind, row.frequency, f"{row.score:.2f}"] for row in first.itertuples()]
         yield table_of(["expression", "kind", "frequency", "score"], rows) if rows else ""

@@ -138,7 +138,7 @@ def _ends_in_its_particle(queries: Queries, text: Units, slots: Array, units: Ar
     is_last = units + 1 == text.sentence_starts[text.sentence[units] + 1]
     ends = (units == units.max(axis=1, keepdims=True)) & (is_last | np.isin(following, (OTHER, PREPOSITION)))
     commas = text.counts_before("^[,;:]$")
-    ends &= (commas[units] - commas[units[:, -1:]]) % 2 == 0
+    ends &= ((commas[units] - commas[units[:, -1:]]) % 2 == 0) & (text.word_class[text.token[units]] != NOUN)
     return ((queries.role[slots] != Role.PREFIX) | ends).all(axis=1)
 
 

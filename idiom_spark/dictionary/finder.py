@@ -5,6 +5,7 @@ So the work grows with the near misses, and not with entries times sentences.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -92,7 +93,7 @@ def _fits(queries: Queries, text: Units, query: Array, slots: Array, units: Arra
     role, word_class = queries.role[slots], text.word_class[text.token[units]]
     is_wrong = (role == Role.NOUN) & (word_class == VERB) | (role == Role.VERB) & np.isin(word_class, (NOUN, NAME))
     steps, later = np.diff(units, axis=1), text.token[units[:, 1:]]
-    gaps = [0, MAX_GAP, text.is_comma[later - 1], OWNER_WORDS * text.is_genitive[later]]
+    gaps: list[Any] = [0, MAX_GAP, text.is_comma[later - 1], OWNER_WORDS * text.is_genitive[later]]
     in_a_row = ((steps >= 1) & (steps <= 1 + np.choose(queries.gap[slots[:, 1:]], gaps))).all(axis=1)
     fits = (~is_wrong.any(axis=1) | (units.shape[1] == 1)) & (queries.is_free[query] | in_a_row)
     free = np.flatnonzero(fits & queries.is_free[query])

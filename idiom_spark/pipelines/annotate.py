@@ -1,5 +1,6 @@
 """The job `annotate`: mark the idioms in texts or parses. Without a session, this process does all the work."""
 
+import gc
 import gzip
 import pickle
 import tempfile
@@ -155,8 +156,13 @@ def _here(annotator: Annotator, parts: Sequence[Part], scratch: Path) -> _Annota
     batches: list[pa.RecordBatch] = []
     for part in parts:
         ((role, each),) = part.inputs.items()
-        blocks = cut(part, {role: cast(Path, local_path(each.file.uri)).read_bytes()}, LAYOUTS[role])
-        batches += (rows for block in blocks for rows in annotator.annotate_block(block))
+        for block in cut(part, {role: cast(Path, local_path(each.file.uri)).read_bytes()}, LAYOUTS[role]):
+            if batches:
+                batches += annotator.annotate_block(block)
+                continue
+            with without_collection():  # the first block loads the models, which are millions of objects and stay
+                batches += annotator.annotate_block(block)
+                gc.freeze()
     rows = pa.Table.from_batches(batches, ANNOTATED.arrow)
     uses = rows.filter(pc.is_valid(rows["expression"])).select(list(ANNOTATIONS.columns))
     pq.write_table(uses, scratch / "part-00000.zstd.parquet", compression="zstd")

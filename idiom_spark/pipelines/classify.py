@@ -11,6 +11,7 @@ from pydantic import Field
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from idiom_spark.classify import translated
 from idiom_spark.classify.clustering import Order
 from idiom_spark.classify.contexts import contexts, parts_with_documents
 from idiom_spark.classify.evidence import occurrence_links
@@ -23,9 +24,9 @@ from idiom_spark.classify.uses import IDIOMATIC, Use
 from idiom_spark.config import Config, Count, Settings
 from idiom_spark.errors import InputError
 from idiom_spark.execution.frames import small_table, with_file
-from idiom_spark.pipelines.ingest import Parts, find_parts, ingest
+from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, release_key, running
-from idiom_spark.pipelines.rank import REPORT, build_ranking
+from idiom_spark.pipelines.rank import REPORT, Ranked, build_ranking
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.published import Release
@@ -95,23 +96,16 @@ def _add_report(release: Release) -> None:
     write_readings(release, release.folder / REPORT)
 
 
-def build_clusters(
-    cache: Cache, parts: Parts, config: ClassifyConfig, expressions: Sequence[str], guests: Sequence[Use] = ()
-) -> Clustered:
+def _ranked(cache: Cache, parts: Parts, config: ClassifyConfig) -> tuple[Ingested, Ranked]:
     """The stages up to the ranking are those of `rank`, so either job finds what the other has cached."""
     with_pairs = config.model_copy(update={"dictionary": config.dictionary.model_copy(update={"enabled": True})})
-    corpus, settings = ingest(cache, parts, with_pairs), config.classify
+    corpus = ingest(cache, parts, with_pairs)
     with cache.concurrently():
-        ranked = build_ranking(cache, corpus, parts, config)
-    chosen = cache.remember(
-        "chosen",
-        choose,
-        ranked.rankings,
-        ranked.candidates,
-        listed=expressions,
-        top=settings.top,
-        language=config.language,
-    )
+        return corpus, build_ranking(cache, corpus, parts, config)
+
+
+def _occurrences(cache: Cache, corpus: Ingested, ranked: Ranked, chosen: Chosen) -> tuple[Stored, Stored]:
+    """The contexts of the chosen expressions' occurrences, and their links."""
     ids = {key: each["id"] for each in chosen for key in each["keys"]}
 
     def find_contexts() -> Stored:
@@ -127,9 +121,35 @@ def build_clusters(
 
     named = [{name: each[name] for name in ("id", "pattern", "lemmas", "keys")} for each in chosen]
     linked = corpus.links.all, corpus.repeats, ranked.collections, ranked.lexicon
-    found, links = together(
-        find_contexts, lambda: cache.build(OCCURRENCE_LINKS, links_of_chosen, *linked, chosen=named)
+    return together(find_contexts, lambda: cache.build(OCCURRENCE_LINKS, links_of_chosen, *linked, chosen=named))
+
+
+def build_translated_uses(cache: Cache, parts: Parts, config: ClassifyConfig) -> list[Use]:
+    """Uses in the corpus, labelled by how they are translated."""
+    corpus, ranked = _ranked(cache, parts, config)
+    keys = ranked.candidates.frame.select("id", "pattern", "lemmas", "keys")
+    rows = translated.both_ends(ranked.rankings.frame).join(keys, ["pattern", "lemmas"], "inner")
+    chosen = [row.asDict() for row in rows.select(*keys.columns, "is_plain").orderBy("id").collect()]
+    if not chosen:
+        return []
+    found, links = _occurrences(cache, corpus, ranked, chosen)
+    return translated.translated_uses(found.frame, links.frame, [each["id"] for each in chosen if each["is_plain"]])
+
+
+def build_clusters(
+    cache: Cache, parts: Parts, config: ClassifyConfig, expressions: Sequence[str], guests: Sequence[Use] = ()
+) -> Clustered:
+    (corpus, ranked), settings = _ranked(cache, parts, config), config.classify
+    chosen = cache.remember(
+        "chosen",
+        choose,
+        ranked.rankings,
+        ranked.candidates,
+        listed=expressions,
+        top=settings.top,
+        language=config.language,
     )
+    found, links = _occurrences(cache, corpus, ranked, chosen)
     host = {name: each["id"] for each in chosen for name in each["names"]}
     lemmas = context_lemmas(guests, lexis_of(config.language))
     rows = cache.build(

@@ -19,6 +19,7 @@ from idiom_spark.corpus.blocks import read_blocks
 from idiom_spark.corpus.parts import Part
 from idiom_spark.dictionary import comparison
 from idiom_spark.dictionary.analysis import entry_counts, entry_rows
+from idiom_spark.dictionary.coinciding import coinciding
 from idiom_spark.dictionary.curve import curve_picture
 from idiom_spark.dictionary.expansion import expand
 from idiom_spark.dictionary.finder import EntryFinder
@@ -41,18 +42,21 @@ from idiom_spark.errors import ConfigError
 from idiom_spark.pipelines.entry_finder import stored_queries, without_collection
 from idiom_spark.pipelines.ingest import Parts, find_parts, ingest, stored_by_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
-from idiom_spark.pipelines.rank import add_report, build_tables
+from idiom_spark.pipelines.rank import JOB as RANK
+from idiom_spark.pipelines.rank import add_report, build_ranking, build_tables
 from idiom_spark.pipelines.rank_config import measures_of
 from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import local_path
 from idiom_spark.store.keys import key_of
 from idiom_spark.store.published import Release
+from idiom_spark.store.releases import Releases
 from idiom_spark.store.sheet_writer import write_table
 
 JOB = "dictionary"
 CUPT, CURVE = "occurrences.cupt.gz", "tagger_accuracy.svg"
 CUPT_BLOCKS_AT_ONCE = 8
+SHORT_LIST = 1000  # entries. So few are not worth ranking a corpus again, or training a tagger.
 SHEETS = (ENTRIES, USAGE, UNLISTED)  # also written for spreadsheets, as none grows with the corpus
 
 
@@ -65,6 +69,7 @@ class Request:
     tagged: str | None = None
     config: Config | None = None
     folder: Path = Path()
+    rank_entries: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,11 +86,12 @@ def dictionary(spark: SparkSession, request: Request, out: str, announce: Announ
         config, cache = request.config, run.cache
         parts = find_parts(run.corpus(request.folder), config) if config else None
         settings, inputs = config or request.source, inputs + (parts.all if parts else [])
-        key = release_key(settings, inputs, request.source, digest := key_of(entries, own))
+        ranking = _ranking_to_use(run, request, parts) if len(entries) <= SHORT_LIST else None
+        key = release_key(settings, inputs, request.source, digest := key_of(entries, own), ranking)
         if outcome := run.unchanged(key):
             return outcome
 
-        analysed = _analyse(cache, entries, own, digest, parts, request)
+        analysed = _analyse(cache, entries, own, digest, parts, request, quickly=bool(ranking))
         published, counts = [analysed.entries], analysed.counts
         details: dict[str, Any] = {"source": request.source.model_dump()}
         if analysed.accuracy:
@@ -93,8 +99,9 @@ def dictionary(spark: SparkSession, request: Request, out: str, announce: Announ
             published.append(cache.keep(TAGGER_ACCURACY, lambda: [rows], analysed.entries.key))
         found = None
         if config and parts:
-            found, compared, more = _compare(cache, analysed.entries, parts, config)
-            published, counts, details["measures"] = published + compared, counts | more, measures_of(config)
+            found, compared, more = _compare(cache, analysed.entries, parts, config, rank_entries=not ranking)
+            published, counts = published + compared, counts | more | {"ranking": ranking}
+            details["measures"] = measures_of(config)
 
         def write_files(release: Release) -> None:
             for stored in published:
@@ -105,10 +112,19 @@ def dictionary(spark: SparkSession, request: Request, out: str, announce: Announ
                 (release.folder / CURVE).write_text(curve_picture(analysed.accuracy), encoding="utf-8")
             if found and parts:
                 _write_cupt(found.frame, parts.parses, release.folder / CUPT)
-            if config and config.dictionary.enabled:
+            if config and config.dictionary.enabled and not ranking:
                 add_report(release)
 
         return run.publish(key, settings, inputs, published, counts, write_files, **details)
+
+
+def _ranking_to_use(run: Run, request: Request, parts: Parts | None) -> str | None:
+    """The release in which `rank` has published this very corpus, in the same OUT, unless the user wants another."""
+    if not request.config or not parts or request.rank_entries:
+        return None
+    key = release_key(request.config, parts.all)
+    same = Releases(run.cache.files, run.cache.out, RANK).sound(lambda manifest: manifest.get("key") == key)
+    return next((release.removeprefix(f"{run.cache.out}/") for release, _ in same), None)
 
 
 def _read(run: Run, request: Request) -> tuple[list[Entry], list[Tagged], list[Part]]:
@@ -136,22 +152,28 @@ def _read(run: Run, request: Request) -> tuple[list[Entry], list[Tagged], list[P
 
 
 def _analyse(
-    cache: Cache, entries: list[Entry], own: list[Tagged], digest: str, parts: Parts | None, request: Request
+    cache: Cache,
+    entries: list[Entry],
+    own: list[Tagged],
+    digest: str,
+    parts: Parts | None,
+    request: Request,
+    quickly: bool,
 ) -> _Analysed:
     """On the driver, as its size is the dictionary's. Nothing is computed if the cache has the result."""
     lexicon, config = load_lexicon(request.source.language), request.config
-    key = key_of(
-        digest, lexicon.language.code, config and _reading(config), parts and [part.id for part in parts.parses]
-    )
+    trains = not (quickly and lexicon.closed)
+    corpus = config and _reading(config), parts and [part.id for part in parts.parses]
+    key = key_of(digest, lexicon.language.code, corpus, trains)
 
     @once
     @without_collection()
     def analysed() -> tuple[pa.RecordBatch, Tagger, list[Tagged]]:
         expansions, phrases = [expand(entry.text, lexicon) for entry in entries], []
-        if parts and config:
-            pairs = sorted({pair for each in expansions for pair in each.questions})
+        pairs = sorted({pair for each in expansions for pair in each.questions})
+        if parts and config and (trains or pairs):
             survey = _from_parses(cache, SURVEY, partial(survey_block, pairs=pairs), pairs, parts, config).frame
-            phrases, attested = sampled_phrases(survey), attested_pairs(survey)
+            phrases, attested = sampled_phrases(survey) if trains else [], attested_pairs(survey)
             expansions = [
                 expand(entry.text, lexicon, attested) if each.questions else each
                 for entry, each in zip(entries, expansions, strict=True)
@@ -186,22 +208,33 @@ def _from_parses(
 
 
 def _compare(
-    cache: Cache, entries: Stored, parts: Parts, config: Config
+    cache: Cache, entries: Stored, parts: Parts, config: Config, rank_entries: bool
 ) -> tuple[Stored, list[Stored], dict[str, Any]]:
-    """Find all entries, and then rank the frequent ones along with the patterns' candidates."""
+    """Find all entries, and rank the frequent ones along with the candidates, or else take the ranking as it is."""
     with cache.announce("queries"):
         queries = stored_queries(entries.frame, config.language)
     found = _from_parses(cache, FOUND, partial(search_block, queries=queries), entries.key, parts, config)
-    frequent = cache.remember(
-        "frequent_entries", comparison.frequent_entries, found, least=config.candidates.min_frequency
-    )
-    parts = replace(parts, finder=EntryFinder(queries.of_entries(frequent), key_of(entries.key, frequent)))
-    corpus = ingest(cache, parts, config)
-    ranked, translations = build_tables(cache, corpus, parts, config)
+    if rank_entries:
+        least = config.candidates.min_frequency
+        frequent = cache.remember("frequent_entries", comparison.frequent_entries, found, least=least)
+        parts = replace(parts, finder=EntryFinder(queries.of_entries(frequent), key_of(entries.key, frequent)))
+    corpus, published = ingest(cache, parts, config), []
+    if rank_entries:
+        ranked, translations = build_tables(cache, corpus, parts, config)
+        published = [*ranked.published, *translations, corpus.set_aside]
+    else:
+        with cache.concurrently():
+            ranked = build_ranking(cache, corpus, parts, config)
     kept, listed = ranked.candidates, ranked.rankings
+
+    def usage(
+        entries: DataFrame, found: DataFrame, sentences: DataFrame, kept: DataFrame, listed: DataFrame
+    ) -> DataFrame:
+        return comparison.usage(entries, found, kept if rank_entries else coinciding(found, sentences, kept), listed)
+
     (used, lacking), (places, examples) = together(
         lambda: (
-            cache.build(USAGE, comparison.usage, entries, found, kept, listed),
+            cache.build(USAGE, usage, entries, found, corpus.sentences, kept, listed),
             cache.build(UNLISTED, comparison.unlisted, found, corpus.sentences, kept, listed),
         ),
         lambda: (
@@ -220,7 +253,7 @@ def _compare(
         ),
     )
     counts = corpus.summary | cache.remember("usage_counts", comparison.usage_counts, used, lacking)
-    return found, [used, lacking, places, examples, *ranked.published, *translations, corpus.set_aside], counts
+    return found, [used, lacking, places, examples, *published], counts
 
 
 def _write_cupt(found: DataFrame, parses: Sequence[Part], path: Path) -> None:

@@ -7,18 +7,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from idiom_spark.classify import encoder, labelling
-from idiom_spark.classify.model import Model, Spread, here
+from idiom_spark.classify import encoder, labelling, translated
+from idiom_spark.classify.judge import Judge, example_direction
+from idiom_spark.classify.methods import WITH_CORPUS
+from idiom_spark.classify.model import Model, Spread, batches_of, here
 from idiom_spark.classify.tables import TOKEN_LABELS
 from idiom_spark.classify.unlabelled import CLUSTER_PROBABILITY
 from idiom_spark.classify.uses import IDIOMATIC, LITERAL, Use
+from idiom_spark.errors import InputError
 from idiom_spark.execution.arrays import Array
 from idiom_spark.execution.settings import is_local
 from idiom_spark.execution.shipping import ship
-from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters
+from idiom_spark.pipelines.classify import JOB, ClassifyConfig, build_clusters, build_translated_uses
 from idiom_spark.pipelines.ingest import Parts, find_parts
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.label_inputs import MODEL, Inputs
@@ -29,14 +33,16 @@ from idiom_spark.store.published import Release
 def label(spark: SparkSession, inputs: Inputs, out: str, folder: Path, announce: Announce = nullcontext) -> Outcome:
     """Publish a label for each use. The paths of a corpus's config start at `folder`."""
     request, found = inputs.request, [use for use in inputs.uses if use.marks]
-    corpus = request.corpus if request.method == "clusters" else None
+    corpus = request.corpus if request.method in WITH_CORPUS else None
     with running(spark, JOB, out, announce) as run:
         parts = find_parts(run.corpus(folder), corpus) if corpus else None
         read = inputs.parts + (parts.all if parts else [])
         if outcome := run.unchanged(key := release_key(request, read)):
             return outcome
         model, warnings, methods = None, list(inputs.warnings), [str(request.method)] * len(found)
-        if parts and corpus:
+        if parts and corpus and request.method == "translations":
+            probabilities = _by_translations(run, parts, corpus, found, str(request.encoder), announce)
+        elif parts and corpus:
             probabilities, methods = _joined(run, parts, corpus, found, warnings)
         else:
             model, probabilities = _probabilities(inputs, found, _spread(spark, request.encoder), announce)
@@ -87,6 +93,23 @@ def _spread(spark: SparkSession, encoder_name: str | None) -> Spread:
         return spark.sparkContext.parallelize(batches, len(batches)).map(compute).collect()
 
     return on_executors
+
+
+def _by_translations(
+    run: Run, parts: Parts, config: ClassifyConfig, uses: Sequence[Use], name: str, announce: Announce
+) -> Array:
+    taught, spread = build_translated_uses(run.cache, parts, config), _spread(run.cache.spark, name)
+    labels = Counter(use.label for use in taught)
+    if min(labels[LITERAL], labels[IDIOMATIC]) < translated.FEWEST_USES:
+        raise InputError(
+            f"the corpus has {labels[LITERAL]:,} uses that are translated word for word, and {labels[IDIOMATIC]:,} of "
+            f"idioms that are not. It takes {translated.FEWEST_USES} of each. Name a larger one, or drop --method."
+        )
+    with announce("training"):
+        vectors = np.vstack(spread(partial(encoder.encode, name), batches_of(taught)))
+    with announce("labelling"):
+        judge = Judge(name, config.language, direction=translated.blended(example_direction(name), vectors, taught))
+        return np.concatenate(spread(judge, batches_of(uses)))
 
 
 def _joined(

@@ -10,7 +10,7 @@ import xxhash
 
 from idiom_spark.classify import encoder, labelling, reading
 from idiom_spark.classify.lexis import lexis_of
-from idiom_spark.classify.methods import WITH_ENCODER, Given, choose
+from idiom_spark.classify.methods import WITH_CORPUS, WITH_ENCODER, Given, choose
 from idiom_spark.classify.model import Model
 from idiom_spark.classify.space import read_vectors
 from idiom_spark.classify.uses import Use
@@ -113,8 +113,8 @@ def read_inputs(request: Request, files: Files | None = None) -> Inputs:
                 f"the input seems to be in `{language}` and the training set in `{known}`. Only --method encoder "
                 "carries over between languages. If both are in one, name it with --language."
             )
-        if request.corpus and method != "clusters":
-            warnings.append("the corpus was not read. Only --method clusters uses it, which labels less well.")
+        if request.corpus and method not in WITH_CORPUS:
+            warnings.append("the corpus was not read. Only --method translations and --method clusters use it.")
         vectors = read_vectors(fetch(request.vectors), lexis_of(language)) if request.vectors else None
         name = request.encoder or (model.view.encoder if model else encoder.DEFAULT_ENCODER)
         if method in WITH_ENCODER and Path(name).is_dir():

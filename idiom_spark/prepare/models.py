@@ -28,7 +28,7 @@ class Model:
 def find_model(parser: str | None, language: str, root: Path) -> Model:
     """`parser` is a package's name, or a folder whose path starts at `root`."""
     base = base_language(language)
-    name = parser or _default(base)
+    name = parser or default_model(base)
     is_package = name.isidentifier() and not (root / name).is_dir()
     folder = _package_folder(name) if is_package else (root / Path(name).expanduser()).resolve()
     if folder is None:
@@ -60,7 +60,7 @@ def _is_installed(requirement: str) -> bool:
     return ";" in requirement or any(distributions(name=re.split(r"[^\w.-]", requirement)[0]))
 
 
-def _default(language: str) -> str:
+def default_model(language: str) -> str:
     if language not in LANGUAGES.split():
         raise ConfigError(f"spaCy publishes no model for `{language}`. Name the folder of your own")
     names = [f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_{size}" for size in SIZES]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -101,3 +102,16 @@ def test_a_dictionary_against_a_corpus(run, spark, tmp_path):
     sentences = ingest(cache, find_parts(Corpus(cache.files, EXAMPLE.parent), config), config).sentences.frame
     keys = sentences.selectExpr("explode(occurrences.key) AS key")
     assert keys.where("key LIKE 'Entry-V%'").count() == marked
+
+
+@pytest.mark.slow
+def test_a_short_list_takes_its_scores_from_the_ranking_that_is_there(run, example_out, tmp_path):
+    shutil.copytree(example_out, tmp_path / "out", symlinks=True)
+    code, printed = run("--corpus", str(EXAMPLE))
+    assert code == 0, printed
+    release = tmp_path / "out/dictionary/latest"
+    own = table(release, "entry_usage").set_index("line").loc[1]
+    heart = open_results(example_out).entry("ans Herz legen").summary
+    assert own[["lemmas", "frequency", "score"]].tolist() == heart[["lemmas", "frequency", "score"]].tolist()
+    assert "Daumen drücken" in set(table(release, "unlisted")["lemmas"])
+    assert not any((release / name).exists() for name in ("rankings", "tagger_accuracy"))

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from idiom_spark.cli import needs
 from tests.support import ROOT
 
 
@@ -53,3 +54,13 @@ def test_the_sites_master_and_archives_count(submit, tmp_path):
     given = ["rank", "--environment", "env.tar.gz"]
     assert "site.zip,env.tar.gz#environment" in submit(*given, SPARK_CONF_DIR=str(tmp_path))
     assert "--archives" not in submit(*given, "--conf", "spark.master=local[2]", SPARK_CONF_DIR=str(tmp_path))
+
+
+def test_a_job_gets_its_extra_and_its_parser_installed(tmp_path, monkeypatch):
+    monkeypatch.setattr(needs, "find_spec", lambda _: None)
+    (tmp_path / "a.toml").write_text('language = "nl"\nparser = "nl_core_news_lg"')
+    assert list(needs.needs("prepare", str(tmp_path / "a.toml"))) == ["extra prepare", "model nl_core_news_lg"]
+    assert list(needs.needs("prepare", str(tmp_path / "a.toml"), "--set", "parser=models/mine")) == ["extra prepare"]
+    assert list(needs.needs("prepare", "absent.toml", "--set=language=sl"))[1] == "model sl_core_news_md"
+    assert list(needs.needs("attest", "a.toml", "--model", "x")) == ["extra translate"]
+    assert not list(needs.needs("annotate", "a.txt", "--set", "parser=none"))
