@@ -1,8 +1,4 @@
-"""Why an expression scored as it did, in plain words.
-
-A signal's contribution comes from its rank among other expressions, so it bears out a comparison and nothing more.
-Whatever is said outright is read from the expression's own raw value.
-"""
+"""Why an expression scored as it did, in plain words."""
 
 import math
 from collections.abc import Iterator
@@ -14,91 +10,66 @@ import pyarrow as pa
 from idiom_spark.config import Ranking
 from idiom_spark.store.published import Release
 from idiom_spark.workbench.legend import MEASURES
-from idiom_spark.workbench.rows import KEY, REAL, TEXT, WHOLE, Row, beside, columns_of, ordered, rows_of
+from idiom_spark.workbench.readings import fact, in_corpus, in_pattern
+from idiom_spark.workbench.rows import KEY, REAL, TEXT, WHOLE, Row, beside, columns_of, rows_of
 
-ORDINARY_Z = 0.25
+NAMED_CUES, NOTABLE_CUE = 9, 0.05
+OTHERS = "others"
+SUMS = ("idiom_score", "score", "figurativeness")
 NOTABLE_DOUBT = 0.3
 FEW_OCCURRENCES = 20
 TERM = pa.schema({"id": WHOLE, "score": TEXT, "signal": TEXT, "value": REAL, "contribution": REAL, "reading": TEXT})
 
-FACTS = {
-    "literal_share": "{:.0%} of its content words are translated as they usually are",
-    "unlinked_share": "{:.0%} of its words are linked to no word of the translation",
-    "one_word_share": "{:.0%} of its uses are translated by one word",
-    "pda": "{:.0%} of its words' links go to their commonest translations",
-    "definite_share": "{:.0%} of its uses have a definite article",
-    "head_partners": "its head word is seen with {:,.0f} different partners",
-    "repetition": "{:.0%} of its sentences begin alike",
-    "borrowed_share": "{:.0%} of its uses are part of a more frequent expression",
-    "frequency": "it occurs {:,.0f} times",
-}
-YES_OR_NO = {"deverbal_noun": ("its noun is related to no verb of the corpus", "its noun is related to a verb")}
-_ATTRACT = ("its words attract each other {}", "more", "less")
-_EVIDENCE = ("the evidence that its words belong together is {}", "stronger", "weaker")
-_SCATTER = ("its words' translations vary {}", "more", "less")
-# A comparison, and its word where the signal's standard score is high and where it is low.
-COMPARISONS = {
-    **dict.fromkeys(("log_likelihood", "chi_squared", "t_score"), _EVIDENCE),
-    **dict.fromkeys(("pmi", "dice", "log_dice", "salience", "initial_rank"), _ATTRACT),
-    **dict.fromkeys(("entropy", "entropy_no_link_one", "entropy_no_link_many", "entropy_corrected"), _SCATTER),
-    "head_dependence": ("the rest of it is tied to its head word {} closely", "more", "less"),
-    "surprisal": ("its words' translations are {} surprising", "more", "less"),
-    "noun_surprisal": ("its noun's translations are {} surprising", "more", "less"),
-    "string_similarity": ("its translation looks {} like those of its words", "less", "more"),
-    "syntactic_fixedness": ("its syntax departs {} from its pattern's", "more", "less"),
-    "variant_entropy": ("its form varies {}", "less", "more"),
-    "modifiability": ("its noun is modified {} freely", "less", "more"),
-    "head_idiomaticity": ("its verb's other expressions are translated {} literally", "less", "more"),
-    "lexical_fixedness": ("its words are {} to replace by similar ones", "harder", "easier"),
-    "compositionality": ("its contexts are {} like those of its words", "less", "more"),
-    "neighbour_overlap": ("it shares {} neighbours with its words", "fewer", "more"),
-}
+Term = tuple[int, str, str, float | None, float, str]
 
 
 def reasons(release: Release, chosen: pa.Table) -> pa.Table:
     """The terms of each sum, largest first: the contributions to a `score` add up to it."""
     settings = _settings(release)
-    cues = [name for name in columns_of(release, "idiom_signals") if name not in KEY]
-    sums = {
-        "idiom_score": ("idiom_signals", dict.fromkeys(cues, 1.0)),
-        "score": ("signals", settings.get("weights", {})),
-        "figurativeness": ("signals", {} if cues else settings.get("figurative_weights", {})),
-    }
-    terms = [TERM.empty_table()]
-    for score, (table, weights) in sums.items():
-        if not weights:
-            continue
-        rows = rows_of(release, table, chosen, **dict.fromkeys(weights, REAL))
-        for signal, weight in weights.items():
-            term = rows[signal].fill_null(0.0).to_numpy()
-            is_measured = signal in chosen.column_names
-            values = chosen[signal].take(rows["id"]).cast(REAL) if is_measured else pa.nulls(len(rows), REAL)
-            ranks = term.tolist() if table == "signals" else [None] * len(rows)
-            readings = [
-                _reading(signal, value, z) if is_measured else _meaning(signal)
-                for value, z in zip(values.to_pylist(), ranks, strict=True)
-            ]
-            names = pa.repeat(score, len(rows)), pa.repeat(signal, len(rows))
-            columns = [rows["id"].cast(WHOLE), *names, values, weight * term, pa.array(readings, TEXT)]
-            terms.append(pa.table(columns, schema=TERM))
-    found = pa.concat_tables(terms)
-    place = np.array([[*sums].index(score) for score in found["score"].to_pylist()], np.int8)
-    return ordered(found.append_column("sum", [place]), "id", "sum", "-contribution", "signal").drop_columns("sum")
+    terms = [*_cues(release, chosen, settings), *_signals(release, chosen, "score", settings["weights"])]
+    terms += _signals(release, chosen, "figurativeness", settings["figurative_weights"])
+    terms.sort(key=lambda term: (term[0], SUMS.index(term[1]), term[2] == OTHERS, -term[4], term[2]))
+    return pa.table([[term[place] for term in terms] for place in range(len(TERM))], schema=TERM)
 
 
-def _reading(signal: str, value: float | None, z: float | None) -> str:
-    if value is None or math.isnan(value):
-        return f"not measured: {_meaning(signal)}"
-    if signal in FACTS:
-        return FACTS[signal].format(value).replace(" 1 different partners", " one partner")
-    if signal in YES_OR_NO:
-        return YES_OR_NO[signal][value > 0]
-    if z is None or signal not in COMPARISONS:
-        return _meaning(signal)
-    if abs(z) < ORDINARY_Z:
-        return f"counts as about average: {_meaning(signal)}"
-    sentence, high, low = COMPARISONS[signal]
-    return f"{sentence.format(high if z > 0 else low)} than usual"
+def _signals(release: Release, chosen: pa.Table, score: str, weights: dict[str, float]) -> Iterator[Term]:
+    rows = rows_of(release, "signals", chosen, **dict.fromkeys(weights, REAL))
+    ids = rows["id"].to_pylist()
+    for signal, weight in weights.items():
+        values = _raw(chosen, signal)
+        for number, z in zip(ids, rows[signal].fill_null(0.0).to_pylist(), strict=True):
+            if (value := values[number]) is None:
+                reading = f"not measured: {_meaning(signal)}"
+            else:
+                reading = fact(signal, value) or in_pattern(signal, z) or _meaning(signal)
+            yield number, score, signal, value, weight * z, reading
+
+
+def _cues(release: Release, chosen: pa.Table, settings: dict[str, Any]) -> Iterator[Term]:
+    """The cues are dozens, so only the weightiest are named, and one term sums up the others."""
+    if not (cues := [name for name in columns_of(release, "idiom_signals") if name not in KEY]):
+        return
+    rows = rows_of(release, "idiom_signals", chosen, **dict.fromkeys(cues, REAL))
+    more = beside(release, "rankings", chosen, **{name: REAL for name in cues if name not in chosen.column_names})
+    values = {cue: _raw(more if cue in more.column_names else chosen, cue) for cue in cues}
+    usual, own = Ranking().model_dump().get("idiom_weights", {}), settings.get("idiom_weights", {})
+    turned = {cue for cue, weight in own.items() if weight * usual.get(cue, 0) < 0}
+    parts = np.column_stack([rows[cue].fill_null(0.0).to_numpy() for cue in cues])
+    weightiest = np.argsort(-np.abs(parts), axis=1, kind="stable")[:, :NAMED_CUES]
+    for number, own_parts, places in zip(rows["id"].to_pylist(), parts.tolist(), weightiest.tolist(), strict=True):
+        named = {cues[place]: own_parts[place] for place in places if abs(own_parts[place]) >= NOTABLE_CUE}
+        for cue, part in named.items():
+            value = values[cue][number]
+            stated = None if value is None else fact(cue, value)
+            reading = stated or in_corpus(cue, (part > 0) != (cue in turned)) or _meaning(cue)
+            yield number, "idiom_score", cue, value, part, reading
+        if sum(map(bool, own_parts)) > len(named):
+            yield number, "idiom_score", OTHERS, None, sum(own_parts) - sum(named.values()), "the smaller cues together"
+
+
+def _raw(rows: pa.Table, name: str) -> list[float | None]:
+    values = rows[name].to_pylist() if name in rows.column_names else [None] * len(rows)
+    return [None if value is None or math.isnan(value) else value for value in values]
 
 
 def _meaning(signal: str) -> str:
@@ -122,9 +93,20 @@ def notes(release: Release, chosen: pa.Table) -> pa.Table:
             {"id": number, "note": note}
             for number, row in rows
             if row["score"] is not None
-            for note in (*(_thresholds(row, settings) if settings else ()), *_doubts(row))
+            for note in ([*_thresholds(row, settings), *_doubts(row)] if settings else _kind(row, release))
         ]
     return pa.Table.from_pylist(found, pa.schema({"id": WHOLE, "note": TEXT}))
+
+
+def _kind(row: Row, release: Release) -> Iterator[str]:
+    """For a release with cues, which name the doubts themselves."""
+    least = release.manifest["settings"].get("ranking", {}).get("min_idiom_score")
+    if least is not None and row["ranked_kind"] == "idiom":
+        yield f"Counted as an idiom: its idiom score reaches {least:g}."
+    elif least is not None and row["idiom_score"] < least:
+        yield f"Not counted as an idiom: its idiom score is below {least:g}."
+    elif least is not None:
+        yield f"Its idiom score reaches {least:g}, but its shape or its translations speak against the kind idiom."
 
 
 def _thresholds(row: Row, settings: dict[str, Any]) -> Iterator[str]:

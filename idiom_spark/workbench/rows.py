@@ -116,7 +116,7 @@ def rows_of(release: Release, name: str, chosen: pa.Table, **columns: pa.DataTyp
 def beside(release: Release, name: str, chosen: pa.Table, **columns: pa.DataType) -> pa.Table:
     """For a table with one row for each expression: that of each of the `chosen`, in their order, or else nulls."""
     rows = rows_of(release, name, chosen, **columns)
-    return rows.drop_columns("id").take(pc.index_in(pa.array(np.arange(len(chosen), dtype=np.int32)), rows["id"]))
+    return rows.take(pc.index_in(pa.array(np.arange(len(chosen), dtype=np.int32)), rows["id"])).drop_columns("id")
 
 
 def joined(table: pa.Table, *names: str) -> pa.ChunkedArray:

@@ -82,13 +82,19 @@ def test_the_reasons_add_up_to_the_scores(results):
 def test_a_reason_states_the_raw_value_whatever_its_rank(tmp_path):
     key = RANKINGS[["pattern", "lemmas"]]
     tables = {
-        "rankings": RANKINGS.assign(literal_share=0.8, head_partners=40.0),
-        "idiom_signals": key.assign(literal_share=0.7, head_partners=-0.2),
+        "rankings": RANKINGS.assign(literal_share=0.8, head_partners=40.0, verb_share=0.0, passive_share=0.25, pmi=1.0),
+        "idiom_signals": key.assign(
+            literal_share=0.7, head_partners=-0.2, verb_share=0.3, passive_share=-0.1, pmi=-0.5, rarity=0.01
+        ),
     }
     reasons = open_results(publish(tmp_path, tables)).entry("der rote Faden").reasons
     assert reasons[["score", "contribution", "reading"]].to_numpy().tolist() == [
         ["idiom_score", 0.7, "80% of its content words are translated as they usually are"],
+        ["idiom_score", 0.3, "it has no verb"],
+        ["idiom_score", -0.1, "it is in the passive in 25% of its uses"],
         ["idiom_score", -0.2, "its head word is seen with 40 different partners"],
+        ["idiom_score", -0.5, "its words attract each other less than average"],
+        ["idiom_score", pytest.approx(0.01), "the smaller cues together"],
     ]
 
 

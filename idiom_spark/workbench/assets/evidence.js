@@ -70,7 +70,7 @@ function explanation({ row, reasons, notes }) {
     const raw = html(
       "small",
       { title: measures.get(signal)?.comment },
-      label(signal),
+      value != null && label(signal),
       value != null && ` ${figure(value)}`,
     );
     return line([sentenceCase(reading), " ", raw], contribution);
