@@ -1,81 +1,184 @@
-"""How a dictionary would print each occurrence. The most frequent of these becomes the citation form."""
+"""How a dictionary would print each use. The commonest of these becomes the headword."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.candidates.wording import NONE, OTHER_DETERMINER, POSSESSIVE, Wording
-from idiom_spark.config import Pattern
-from idiom_spark.execution.arrays import Array, Coded, expand, offsets_by, pack
-from idiom_spark.schemas.packed import COMPANION_PLACE, VERB_PLACE
+from idiom_spark.candidates.nodes import Flag, Role
+from idiom_spark.candidates.sentences import Sentences, any_of, entries_of, first_where, holds
+from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, marked, offsets_by, pack
+from idiom_spark.schemas.packed import Variant
+from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER
 
-MAX_PHRASE_WORDS = 5
-
-
-def cited_slot(pattern: Pattern, word_class: str) -> int | None:
-    """The word of this class that is nearest to the root."""
-    slots = [pattern.root, *(slot for _, slot in pattern.edges())]
-    return next((slot for slot in slots if pattern.classes[slot] == word_class), None)
-
-
-def _join(*pieces: pa.Array | str) -> pa.Array:
-    return pc.binary_join_element_wise(*pieces, " ")
+# In a citation, these stand for the verb in its base form and for a possessive. No token holds either.
+VERB_PLACE, POSSESSIVE_PLACE = "\t", "\f"
+GOVERNED = "\v"  # comes before the preposition that ends a sequence with a verb: `look after`
+# Dictionaries cite the singular and the base form, unless another form is the rule.
+PREFERRED = 3
+_GENDERS = {"plural": Flag.PLURAL, "masculine": Flag.MASCULINE, "feminine": Flag.FEMININE, "neuter": Flag.NEUTER}
 
 
-def _articles(nouns: Array, wording: Wording) -> Array:
-    return np.where(np.isin(wording.determiner_kind[nouns], (NONE, OTHER_DETERMINER)), -1, wording.determiner[nouns])
+@dataclass(frozen=True)
+class Cited:
+    text: pa.Array
+    votes: Array
+    members: Array  # without the words that only frame a verb: its negation, reflexive and governed preposition
+    verb: Array  # if it is put in its base form
+    article: Array  # before a noun that heads the use; it is cited only if it is the rule
+    possessive: Array
 
 
-def citations(pattern: Pattern, found: Array, noun: Array, wording: Wording) -> tuple[pa.Array, pa.Array]:
-    """The words with their article (`unter Dach`), and with the whole noun phrase (`unter Dach und Fach`)."""
-    forms, language, size = wording.cited_forms, wording.language, len(found)
-    noun_slot, verb_slot = cited_slot(pattern, "noun"), cited_slot(pattern, "verb")
-    pieces = [
-        pa.repeat(VERB_PLACE, size) if slot == verb_slot else forms[index].strings()
-        for slot, index in enumerate(found.T)
-    ]
-    if noun_slot is None:
-        is_prefixed = language.particle_prefix and pattern.classes == ["particle", "verb"]
-        return pc.binary_join_element_wise(*pieces, "" if is_prefixed else " "), pa.nulls(size, pa.string())
+def cite(text: Sentences, members: Array, variant: Array, is_sequence: Array, with_modifiers: bool = False) -> Cited:
+    """The use's words with their articles and particles, in the sentence's order, spelling and spacing."""
+    size, language = len(members), text.language
+    head = text.verb(members)
+    has_subject = any_of(text.plays(Role.SUBJECT)[members] & (text.parent[members] == head[:, None]))
+    is_absolute = text.has(Flag.ABSOLUTE)[head]
+    is_fixed = (
+        is_absolute | (has_subject & text.has(Flag.FINITE)[head]) | (is_sequence & _is_clause(text, members, head))
+    )
+    verb = np.where(is_fixed | (text.role[head - 1] == Role.HYPHEN), -1, head)
 
-    modifiers = [
-        slot
-        for slot, word in enumerate(pattern.words)
-        if word.head == noun_slot + 1 and {"adjective", "compound"} & set(word.relation)
-    ]
-    first = min([noun_slot, *modifiers])
-    is_inflected = language.adjectives_follow_article and "adjective" in pattern.classes
-    has_article = verb_slot is not None or "preposition" in pattern.classes or is_inflected
-    plain, whole = list(pieces), list(pieces)
-    if has_article:
-        # `meine Damen` does not become `seine Damen`: only a verb's subject can be the possessor.
-        is_dropped = (wording.determiner_kind[noun] == POSSESSIVE) & (verb_slot is None)
-        plain[first] = _join(forms[np.where(is_dropped, -1, _articles(noun, wording))].strings(), pieces[first])
-    if verb_slot is None and is_inflected and "preposition" not in pattern.classes:
-        # `erster Linie` is no phrase without its `in`.
-        preposition = wording.preposition[noun]
-        return _join(*plain), pc.if_else(preposition >= 0, _join(forms[preposition].strings(), *plain), None)
-    if verb_slot is None or modifiers:
-        return _join(*plain), pa.nulls(size, pa.string())
+    last = members[np.arange(size), (members >= 0).sum(axis=1) - 1]
+    is_governed = is_sequence & (verb >= 0) & (text.role[last] == Role.MARKER)
+    governed = np.where(is_governed & ~holds(members, np.arange(size), text.parent[last]), last, -1)
+    is_frame = text.plays(Role.NEGATION, Role.REFLEXIVE)[members] & (text.parent[members] == verb[:, None])
+    members = np.where((verb >= 0)[:, None] & (is_frame | (members == governed[:, None])), -1, members)
 
-    whole[noun_slot] = _noun_phrases(noun, forms, wording)
-    others = [slot for slot in range(len(pieces)) if slot != verb_slot]
-    for each in (plain, whole):
-        each.insert(others[0] if "preposition" in pattern.classes else others[-1] + 1, COMPANION_PLACE)
-    return _join(*plain), _join(*whole)
+    start = np.where(members >= 0, members, text.size).min(axis=1)
+    root = first_where(members, text.is_root(members) & text.is_noun[members])
+    root = np.where((head < 0) & text.is_content[start], root, -1)  # a noun phrase by itself
+    use, token = _shown(text, members, verb, with_modifiers)
+    is_leading = text.plays(*Role.ARTICLES)[token] & (text.parent[token] == root[use]) & (token < start[use])
+    is_agreeing = bool(language.nominative) & _is_adjective_of(text, members, root[:, None]).any(axis=1)
+    is_rebuilt = is_agreeing & (
+        text.has(Flag.DECLINED)[root] | marked(use[is_leading & (text.role[token] != Role.ARTICLE)], size)
+    )
+    # An adjective such as `Berliner` or `siebziger` takes no endings.
+    is_rebuilt &= ~any_of(_is_adjective_of(text, members, root[:, None]) & text.is_plain[members])
+    is_apart = is_leading & (~is_agreeing | is_rebuilt)[use]
+    is_optional = is_apart & ~is_agreeing[use] & (text.role[token] != Role.POSSESSIVE)
+    article = first_by(use[is_optional], token[is_optional], size)
+    use, token = use[~is_apart], token[~is_apart]
+    is_possessive = text.role[token] == Role.POSSESSIVE
+
+    is_uncitable = (variant & Variant.UNCITABLE > 0) | (has_subject & ~is_fixed)
+    is_late = (
+        is_uncitable | text.has(Flag.PASSIVE)[verb] | (text.is_noun[members] & (members < verb[:, None])).any(axis=1)
+    )
+    is_moved = (token == verb[use]) & (language.verb_last | (is_late & ~has_subject)[use])
+    order = np.lexsort((np.where(is_moved, text.size if language.verb_last else -1, token), use))
+    use, token, is_possessive = use[order], token[order], is_possessive[order]
+    forms = _forms(text, token, token == verb[use], is_possessive, token == members.max(axis=1)[use])
+    forms = _in_nominative(text, forms, token, np.where(is_rebuilt, root, -1)[use], np.diff(use, prepend=-1) != 0)
+
+    # A noun by itself is cited in the nominative.
+    is_declined = text.has(Flag.DECLINED)[root] & ~is_rebuilt
+    singular = np.flatnonzero(
+        (token == root[use]) & (is_declined & ~text.has(Flag.PLURAL)[root] & ~text.is_named[root])[use]
+    )
+    forms = forms.replaced(singular, text.lemma[token[singular]]) if language.nominative else forms
+
+    # An article may agree with an adjective that is left out: `an (important) role`.
+    following = np.append(token[1:], -1)
+    is_stranded = text.plays(*Role.ARTICLES)[token] & (following != token + 1)
+    is_doubtful = is_absolute | is_rebuilt | marked(use[is_stranded], size)
+    votes = np.where(variant & Variant.PLURAL, 1, PREFERRED) * np.where(is_doubtful, 1, PREFERRED)
+    joined = _joined(text, forms, use, token, token == verb[use], size)
+    return Cited(
+        pc.if_else(
+            governed >= 0, pc.binary_join_element_wise(joined, text.lemma[governed].strings(), GOVERNED), joined
+        ),
+        votes * ~(is_uncitable | is_declined),
+        members,
+        verb,
+        article,
+        first_by(use[is_possessive], token[is_possessive], size),
+    )
 
 
-def _noun_phrases(noun: Array, forms: Coded, wording: Wording) -> pa.Array:
-    """From the determiner to the noun and a noun joined to it, or null where that adds nothing or is long."""
-    relations, tokens = wording.relations, wording.relations.tokens
-    first, last = tokens.copy(), tokens.copy()
-    np.minimum.at(first, *wording.modifiers)
-    conjuncts = np.flatnonzero(relations.is_noun & (tokens - relations.first_conjunct == 2))
-    last[relations.first_conjunct[conjuncts]] = conjuncts
-    has_more = (first < last)[noun]
-    first = np.where(wording.determiner >= 0, np.minimum(first, wording.determiner), first)
-    first[conjuncts] = first[relations.first_conjunct[conjuncts]]
-    has_more |= np.isin(noun, conjuncts) | (wording.determiner_kind[noun] == OTHER_DETERMINER)
-    wanted = has_more & (noun >= 0) & (last[noun] - first[noun] < MAX_PHRASE_WORDS)
-    row, token = expand(first[noun], np.where(wanted, last[noun] + 1, first[noun]))
-    return pc.if_else(wanted, pack(forms[token].strings(), offsets_by(row, len(noun)), " "), None)
+def _is_clause(text: Sentences, members: Array, verb: Array) -> Array:
+    """Whether a sequence is more than a verb with its dependents, and so has no base form: `as far as I know`."""
+    on_verb = text.parent[members] == verb[:, None]
+    has_more = text.plays(Role.AUXILIARY, Role.SUBJECT)[members] | text.has(Flag.PRONOUN)[members]
+    has_more |= text.plays(*Role.MARKERS)[members] & on_verb & (members < verb[:, None])
+    is_edge = members[:, 0] == verb
+    if text.language.verb_last:
+        is_edge = (members.max(axis=1) == verb) | ((text.is_root(members) & text.is_content[members]).sum(axis=1) == 1)
+    else:
+        is_edge |= (members[:, 1] == verb) & text.plays(Role.NEGATION, Role.REFLEXIVE)[members[:, 0]]
+    return has_more.any(axis=1) | ~is_edge
+
+
+def _shown(text: Sentences, members: Array, verb: Array, with_modifiers: bool) -> tuple[Array, Array]:
+    """The use and the token of each word that is printed, in order."""
+    (use, token), (owner, child) = entries_of(members), text.dependents(members)
+    role, parent = text.role[child], text.parent[child]
+    is_inner_marker = (role == Role.MARKER) & holds(members, owner, text.parent[parent]) & ~text.is_verb[parent]
+    is_inner_marker &= text.is_root(members).sum(axis=1)[owner] == 1
+    is_shown = np.isin(role, (*Role.ARTICLES, Role.PARTICLE)) | (is_inner_marker & (text.parent[parent] >= 0))
+    is_shown |= (role == Role.NEGATION) & (verb < 0)[owner] & (child > members[owner, 0])  # `last but not least`
+    if with_modifiers:
+        is_shown |= (role == Role.MODIFIER) | ((text.word_class[child] == DETERMINER) & text.is_noun[parent])
+    hyphens = (text.role[token + 1] == Role.HYPHEN) & holds(members, use, token + 2)
+    use = np.concatenate([use, owner[is_shown], use[hyphens]])
+    token = np.concatenate([token, child[is_shown], token[hyphens] + 1])
+    is_in_verb = (text.role[token] == Role.PARTICLE) & (text.parent[token] == verb[use]) & text.language.particle_prefix
+    is_empty = text.surface.isin({""})[token] & ~text.is_content[token] & (token != verb[use])
+    return np.divmod(distinct((use * (text.size + 1) + token)[~is_in_verb & ~is_empty]), text.size + 1)
+
+
+def _is_adjective_of(text: Sentences, tokens: Array, noun: Array) -> Array:
+    """Whether each token is an adjective of the noun, or one joined to such by `and`."""
+    parent = text.parent[tokens]
+    parent = np.where(text.role[tokens] == Role.CONJUNCT, text.parent[parent], parent)
+    return (text.word_class[tokens] == ADJECTIVE) & (parent == noun) & (tokens < noun) & (noun >= 0)
+
+
+def spelt(text: Sentences, token: Array) -> Coded:
+    """Each token with the capitals that it would have inside a sentence."""
+    capitals = {word.lower(): word for word in text.language.always_capital}
+    forms = text.form[token].map(lambda form: capitals.get(form, form)) if capitals else text.form[token]
+    named = np.flatnonzero(text.is_named[token] | text.surface.matches("-$")[token])  # `Staats- und Regierungschefs`
+    return forms.replaced(named, text.surface[token[named]])
+
+
+def _forms(text: Sentences, token: Array, is_verb: Array, is_possessive: Array, is_last: Array) -> Coded:
+    forms = spelt(text, token)
+    for wanted, place in ((is_verb, VERB_PLACE), (is_possessive, POSSESSIVE_PLACE)):
+        forms = forms.replaced(index := np.flatnonzero(wanted), Coded.listing([place])[index * 0])
+    # A last preposition has no article or vowel after it to fuse with: `à la lumière de`.
+    bare = np.flatnonzero(is_last & (text.role[token] == Role.MARKER) & (text.parent[token] > token))
+    return forms.replaced(bare, text.lemma[token[bare]])
+
+
+def _in_nominative(text: Sentences, forms: Coded, token: Array, noun: Array, is_first: Array) -> Coded:
+    """Put the phrases of these nouns into the nominative, with the definite article: `der Nahe Osten`."""
+    for gender, flag in _GENDERS.items():
+        if gender not in text.language.nominative:
+            continue
+        article, ending = text.language.nominative[gender]
+        own = text.has(flag)[noun] & (text.has(Flag.PLURAL)[noun] == (flag == Flag.PLURAL))
+        declined = partial(re.sub, text.language.lemma_check["adjective_ending"], ending)
+        adjectives = np.flatnonzero(own & _is_adjective_of(text, token, noun))
+        forms = forms.replaced(adjectives, forms[adjectives].map(declined))
+        nouns = np.flatnonzero(own & (token == noun) & (flag != Flag.PLURAL) & ~text.is_named[token])
+        forms = forms.replaced(nouns, text.lemma[token[nouns]])
+        first = np.flatnonzero(own & is_first)
+        forms = forms.replaced(first, forms[first].map(f"{article} {{}}".format))
+    return forms
+
+
+def _joined(text: Sentences, forms: Coded, use: Array, token: Array, is_verb: Array, size: int) -> pa.Array:
+    following, is_last = np.append(token[1:], -1), np.diff(use, append=-1) != 0
+    is_glued = (following == token + 1) & ~text.space_after[token] & ~is_verb & ~np.roll(is_verb, -1)
+    is_glued &= ~text.surface.isin({""})[np.minimum(token + 1, text.size)]
+    # Tokenised text has lost the spacing of `l'objet` and `one's`.
+    is_glued |= forms.matches(r"\pL['’]$") & ~text.is_content[token] & ~np.roll(is_verb, -1)
+    is_glued |= np.roll(forms.matches(r"^['’]s?$"), -1)
+    spaces = pa.array(["", " " * text.language.spaces]).take((~is_glued & ~is_last).astype(np.int8))
+    return pack(pc.binary_join_element_wise(forms.strings(), spaces, ""), offsets_by(use, size), "")

@@ -1,82 +1,116 @@
-"""An expression's citation form: the wording that most of its occurrences have."""
+"""An expression's headword: its commonest wording, with the slots, reflexive and negation that most uses have."""
 
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from idiom_spark.candidates.types import by_key, first_of_class
-from idiom_spark.schemas.packed import COMPANION_PLACE, VERB_PLACE, Variant, class_of, lemma_of
+from idiom_spark.candidates.citations import GOVERNED, POSSESSIVE_PLACE, VERB_PLACE
+from idiom_spark.candidates.traits import DATIVE, DATIVE_PERSON, NEGATION, OBJECT, PERSON, REFLEXIVE
+from idiom_spark.text.citations import is_form_of
 from idiom_spark.text.languages import Language
 
-# A word outside the pattern is cited if the expression hardly occurs without it: `grünes Licht geben`.
-OBLIGATORY_SHARE, OBLIGATORY_COUNT = 0.7, 3
-# Dictionaries cite the singular unless the plural is the rule.
-SINGULAR_VOTES = 3
+# The share of the uses that must have an item of the frame. Parsers miss many objects, and clauses stand in for them.
+USUAL = {OBJECT: 0.5, DATIVE: 0.4, REFLEXIVE: 0.6, NEGATION: 0.75}
+USUAL_WORD = 0.85
+# Where the verb comes last, its preposition may stand far away, and is often missed.
+USUAL_PREPOSITION, USUAL_DISTANT_PREPOSITION = 0.9, 0.7
+MIN_USES = {REFLEXIVE: 2, NEGATION: 3}
+MIN_SLOT_USES = 4
+FROZEN_VERB, MIN_FROZEN_USES = 0.95, 15
+# Where this share of the uses has `sich`, the `mich` and `uns` of the others are reflexive too.
+SOMETIMES_REFLEXIVE = 0.2
+# Only pronouns and names are known to be persons, so a few are enough.
+PERSONAL, SOMETIMES_PERSONAL = 0.4, 0.15
 
 
-def has(bit: int) -> Column:
-    """Whether the `variant` has this bit."""
-    return F.col("variant").bitwiseAND(bit) != 0
+@dataclass(frozen=True)
+class Wordings:
+    """What a sample of an expression's uses has most often."""
+
+    uses: int
+    citation: str
+    verb: str
+    verb_form: str
+    verb_form_share: float
+    article: str
+    article_share: float
+    possessive: str
+    possessive_share: float
+    frame: Mapping[str, int]
 
 
-def verb() -> Column:
-    """The lemma of the expression's head if that is a verb, or else of its first verb, or nothing."""
-    word = F.when(class_of(F.col("head")) == "V", F.col("head")).otherwise(first_of_class("words", "V"))
-    return F.coalesce(lemma_of(word), F.lit(""))
+def cited_possessive(form: str, language: Language) -> str:
+    """`seine` for `ihre`, and `one's` for `my`."""
+    stems = [stem for stem in language.possessives if form.startswith(stem)]
+    return language.cited_possessive + form.removeprefix(max(stems, key=len)) if stems else form
 
 
-def commonest_wordings(wordings: DataFrame, candidates: DataFrame) -> DataFrame:
-    """For each candidate and each side of its wording: the `value` with the most votes, and its `count`."""
-    count, mark = F.col("count"), F.lit("")
-    citation_votes = F.when(has(Variant.UNCITABLE), 0).when(has(Variant.PLURAL), 1).otherwise(SINGULAR_VOTES)
-    sides = {
-        **{name: F.col(name) for name in ("citation", "phrase", "companion", "partner")},
-        "opening": F.col("opening").cast("string"),
-        "reflexive": F.when(has(Variant.REFLEXIVE), mark),
-        "modified": F.when(has(Variant.MODIFIED), mark),
-        "attribute": F.when(has(Variant.ATTRIBUTE), mark),
-    }
-    side = F.col("side")
-    ballots = (
-        wordings.where(count > 0)
-        .join(by_key(candidates, "id"), "key", "inner")
-        .select(
-            "id",
-            count,
-            (count * citation_votes).alias("votes"),
-            F.posexplode(F.array(*sides.values())).alias("side", "value"),
+def headword(usual: Wordings, language: Language) -> str:
+    text = usual.citation
+    if POSSESSIVE_PLACE in text:
+        is_fixed = VERB_PLACE not in text and usual.possessive_share >= USUAL_WORD
+        text = text.replace(
+            POSSESSIVE_PLACE, usual.possessive if is_fixed else cited_possessive(usual.possessive, language)
         )
-        .where(F.col("value").isNotNull())
-        .repartition("id")
-        .groupBy("id", "side", "value")
-        .agg(F.sum(F.when(side == 0, F.col("votes")).otherwise(0)).alias("votes"), F.sum(count).alias("count"))
-    )
-    standing = F.struct((-F.col("votes")).alias("fewer_votes"), (-count).alias("rarer"), "value", count)
-    return ballots.groupBy("id").agg(
-        *(F.min(F.when(side == number, standing)).alias(name) for number, name in enumerate(sides))
-    )
+    if usual.article and usual.article_share >= USUAL_WORD:
+        text = usual.article + ("" if usual.article[-1] in "'’" else " ") + text
+    is_frozen = usual.verb_form_share >= FROZEN_VERB and usual.uses >= MIN_FROZEN_USES and usual.verb_form != usual.verb
+    if is_frozen and usual.verb not in language.copulas:  # `im Grunde genommen`
+        text = text.replace(VERB_PLACE, usual.verb_form).replace(GOVERNED, " ")
+    if VERB_PLACE in text:
+        text = _framed(text, usual, language)
+    for written, elided in language.elisions.items():
+        text = re.sub(written, elided, text)
+    return text
 
 
-def count_of(side: str) -> Column:
-    """How many occurrences have the commonest value on this side of `commonest_wordings`."""
-    return F.coalesce(f"{side}.count", F.lit(0))
+def _framed(text: str, usual: Wordings, language: Language) -> str:
+    text, _, own_preposition = text.partition(GOVERNED)
+    counts = Counter[str]()
+    for item, count in usual.frame.items():
+        counts[item.removesuffix(PERSON).removesuffix(DATIVE_PERSON)] += count
 
+    frame = dict(usual.frame)
+    if counts[REFLEXIVE] >= SOMETIMES_REFLEXIVE * usual.uses:
+        for item in (DATIVE, OBJECT):
+            persons = frame.pop(item + PERSON, 0) + frame.pop(item + DATIVE_PERSON, 0)
+            counts.update({REFLEXIVE: persons, item: -persons})
 
-def is_obligatory(side: str) -> Column:
-    return count_of(side) >= F.greatest(F.lit(OBLIGATORY_COUNT), OBLIGATORY_SHARE * F.col("evidence"))
+    def is_usual(item: str) -> bool:
+        share = USUAL.get(item, USUAL_DISTANT_PREPOSITION if language.verb_last else USUAL_PREPOSITION)
+        return counts[item] >= max(share * usual.uses, MIN_USES.get(item, MIN_SLOT_USES))
 
+    def slot(item: str) -> str:
+        datives = frame.get(item + DATIVE_PERSON, 0)
+        persons = frame.get(item + PERSON, 0) + datives
+        thing = language.slots.get("thing", "")
+        person = language.slots.get("dative_person" if item == DATIVE or 2 * datives > persons else "person", "")
+        if persons > PERSONAL * counts[item] or (item == DATIVE and is_usual(OBJECT)):
+            return person
+        return (
+            f"{person}/{thing}" if thing and (item == DATIVE or persons > SOMETIMES_PERSONAL * counts[item]) else thing
+        )
 
-def printed(citation: Column, verb: Column, companion: Column) -> Column:
-    """A citation with its places filled."""
-    text = F.replace(F.replace(citation, F.lit(VERB_PLACE), verb), F.lit(COMPANION_PLACE), companion)
-    return F.trim(F.regexp_replace(text, "  +", " "))
-
-
-def headword(language: Language) -> Column:
-    """The citation form, from a candidate's columns and its `commonest_wordings`."""
-    nothing = F.lit("")
-    citation = F.when(is_obligatory("phrase"), F.col("phrase.value")).otherwise(F.col("citation.value"))
-    companion = F.when(is_obligatory("companion"), printed(F.col("companion.value"), nothing, nothing)).otherwise("")
-    reflexive = F.when(is_obligatory("reflexive"), language.cited_reflexive).otherwise("")
+    objects = [slot(item) for item in (DATIVE, OBJECT) if is_usual(item)]
+    prepositions = [item for item in sorted(counts) if item not in USUAL and is_usual(item)]
+    governed = own_preposition or max(prepositions, key=counts.__getitem__, default="")
+    phrase = [governed, slot(governed)][:: -1 if language.postpositions else 1] if governed else []
+    is_negated = is_usual(NEGATION) and not set(text.split()) & set(language.negations)
+    negation = language.cited_negation * is_negated
+    reflexive = language.cited_reflexive * is_usual(REFLEXIVE)
     if language.verb_last:
-        return printed(F.concat_ws(" ", reflexive, citation), verb(), companion)
-    return printed(citation, F.concat_ws(" ", verb(), reflexive), companion)
+        own = text.split(" ")
+        own.insert(_negation_place(own, language), negation)
+        words = [reflexive, *objects, *phrase, *(word.replace(VERB_PLACE, usual.verb) for word in own)]
+    else:
+        verb = language.reflexive_verb.format(verb=usual.verb, reflexive=reflexive) if reflexive else usual.verb
+        words = [negation, text.replace(VERB_PLACE, " ".join(filter(None, [verb, *objects]))), *phrase]
+    return (" " * language.spaces).join(filter(None, words))
+
+
+def _negation_place(words: list[str], language: Language) -> int:
+    """Before a preposition, and after an object: `nicht in Frage kommen`, `seinen Augen nicht trauen`."""
+    prepositions = (place for place, word in enumerate(words) if "Prep" in language.closed_words.get(word, ()))
+    has_object = words[0] in language.articles or is_form_of(words[0], language.possessives, language)
+    return next(prepositions, len(words) - 1 if has_object else 0)

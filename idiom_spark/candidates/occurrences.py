@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.candidates.citations import citations, cited_slot
-from idiom_spark.candidates.patterns import match
+from idiom_spark.candidates.nodes import Nodes, content_tree
+from idiom_spark.candidates.pairs import pairs
+from idiom_spark.candidates.patterns import cited_slot, match
 from idiom_spark.candidates.relations import Relations
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.candidates.words import find_words
@@ -29,8 +30,6 @@ from idiom_spark.schemas.packed import OCCURRENCE, POSITION_BITS, SEPARATOR, Var
 from idiom_spark.text.languages import Language
 from idiom_spark.text.languages.schemes import ADJECTIVE, NOUN, VERB
 
-# Either may complete the other: `den Nagel auf den Kopf treffen`.
-PARTNERS = {"NP-V": "PP-V", "PP-V": "NP-V"}
 _DESCRIBED = [field.name for field in OCCURRENCE if field.name not in ("key_id", "size")]
 
 
@@ -38,6 +37,7 @@ _DESCRIBED = [field.name for field in OCCURRENCE if field.name not in ("key_id",
 class Found:
     words: Coded  # each token's word
     verb: Array  # from a separated particle to its verb
+    nodes: Nodes | None
     occurrences: pa.Array  # a list of OCCURRENCE for each sentence
 
 
@@ -56,8 +56,6 @@ class _Matches:
     """The occurrences of one pattern."""
 
     sentence: Array
-    noun: Array
-    verb: Array
     columns: dict[str, pa.Array]
 
 
@@ -65,6 +63,7 @@ def find_occurrences(
     trees: Trees,
     wanted: range,
     patterns: Sequence[Pattern],
+    broad_patterns: Sequence[str],
     language: Language,
     split_compounds: bool,
     wordings: bool,
@@ -73,56 +72,68 @@ def find_occurrences(
     """`wanted` are the sentences that count. The others are only their neighbours."""
     words = find_words(trees, language, split_compounds)
     wording = Wording(Relations(trees, words, language))
-    matched = {}
-    for pattern in patterns:
-        found = match(pattern, wording.relations)
+    nodes = content_tree(wording) if wordings or broad_patterns else None
+
+    def in_wanted(found: Array) -> Array:
         sentence = trees.sentence[words.position[found[:, 0]]]
-        found = found[(sentence >= wanted.start) & (sentence < wanted.stop)]
-        matched[pattern.name] = _describe(pattern, found, wording, wordings)
+        return found[(sentence >= wanted.start) & (sentence < wanted.stop)]
+
+    narrow = [(pattern, in_wanted(match(pattern, wording.relations))) for pattern in patterns]
+    matched = [_of_pattern(pattern, found, wording, wordings) for pattern, found in narrow]
+    if nodes and broad_patterns:
+        taken = [words.position[found[:, list(edge)]] for pattern, found in narrow for edge in pattern.edges()]
+        broad = pairs(nodes, wording.relations, taken)
+        matched += [_of_pair(name, in_wanted(found), wording) for name, found in broad if name in broad_patterns]
     if find_entries:
-        matched |= _entries(find_entries(wording, wanted), wording)
-    partners = {name: matched.get(partner) for name, partner in PARTNERS.items() if wordings}
-    rows = concatenated(
-        pa.record_batch(each.columns | _companions(each, partners.get(name))).select(_DESCRIBED)
-        for name, each in matched.items()
-    )
+        matched.append(_entries(find_entries(wording, wanted), wording))
+    matched = matched or [_of_pair("", np.zeros((0, 2), np.int64), wording)]
+    rows = concatenated(pa.record_batch(each.columns).select(_DESCRIBED) for each in matched)
     sizes = pa.array(occurrences_in(rows["key"], SEPARATOR), pa.int8())
     rows = rows.add_column(1, "key_id", key_ids(rows["key"])).add_column(2, "size", sizes)
-    sentence = np.concatenate([each.sentence for each in matched.values()])
+    sentence = np.concatenate([each.sentence for each in matched])
     ordered = rows.take(np.argsort(sentence, kind="stable")).to_struct_array()
     occurrences = lists(ordered, offsets_by(sentence, len(trees.offsets) - 1))
     verb = np.zeros(len(trees), np.int16)
     verb[words.particles] = trees.head[words.particles] - words.particles
-    return Found(words.whole_word[np.arange(len(trees))], verb, occurrences)
+    return Found(words.whole_word[np.arange(len(trees))], verb, nodes, occurrences)
 
 
-def _describe(pattern: Pattern, found: Array, wording: Wording, wordings: bool) -> _Matches:
-    words, trees = wording.words, wording.trees
-    position = words.position[found]
-    inner, keys = found != position, []
-    for slot, index in enumerate(found.T):
-        has_particle = any(word.head == slot + 1 and "particle" in word.relation for word in pattern.words)
-        inner[:, slot] |= has_particle
-        keys.append((words.word if has_particle else words.whole_word)[index].strings())
-    slots, sentence = np.arange(len(pattern.words)), trees.sentence[position[:, 0]]
-    cited = cited_slot(pattern, "noun"), cited_slot(pattern, "verb")
-    noun, verb = (np.full(len(found), -1) if slot is None else position[:, slot] for slot in cited)
-    citation = phrase = pa.nulls(len(found), pa.string())
-    variant = np.zeros(len(found), np.int16)
+def _of_pattern(pattern: Pattern, found: Array, wording: Wording, wordings: bool) -> _Matches:
+    position, variant = wording.words.position[found], np.zeros(len(found), np.int16)
     if wordings:
-        whole_noun = np.where(np.isin(noun, words.fused), -1, noun)
-        citation, phrase = citations(pattern, found, whole_noun, wording)
-        variant = wording.variants(pattern, whole_noun, verb)
+        cited = cited_slot(pattern, "noun"), cited_slot(pattern, "verb")
+        noun, verb = (np.full(len(found), -1) if slot is None else position[:, slot] for slot in cited)
+        variant = wording.variants(pattern, np.where(np.isin(noun, wording.words.fused), -1, noun), verb)
+    with_particle = [word.head - 1 for word in pattern.words if word.head and "particle" in word.relation]
+    return _matches(pattern.name, found, variant, wording, with_particle)
+
+
+def _of_pair(name: str, found: Array, wording: Wording) -> _Matches:
+    classes, rows = wording.relations.word_class[found], np.arange(len(found))
+    noun, verb = (
+        np.where(is_it.any(axis=1), found[rows, is_it.argmax(axis=1)], -1)
+        for is_it in (classes == NOUN, classes == VERB)
+    )
+    is_antecedent = (noun >= 0) & (wording.relations.governor[verb] == noun) & ~wording.relations.has("copula")[verb]
+    return _matches(name, found, wording.syntax(noun, verb, 0) | Variant.UNCITABLE * is_antecedent, wording)
+
+
+def _matches(name: str, found: Array, variant: Array, wording: Wording, with_particle: Sequence[int] = ()) -> _Matches:
+    """`with_particle` are the slots of verbs whose particle is a word of the pattern."""
+    words, trees = wording.words, wording.trees
+    position, slots = words.position[found], np.arange(found.shape[1])
+    inner = (found != position) | np.isin(slots, with_particle)
+    keys = [(words.word if slot in with_particle else words.whole_word)[found[:, slot]].strings() for slot in slots]
+    sentence = trees.sentence[position[:, 0]]
     columns = {
-        "key": pc.binary_join_element_wise(pattern.name, *keys, SEPARATOR),
+        "key": pc.binary_join_element_wise(name, *keys, SEPARATOR),
         "positions": pa.array((position - trees.offsets[sentence, None] << slots * POSITION_BITS).sum(axis=1)),
         "inner": pa.array((inner << slots).sum(axis=1), pa.int8()),
         "forms": pc.binary_join_element_wise(*(words.whole_form[index].strings() for index in found.T), SEPARATOR),
-        "citation": citation,
-        "phrase": phrase,
         "variant": pa.array(variant, pa.int16()),
+        "citation": pa.nulls(len(found), pa.string()),
     }
-    return _Matches(sentence, noun, verb, columns)
+    return _Matches(sentence, columns)
 
 
 def listed_columns(listed: Listed, wording: Wording) -> dict[str, pa.Array]:
@@ -145,17 +156,16 @@ def listed_columns(listed: Listed, wording: Wording) -> dict[str, pa.Array]:
     }
 
 
-def _entries(listed: Listed, wording: Wording) -> dict[str, _Matches]:
+def _entries(listed: Listed, wording: Wording) -> _Matches:
     """Matches of dictionary entries. They bring no `forms` to vote on lemmas, so no dictionary changes a pattern's."""
     words, owner, size = wording.words, rows_of(listed.offsets), len(listed.is_verbal)
     position, word_class = words.position[listed.words], wording.relations.word_class[words.position[listed.words]]
     noun, verb = (first_by(owner[word_class == each], position[word_class == each], size) for each in (NOUN, VERB))
     is_own = (word_class == ADJECTIVE) & (wording.relations.phrase_noun[position] == noun[owner])
-    variant = wording.syntax(noun, verb, np.bincount(owner[is_own], minlength=size)) & ~Variant.REFLEXIVE
+    variant = wording.syntax(noun, verb, np.bincount(owner[is_own], minlength=size))
     columns = listed_columns(listed, wording) | {
         "forms": pa.nulls(size, pa.string()),
         "citation": listed.citation,
-        "phrase": pa.nulls(size, pa.string()),
         "variant": pa.array(variant, pa.int16()),
     }
     sentence = wording.trees.sentence[position[listed.offsets[:-1]]]
@@ -163,21 +173,4 @@ def _entries(listed: Listed, wording: Wording) -> dict[str, _Matches]:
     order = pc.sort_indices(listed.citation).to_numpy().astype(np.int64)
     same = np.column_stack([sentence, columns["positions"].to_numpy(), Coded.of(columns["key"]).alphabetical().codes])
     first = order[np.unique(same[order], axis=0, return_index=True)[1]]
-    return {
-        name: _Matches(sentence[own], noun[own], verb[own], {name: each.take(own) for name, each in columns.items()})
-        for name, own in zip(
-            ENTRY_PATTERNS, (first[listed.is_verbal[first]], first[~listed.is_verbal[first]]), strict=True
-        )
-    }
-
-
-def _companions(own: _Matches, other: _Matches | None) -> dict[str, pa.Array]:
-    """For each occurrence, the citation and the key of the other pattern's that is nearest to the same verb."""
-    if other is None:
-        return dict.fromkeys(("companion", "partner"), pa.nulls(len(own.verb), pa.string()))
-    nearest = np.argsort(np.abs(other.verb - other.noun), kind="stable")
-    found = first_by(other.verb[nearest], nearest, 1 + max(own.verb.max(initial=0), other.verb.max(initial=0)))[
-        own.verb
-    ]
-    index = pa.array(found, mask=found < 0)
-    return {"companion": other.columns["citation"].take(index), "partner": other.columns["key"].take(index)}
+    return _Matches(sentence[first], {name: each.take(first) for name, each in columns.items()})

@@ -3,7 +3,7 @@
 import numpy as np
 
 from idiom_spark.candidates.relations import Relations
-from idiom_spark.config import BUILT_IN_PATTERNS, Config, Pattern, PatternWord
+from idiom_spark.config import BUILT_IN_PATTERNS, NARROW_PATTERNS, Config, Pattern, PatternWord
 from idiom_spark.execution.arrays import Array, matches
 from idiom_spark.text.languages import Language, load_language
 from idiom_spark.text.languages.schemes import WORD_CLASSES
@@ -38,10 +38,29 @@ def built_in_patterns(language: Language) -> list[Pattern]:
     ]
 
 
+def _wanted(config: Config) -> tuple[str, ...]:
+    """Without wordings there are only the narrow patterns and the user's own, unless others are named."""
+    built_in = BUILT_IN_PATTERNS if config.candidates.wordings else NARROW_PATTERNS
+    return config.candidates.patterns or (*built_in, *(pattern.name for pattern in config.patterns))
+
+
+def wanted_built_in(config: Config) -> list[str]:
+    """A user's pattern takes the place of a broad one of the same name."""
+    own = {pattern.name for pattern in config.patterns}
+    return [name for name in BUILT_IN_PATTERNS if name in _wanted(config) and name not in own]
+
+
 def patterns_of(config: Config) -> list[Pattern]:
-    wanted = config.candidates.patterns or (*BUILT_IN_PATTERNS, *(pattern.name for pattern in config.patterns))
+    """The wanted patterns that are small trees."""
+    wanted = _wanted(config)
     known = [*built_in_patterns(load_language(config.language)), *config.patterns]
     return [pattern for pattern in known if pattern.name in wanted]
+
+
+def cited_slot(pattern: Pattern, word_class: str) -> int | None:
+    """The word of this class that is nearest to the root."""
+    slots = [pattern.root, *(slot for _, slot in pattern.edges())]
+    return next((slot for slot in slots if pattern.classes[slot] == word_class), None)
 
 
 def match(pattern: Pattern, relations: Relations) -> Array:

@@ -69,14 +69,15 @@ class Relations:
         return first_by(self.head[children], children, self.size + 1)
 
     @cached_property
-    def _previous_conjunct(self) -> Array:
+    def previous_conjunct(self) -> Array:
+        """The conjunct before each later one. Every other token stands for itself."""
         previous = np.where(self.has("coordinator")[self.head], self.head[self.head], self.head)
         alike = (self.word_class == self.word_class[previous]) | (self.is_noun & self.is_noun[previous])
         return np.where(self.has("conjunct") & alike & (previous >= 0), previous, self.tokens)
 
     @cached_property
     def first_conjunct(self) -> Array:
-        first = self._previous_conjunct
+        first = self.previous_conjunct
         while not np.array_equal(further := first[first], first):
             first = further
         return first
@@ -146,12 +147,12 @@ class Relations:
         return self.verb[dependents], self.referent[dependents]
 
     @cached_property
-    def _is_passive_subject(self) -> Array:
+    def is_passive_subject(self) -> Array:
         return self.plays("passive_subject") | (self.plays("subject") & self._chains[1][self.governor])
 
     @cached_property
     def subjects(self) -> Edges:
-        return self._arguments(self.plays("subject") & ~self._is_passive_subject)
+        return self._arguments(self.plays("subject") & ~self.is_passive_subject)
 
     @cached_property
     def indirect_objects(self) -> Edges:
@@ -162,7 +163,7 @@ class Relations:
         """Passive subjects, and nouns before a participle: `the measures taken`."""
         bare = self.child(self.plays("object") | self.plays("subject") | self.plays("passive_subject")) < 0
         clauses = np.flatnonzero(self.plays("participle_clause") & self.is_a("past_participle") & bare)
-        return _together(self._arguments(self._is_passive_subject), (clauses, self.governor[clauses]))
+        return _together(self._arguments(self.is_passive_subject), (clauses, self.governor[clauses]))
 
     @cached_property
     def is_passive(self) -> Array:
@@ -170,7 +171,9 @@ class Relations:
 
     @cached_property
     def objects(self) -> Edges:
-        own = _together(self._arguments(self.plays("object")), self._passive_objects, self._bare_relatives())
+        # Some treebanks call a light verb's noun a part of the verb.
+        is_part = self.plays("nominal_part") & (self.word_class == NOUN) & ~marked(self.phrases[2], self.size + 1)
+        own = _together(self._arguments(self.plays("object") | is_part), self._passive_objects, self._bare_relatives())
         return _together(own, self._shared(own))
 
     def _bare_relatives(self) -> Edges:
@@ -185,8 +188,8 @@ class Relations:
 
     def _shared(self, objects: Edges) -> Edges:
         """`Maßnahmen planen und ergreifen`: verbs with only a conjunction between them share an object."""
-        later = np.flatnonzero(self.is_verb & (self._previous_conjunct != self.tokens))
-        earlier = self._previous_conjunct[later]
+        later = np.flatnonzero(self.is_verb & (self.previous_conjunct != self.tokens))
+        earlier = self.previous_conjunct[later]
         words_before = np.cumsum(self.word_class != OTHER)
         close = (later - earlier <= MAX_SHARING_DISTANCE) & (words_before[later] - words_before[earlier] == 1)
         givers, takers = np.append(earlier[close], later[close]), np.append(later[close], earlier[close])
@@ -204,15 +207,23 @@ class Relations:
             # In `im Bereich Umwelt`, a flat noun phrase, only the first noun is the object.
             nouns = nouns[self.child(marked(nouns, self.size + 1))[self.governor[nouns]] == self.first_conjunct[nouns]]
             prepositions = tops = self.governor[nouns]
+            is_phrase = self.plays("prepositional_phrase")
         else:
             case = self.child(self.has("case") & is_preposition)
             case = np.where(case >= 0, case, case[self.first_conjunct])
-            nouns = tops = np.flatnonzero(case >= 0)
+            # Dutch hangs the noun of `in de steek` on its preposition.
+            fixed = np.flatnonzero(self.has("fixed") & self.is_noun & is_preposition[self.head])
+            fixed = fixed[self.is_verb[self.head[self.head[fixed]]]]
+            case[fixed] = self.head[fixed]
+            nouns = np.flatnonzero(case >= 0)
             prepositions = case[nouns]
+            tops = np.where(np.isin(nouns, fixed), prepositions, nouns)
+            is_phrase = self.plays("prepositional_phrase") | (self.plays("nominal_part") & (self.verb >= 0))
+            is_phrase[self.head[fixed]] = True
         governors = np.where(self.verb[tops] >= 0, self.verb[tops], self.governor[tops])
         # Universal Dependencies make the noun the head of `in der Lage sein`.
         copula = self.child(self.has("copula") & self.is_verb)[tops]
-        governors = np.where(copula >= 0, copula, np.where(self.plays("prepositional_phrase")[tops], governors, -1))
+        governors = np.where(copula >= 0, copula, np.where(is_phrase[tops], governors, -1))
         found = governors >= 0
         return governors[found], prepositions[found], nouns[found]
 

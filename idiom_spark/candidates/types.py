@@ -6,11 +6,20 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.repairs import with_repaired
-from idiom_spark.config import MAX_PATTERN_WORDS, Pattern
+from idiom_spark.config import BROAD_PATTERNS, BUILT_IN_PATTERNS, MAX_PATTERN_WORDS, Pattern
 from idiom_spark.schemas import WORDINGS
 from idiom_spark.schemas.packed import SEPARATOR, lemma_of, pattern_of, words_of
 
 EXPRESSION = ["pattern", "lemmas"]
+# Where several patterns have the same words, the first names the expression.
+PRECEDENCE = list(dict.fromkeys(["PP-V", *BUILT_IN_PATTERNS]))
+LONGEST_PAIR = 4
+
+
+def precedence(own_patterns: Sequence[str]) -> Column:
+    """The pattern's place in PRECEDENCE, or -1 for one that the user asked for."""
+    places = F.lit(["" if name in own_patterns else name for name in PRECEDENCE])
+    return (F.call_function("array_position", places, F.col("pattern")) - 1).cast("byte")
 
 
 def expression_id() -> Column:
@@ -28,21 +37,29 @@ def first_of_class(words: Column | str, letter: str) -> Column:
     return F.nullif(F.regexp_extract(F.array_join(words, SEPARATOR), f"([^\t]*/{letter})(\t|$)", 1), F.lit(""))
 
 
+def head_of(words: Column) -> Column:
+    """The head of an expression of no fixed shape: a verb, or else a noun."""
+    return F.coalesce(first_of_class(words, "V"), first_of_class(words, "N"), F.get(words, 0))
+
+
 def wordings(sentences: DataFrame) -> DataFrame:
     """How often each key occurs in each wording."""
     keys = [name for name in WORDINGS.columns if name not in ("frequency", "count")]
-    counts = sentences.select("opening", F.inline("occurrences")).groupBy(keys).count()
+    counts = sentences.select(F.inline("occurrences")).groupBy(keys).count()
     return counts.withColumn("frequency", F.col("count"))
 
 
-def types(wordings: DataFrame, repairs: DataFrame, patterns: Sequence[Pattern], has_entries: bool) -> DataFrame:
+def types(
+    wordings: DataFrame, repairs: DataFrame, patterns: Sequence[Pattern], wanted: Sequence[str], has_entries: bool
+) -> DataFrame:
     """Every expression, however rare, since the margins count them all. Keys that repair alike are one expression."""
     keys = wordings.groupBy("key").agg(
         F.sum("frequency").alias("frequency"),
         F.sum("count").alias("evidence"),
         F.bool_and(F.col("inner") != 0).alias("is_one_word"),
     )
-    longest = MAX_PATTERN_WORDS if has_entries else max(len(pattern.words) for pattern in patterns)
+    sizes = [len(pattern.words) for pattern in patterns] + [LONGEST_PAIR for name in wanted if name in BROAD_PATTERNS]
+    longest = MAX_PATTERN_WORDS if has_entries else max(sizes, default=2)
     slots = [f"word_{slot}" for slot in range(longest)]
     keys = keys.withColumns({name: F.get(words_of(F.col("key")), slot) for slot, name in enumerate(slots)})
     for name in slots:
@@ -70,10 +87,9 @@ def types(wordings: DataFrame, repairs: DataFrame, patterns: Sequence[Pattern], 
 
 
 def _root(patterns: Sequence[Pattern]) -> Column:
-    """The slot of the head. A dictionary's entry has no fixed shape: its head is a verb, or else a noun."""
+    """The slot of the head."""
     roots = (F.when(F.col("pattern") == pattern.name, pattern.root) for pattern in patterns)
-    head = F.coalesce(first_of_class("words", "V"), first_of_class("words", "N"), F.get("words", 0))
-    return F.coalesce(*roots, slot_of(head))
+    return F.coalesce(*roots, slot_of(head_of(F.col("words"))))
 
 
 def slot_of(word: Column) -> Column:

@@ -6,9 +6,9 @@ import numpy as np
 
 from idiom_spark.candidates.relations import Edges, Relations
 from idiom_spark.config import Pattern
-from idiom_spark.execution.arrays import Array, Coded, first_by, marked
+from idiom_spark.execution.arrays import Array, first_by, marked
 from idiom_spark.schemas.packed import DETERMINERS, Variant
-from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER, PRONOUN
+from idiom_spark.text.languages.schemes import DETERMINER, PRONOUN
 
 NONE, DEFINITE, INDEFINITE, POSSESSIVE, NEGATIVE, OTHER_DETERMINER = range(len(DETERMINERS))
 
@@ -27,10 +27,6 @@ class Wording:
         return first_by(*relations.modifiers(is_determiner), self.size)
 
     @cached_property
-    def preposition(self) -> Array:
-        return first_by(*self.relations.prepositions, len(self.words.position) + 1)
-
-    @cached_property
     def contracted(self) -> Array:
         """Prepositions that hold an article, in one word (`zum`) or in one token of two words."""
         whole = self.words.form.isin(self.language.contractions)[: self.size - 1]
@@ -38,7 +34,8 @@ class Wording:
         return np.append(whole | followed, False)
 
     @cached_property
-    def determiner_kind(self) -> Array:
+    def kind_of_determiner(self) -> Array:
+        """What kind each word would be as a determiner."""
         relations, language = self.relations, self.language
         kinds = {
             POSSESSIVE: relations.is_a("possessive") | relations.lemma_in(language.possessives),
@@ -46,31 +43,16 @@ class Wording:
             DEFINITE: relations.is_a("definite") | relations.lemma_in(language.definite_articles),
             INDEFINITE: relations.is_a("indefinite") | relations.lemma_in(language.indefinite_articles),
         }
-        own = np.select(list(kinds.values()), list(kinds), OTHER_DETERMINER)
-        kind = np.where(self.determiner >= 0, own[self.determiner], NONE)
+        return np.select(list(kinds.values()), list(kinds), OTHER_DETERMINER)
+
+    @cached_property
+    def determiner_kind(self) -> Array:
+        """The kind of each noun's determiner."""
+        relations = self.relations
+        kind = np.where(self.determiner >= 0, self.kind_of_determiner[self.determiner], NONE)
         nouns, prepositions = (self.words.position[ends] for ends in relations.prepositions)
         kind[nouns[self.contracted[prepositions]]] = DEFINITE
         return kind
-
-    @cached_property
-    def cited_forms(self) -> Coded:
-        """Each word as a citation has it, then nothing for -1. `zu dem` is `zum` if so written; `ihre` is `seine`."""
-        language, surface = self.language, self.trees.surface
-
-        def possessive(form: str) -> str:
-            stems = [stem for stem in language.possessives if form.startswith(stem)]
-            return language.cited_possessive + form.removeprefix(max(stems, key=len)) if stems else form
-
-        as_written = np.flatnonzero(self.contracted[:-1] | (np.roll(self.contracted[:-1], 1) & surface.isin({""})))
-        forms = self.words.form.replaced(as_written, surface[as_written].map(str.lower))
-        # An adjective's capital inside a sentence is its own: `die Vereinten Nationen`.
-        is_first = marked(self.trees.offsets[:-1], len(self.trees))
-        named = np.flatnonzero(
-            (self.trees.word_class == ADJECTIVE) & ~is_first & self.trees.form.matches(r"^\p{Lu}\p{Ll}")
-        )
-        forms = forms.replaced(named, forms[named].map(str.capitalize))
-        owners = self.determiner[self.determiner_kind == POSSESSIVE]
-        return forms.replaced(owners, forms[owners].map(possessive)).extended(Coded.listing([""]))
 
     @cached_property
     def modifiers(self) -> Edges:
@@ -81,7 +63,7 @@ class Wording:
         return nouns[is_token], modifiers[is_token]
 
     @cached_property
-    def _noun_bits(self) -> Array:
+    def noun_bits(self) -> Array:
         relations, words = self.relations, self.words
         # Without features, a form that is not the lemma is the best sign of a plural.
         plural = relations.is_a("plural").copy()
@@ -93,13 +75,10 @@ class Wording:
 
     @cached_property
     def _verb_bits(self) -> Array:
-        relations = self.relations
-        is_reflexive = relations.is_a("reflexive") | relations.lemma_in(self.language.reflexives)
-        reflexive = marked(relations.verb[is_reflexive & (relations.word_class == PRONOUN)], self.size)
-        return np.append((Variant.PASSIVE * relations.is_passive + Variant.REFLEXIVE * reflexive)[:-1], 0)
+        return np.append(Variant.PASSIVE * self.relations.is_passive[:-1], 0)
 
     @cached_property
-    def _in_other_case(self) -> Array:
+    def in_other_case(self) -> Array:
         return np.append(
             self.trees.features.numbers(lambda text: "Case=" in text and "Case=Nom" not in text, bool), False
         )
@@ -107,7 +86,7 @@ class Wording:
     def syntax(self, noun: Array, verb: Array, own_modifiers: Array | int) -> Array:
         """The bits that need no pattern. `own_modifiers` are words of the expression, and so no variation."""
         is_modified = np.bincount(self.modifiers[0], minlength=self.size)[noun] > own_modifiers
-        return self._noun_bits[noun] | self._verb_bits[verb] | Variant.MODIFIED * is_modified
+        return self.noun_bits[noun] | self._verb_bits[verb] | Variant.MODIFIED * is_modified
 
     def variants(self, pattern: Pattern, noun: Array, verb: Array) -> Array:
         """The Variant of each occurrence, given its noun and its verb, either of which may be -1."""
@@ -115,9 +94,7 @@ class Wording:
         own = sum(("adjective" in word.relation) + ("compound" in word.relation) * is_open for word in pattern.words)
         variant = self.syntax(noun, verb, own)
         uncitable = variant & Variant.DETERMINER == OTHER_DETERMINER
-        if "verb" not in pattern.classes:
-            uncitable |= self._in_other_case[noun]
-        elif "preposition" not in pattern.classes:
+        if "verb" in pattern.classes and "preposition" not in pattern.classes:
             # A passive's subject and the noun before a relative clause are not in the object's case.
             uncitable |= (noun >= 0) & ((variant & Variant.PASSIVE > 0) | (self.relations.verb[noun] != verb))
         return variant | Variant.UNCITABLE * uncitable

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from idiom_spark.corpus.trees import Trees
-from idiom_spark.execution.arrays import Array, Coded, first_by
+from idiom_spark.execution.arrays import Array, Coded, first_by, marked
 from idiom_spark.execution.memo import Memo
 from idiom_spark.text.languages import Language, load_language
 from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
@@ -15,6 +15,7 @@ from idiom_spark.text.lemmas import is_noun_lemma
 
 MIN_COMPOUND_PART = 3
 MAX_ABBREVIATION = 4
+MIN_VERB = 3
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,19 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
 
     on_verb = (trees.head >= 0) & (word_class[trees.head] == VERB)
     is_fused = on_verb & form.isin(language.fused_phrases) & (word_class != NOUN) & (word_class != VERB)
-    particles = np.flatnonzero(on_verb & trees.has("particle") & ~is_fused)
+    opens_phrase = marked(trees.head[trees.has("fixed") & (trees.head >= 0)], len(trees))  # `in de steek`
+    particles = np.flatnonzero(on_verb & trees.has("particle") & ~is_fused & ~opens_phrase)
     particles = first_by(trees.head[particles], particles, len(trees))
     particles = particles[particles >= 0]
     verbs, particle = trees.head[particles], form[particles].map(str.lower)
+
+    if language.particle_prefix:
+        # Some lemmatisers have joined the particle already: `opbellen` for `belt ... op`.
+        def without(verb: str, particle: str) -> str:
+            return verb.removeprefix(particle) if len(verb) > len(particle) + MIN_VERB + 1 else verb
+
+        apart = np.flatnonzero(form[verbs].combine(particle, lambda own, to: str(own.startswith(to))).isin({"False"}))
+        word = word.replaced(verbs[apart], word[verbs[apart]].combine(particle[apart], without))
 
     def attach(verb: str, particle: str) -> str:
         return particle + verb if language.particle_prefix else f"{verb} {particle}"

@@ -5,13 +5,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
 
-from idiom_spark.config.signals import ASSOCIATION, FIGURATIVE_WEIGHTS, SCORE_WEIGHTS, SCORES, SIGNALS
+from idiom_spark.config.cues import CUES, WEIGHTS
+from idiom_spark.config.signals import ASSOCIATION, SCORE_WEIGHTS, SCORES, SIGNALS
 from idiom_spark.text.codes import language_code
 from idiom_spark.text.languages.schemes import WORD_CLASSES, load_schemes
 
-BUILT_IN_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt")
+NARROW_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt")
+# Any other two content words that a tree connects
+BROAD_PATTERNS = ("Obl-V", "Adv-V", "V-V", "S-V", "N-PP", "Coord", "Mod")
+SEQUENCE = "Seq"
+BUILT_IN_PATTERNS = (*NARROW_PATTERNS, *BROAD_PATTERNS, SEQUENCE)
 ENTRY_PATTERNS = VERBAL_ENTRY, OTHER_ENTRY = "Entry-V", "Entry"  # a dictionary's entries, with and without a verb
-MAX_PATTERN_WORDS = 5
+MAX_PATTERN_WORDS = 6
 OTHER_JOBS = ("classify", "ngrams")  # sections of the same file that those jobs read and check
 
 Direction = Literal["source-to-target", "target-to-source", "intersection", "union", "refined", "grow-diag-final-and"]
@@ -45,6 +50,7 @@ LanguageCode = Annotated[str, AfterValidator(language_code)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1, lt=2**31)]
 Weights = Annotated[dict[Annotated[str, _one_of(list(SIGNALS))], FiniteFloat], Field(min_length=1)]
+CueWeights = Annotated[dict[Annotated[str, _one_of(list(CUES))], FiniteFloat], Field(min_length=1)]
 
 
 class Settings(BaseModel):
@@ -134,6 +140,7 @@ class Candidates(Settings):
     entries: Annotated[str, Field(min_length=1)] | None = None
     split_compounds: bool = False
     wordings: bool = True
+    grow: bool = True
     min_frequency: Count = 5
     verbs: Words = ()
     top: Count | None = None
@@ -148,9 +155,11 @@ class Translation(Settings):
 class Ranking(Settings):
     by: Annotated[str, _one_of([*SCORES, "frequency", *SIGNALS])] = "score"
     weights: Weights = SCORE_WEIGHTS
-    figurative_weights: Weights = FIGURATIVE_WEIGHTS
+    figurative_weights: Weights = WEIGHTS["figurativeness"]
+    idiom_weights: CueWeights = WEIGHTS["idiom_score"]
     min_score: FiniteFloat = 0.3
-    min_figurativeness: FiniteFloat = 0.3
+    min_figurativeness: FiniteFloat = 0.0
+    min_idiom_score: FiniteFloat = 3.0
 
 
 class Dictionary(Settings):

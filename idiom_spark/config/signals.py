@@ -33,6 +33,17 @@ TRANSLATION = {
     "one_word_share": Measure(1, "share of the occurrences that are translated by one word"),
     "string_similarity": Measure(-1, "how alike the translation of the whole and those of its parts are spelt"),
     "literal_share": Measure(-1, "share of the content words whose usual translation is in that of the whole"),
+    "part_literal_share": Measure(-1, "the same for the content words other than verbs"),
+    "translation_length": Measure(-1, "the letters of its nouns' usual translations", noisy=False),
+    "abstract_translation": Measure(-1, "share of these that end like abstract nouns", noisy=False),
+}
+# What the links say of an expression's words. Only `idiom_score` uses these.
+OF_WORDS = {
+    "verb_literal_share": "share of the uses in which the verb has one of its usual translations",
+    "function_surprisal": "how unusual the translations of its function words are",
+    "consistency": "share of its words' links, the verb's aside, that go to their commonest translation",
+    "noun_links": "the logarithm of its nouns' links elsewhere",
+    "most_links": "the logarithm of its commonest content word's links elsewhere",
 }
 FIXEDNESS = {
     "syntactic_fixedness": Measure(1, "how far determiner, number, modification and voice depart from the pattern's"),
@@ -43,6 +54,8 @@ FIXEDNESS = {
 LEXICAL = {
     "head_partners": Measure(-1, "how many different partners the head takes", noisy=False),
     "deverbal_noun": Measure(-1, "1 if the noun shares its stem with a verb of the corpus", noisy=False),
+    "noun_length": Measure(-1, "the letters of its noun", noisy=False),
+    "abstract_noun": Measure(-1, "1 if the noun ends like an abstract one", noisy=False),
 }
 VECTORS = {
     "lexical_fixedness": Measure(1, "z-score of PMI among the variants with similar words"),
@@ -53,7 +66,42 @@ VECTORS = {
 }
 HEAD_IDIOMATICITY = "head_idiomaticity"
 KIN = {HEAD_IDIOMATICITY: Measure(1, "how unusually the verb's other expressions are translated", noisy=False)}
-SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | LEXICAL | KIN | VECTORS
+ARTICLE = {"article_share": Measure(1, "share of the uses with an article or a possessive that is a word of its own")}
+SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | ARTICLE | LEXICAL | KIN | VECTORS
+
+# An expression's shape, each as the share of its uses that have it.
+TRAITS = {
+    "connected_share": "the words are one piece of the tree",
+    "adjacent_share": "they stand in a row",
+    "modified_share": "a word other than the verb has a further dependent before it",
+    "continued_share": "it has one after it",
+    "argument_share": "a phrase without a verb is a subject or an object",
+    "attribute_share": "such a phrase depends on a noun",
+    "stranded_share": "the preposition of one of its words is left outside",
+    "name_share": "a word is a name, or has a name's capital",
+    "verb_share": "it has a verb",
+    "copula_share": "that verb is the copula",
+    "nominal_share": "it is a noun phrase",
+    "prepositional_share": "it opens with a preposition",
+    "dangling_share": "it ends in one",
+    "coordinated_share": "two of its words are joined by a conjunction",
+    "clausal_share": "it has a subject, an auxiliary, a personal pronoun or the start of a clause",
+    "particle_share": "it has a verb's particle",
+    "adverb_share": "it has an adverb or a predicative adjective",
+    "plural_share": "a noun is in the plural",
+    "article_share": "a noun has an article or a possessive",
+    "number_share": "a word is a number",
+    "initial_share": "it opens the sentence",
+    "passive_share": "the verb is in the passive",
+}
+# Whether an expression is whole.
+CONTEXT = TRAITS | {
+    "wording_share": "share of the uses that are worded like the headword",
+    "same_before": "the chance that two uses have the same word before them",
+    "same_after": "the chance that they have the same word after them",
+    "same_governor": "the chance that two uses of a phrase depend on the same verb",
+    "exclusivity": "share of its rarest word's uses that are in the expression",
+}
 
 # Not signs of idiomaticity, but reasons to doubt such signs.
 DOUBTS = {
@@ -63,7 +111,7 @@ DOUBTS = {
 SCORES = {
     "score": Measure(1, "high is idiomatic, support-verb constructions included"),
     "figurativeness": Measure(1, "high is more like an idiom than like a support-verb construction"),
-    "idiom_score": Measure(1, "high is a figurative idiom"),
+    "idiom_score": Measure(1, "high is a figurative idiom, whatever the pattern"),
 }
 
 UNUSUAL_TRANSLATION = ("surprisal", "literal_share", "unlinked_share")
@@ -75,7 +123,3 @@ SCORE_WEIGHTS = {
     **dict.fromkeys(("log_likelihood", "pmi", "head_dependence"), 0.1),
     HEAD_IDIOMATICITY: 0.15,
 }
-# A support verb takes many nouns, and its noun names an action and keeps its meaning. An idiom's noun is a definite
-# thing in a picture, and the translation loses it.
-FIGURATIVE_WEIGHTS = dict.fromkeys(("head_partners", "deverbal_noun", "noun_surprisal", "definite_share"), 1 / 4)
-SCORE_IN_IDIOM_SCORE = 1 / 3

@@ -14,15 +14,13 @@ from idiom_spark.corpus.blocks import Block
 from idiom_spark.corpus.conll import Parsed
 from idiom_spark.corpus.sampling import check_language
 from idiom_spark.corpus.text import letters_of, prefix_ids_of
-from idiom_spark.corpus.trees import Trees
-from idiom_spark.execution.arrays import Array, Coded, expand, hashes, lists, offsets_by, offsets_of, pack, pack_records
+from idiom_spark.execution.arrays import Array, Coded, hashes, lists, offsets_by, pack, pack_records
 from idiom_spark.schemas import SENTENCES
 from idiom_spark.schemas.packed import ALIAS, SEPARATOR, TOKEN_RECORD, View
 from idiom_spark.schemas.table import Table
 from idiom_spark.text.languages.schemes import CLASS_OF_TAG, load_schemes
 
 MIN_WORDS_IF_CUT = 60
-OPENING_WORDS = 3
 MAX_WIDTH = 2**15 - 1
 SAMPLED_BYTES = 6000
 _TAG_AND_LABEL = re.compile(
@@ -61,7 +59,9 @@ def owned_sentences(block: Block, parsed: Parsed) -> range:
     return range(*np.searchsorted(parsed.lines, [block.owned.start, block.owned.stop]).tolist())
 
 
-def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occurrences: pa.Array) -> pa.RecordBatch:
+def sentence_rows(
+    block: Block, parsed: Parsed, words: Coded, verb: Array, nodes: Array | None, occurrences: pa.Array
+) -> pa.RecordBatch:
     """The sentences that the block owns. `verb` leads from each separated particle to its verb, and is 0 elsewhere."""
     trees, offsets = parsed.trees, parsed.trees.offsets
     surface = letters_of(trees.surface)
@@ -82,6 +82,8 @@ def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occur
     sentence_id = hashes(written)
     fields = (occurrences.values.field(name).cast(pa.string()) for name in ("key", "positions", "inner"))
     found = pack(pc.binary_join_element_wise(*fields, SEPARATOR), occurrences.offsets.to_numpy(), "\n")
+    packed_nodes = None if nodes is None else pack_records(nodes, offsets)
+    analysis = hashes(packed_tokens) ^ (0 if packed_nodes is None else hashes(packed_nodes))
     owned = owned_sentences(block, parsed)
     rows = SENTENCES.batch(
         len(written),
@@ -89,14 +91,14 @@ def sentence_rows(block: Block, parsed: Parsed, words: Coded, verb: Array, occur
         line=parsed.lines,
         problem=None,
         sentence_id=sentence_id,
-        parse_id=hashes(pc.binary_join_element_wise(text, packed_words, found, "\n")) ^ hashes(packed_tokens),
+        parse_id=hashes(pc.binary_join_element_wise(text, packed_words, found, "\n")) ^ analysis,
         aliases=_aliases(written, by_words, sentence_id, parsed),
         name=parsed.names,
         opens=parsed.opens,
         text=text,
         words=packed_words,
         tokens=packed_tokens,
-        opening=_opening_ids(trees),
+        nodes=packed_nodes,
         occurrences=occurrences,
     )
     return rows[owned.start : owned.stop]
@@ -107,11 +109,6 @@ def problem_rows(block: Block, parsed: Parsed, table: Table) -> pa.RecordBatch:
     owned = [problem for start, problem in parsed.problems.items() if start in block.owned]
     columns = {"part": block.part.id, "line": [line for line, _ in owned], "problem": [cause for _, cause in owned]}
     return table.batch(len(owned), **columns, **table.null_but(*columns))
-
-
-def _opening_ids(trees: Trees) -> Array:
-    starts, sizes = trees.offsets[:-1], np.minimum(np.diff(trees.offsets), OPENING_WORDS)
-    return hashes(pack(trees.form[expand(starts, starts + sizes)[1]].strings(), offsets_of(sizes), " "))
 
 
 def _aliases(written: pa.Array, by_words: pa.Array, sentence_id: Array, parsed: Parsed) -> pa.Array:

@@ -1,10 +1,11 @@
 """Whether an expression's noun names an action, as the noun of a support-verb construction does."""
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import first_of_class
 from idiom_spark.schemas.packed import class_of, lemma_of
+from idiom_spark.text.languages import load_language
 
 MIN_STEM = 4
 MAX_VERB_ENDING, MAX_NOUN_ENDING = 2, 4
@@ -21,6 +22,11 @@ def deverbal_nouns(expressions: DataFrame, vocabulary: DataFrame) -> DataFrame:
     nouns = expressions.select("id", first_of_class("words", "N").alias("word")).dropna()
     stems = _with_stems(nouns, MAX_NOUN_ENDING).join(verb_stems, "stem", "left")
     return stems.groupBy("id").agg(F.coalesce(F.max("is_verb"), F.lit(0.0)).alias("deverbal_noun"))
+
+
+def abstract_ending(word: Column, language: str) -> Column:
+    """1 if the word ends as the language's abstract nouns do, and else 0."""
+    return word.rlike(load_language(language).abstract_ending).cast("double")
 
 
 def _with_stems(words: DataFrame, longest_ending: int) -> DataFrame:

@@ -1,14 +1,17 @@
 """Which expressions become candidates, and their association measures. Margins count all expressions of a pattern."""
 
+from collections.abc import Sequence
+
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.config import Candidates
+from idiom_spark.candidates.types import first_of_class, precedence
+from idiom_spark.config import BROAD_PATTERNS, Candidates
 from idiom_spark.config.signals import SIGNALS
 from idiom_spark.execution.ranks import with_row_number, with_tied_ranks
 from idiom_spark.measures import association
 from idiom_spark.measures.association import Counts
-from idiom_spark.measures.deverbal import deverbal_nouns
+from idiom_spark.measures.deverbal import abstract_ending, deverbal_nouns
 from idiom_spark.measures.information import entropy
 from idiom_spark.schemas.packed import class_of, lemma_of
 from idiom_spark.text.languages import load_language
@@ -23,6 +26,8 @@ FORMULAS = (
     association.salience,
 )
 MIN_USES_OF_PART = 3
+MIN_SEPARATED_USES = 2
+MIN_PMI_OF_PAIR = 0.0
 # Villada Moirón and Tiedemann (2006) choose their candidates by these three together.
 INITIAL_MEASURES = ("log_likelihood", "salience", "head_dependence")
 
@@ -32,17 +37,33 @@ def best_first(measure: str) -> Column:
     return F.col(measure) if measure in SIGNALS and SIGNALS[measure].direction < 0 else -F.col(measure)
 
 
-def associations(types: DataFrame, vocabulary: DataFrame, settings: Candidates, language: str) -> DataFrame:
-    """The expressions that are frequent enough and have a wanted verb, with how strongly their parts attract."""
+def seeds(
+    types: DataFrame, vocabulary: DataFrame, settings: Candidates, language: str, own_patterns: Sequence[str]
+) -> DataFrame:
+    """The types that are frequent enough and have a wanted verb, with their margins."""
     types = _without_false_compounds(types, vocabulary) if settings.split_compounds else types
-    chosen = with_margins(types).where(F.col("frequency") >= settings.min_frequency)
-    if settings.verbs:
-        chosen = chosen.where(_has_only_verbs([load_language(language).fold(verb) for verb in settings.verbs]))
-    observed, dependent, head, total = (
-        F.col(name).cast("double") for name in ("evidence", "dependent_total", "head_total", "pattern_total")
+    is_frequent = F.col("frequency") >= settings.min_frequency
+    if settings.wordings and settings.grow and load_language(language).particle_prefix:
+        # A particle verb's uses as one word are yet to be counted.
+        is_frequent |= (F.col("pattern") == "V-Prt") & (F.col("evidence") >= MIN_SEPARATED_USES)
+    is_chance = F.col("pattern").isin(list(set(BROAD_PATTERNS) - set(own_patterns))) & (
+        association.pmi(_counts()) < MIN_PMI_OF_PAIR
     )
-    counts = Counts(observed, (dependent, head), total)
-    return chosen.withColumns({formula.__name__: formula(counts) for formula in FORMULAS})
+    rows = with_margins(types).withColumn("precedence", precedence(own_patterns))
+    return rows.where(is_frequent & ~is_chance & _has_only_verbs(settings.verbs, language))
+
+
+def associations(expressions: DataFrame, verbs: Sequence[str], language: str) -> DataFrame:
+    """How strongly the parts of each expression attract."""
+    chosen = expressions.where(_has_only_verbs(verbs, language))
+    return chosen.withColumns({formula.__name__: formula(_counts()) for formula in FORMULAS})
+
+
+def _counts() -> Counts[Column]:
+    """The margins are those of the pattern's matches, which an expression's uses can outnumber."""
+    observed = F.col("evidence").cast("double")
+    dependent, head = (F.greatest(F.col(name), observed) for name in ("dependent_total", "head_total"))
+    return Counts(observed, (dependent, head), F.greatest("pattern_total", dependent + head - observed))
 
 
 def with_margins(types: DataFrame) -> DataFrame:
@@ -58,10 +79,14 @@ def with_margins(types: DataFrame) -> DataFrame:
     )
 
 
-def candidates(associations: DataFrame, vocabulary: DataFrame, top: int | None, top_by: str) -> DataFrame:
-    """The `top` expressions of each pattern, or all, with their initial rank and whether their noun is deverbal."""
+def candidates(
+    associations: DataFrame, vocabulary: DataFrame, top: int | None, top_by: str, language: str
+) -> DataFrame:
+    """The `top` expressions of each pattern, or all, with their initial rank and what their noun is like."""
     rows = associations.join(initial_ranks(associations), "id", "inner")
     rows = rows.join(deverbal_nouns(associations, vocabulary), "id", "left")
+    noun = lemma_of(first_of_class("words", "N"))
+    rows = rows.withColumns({"noun_length": F.length(noun), "abstract_noun": abstract_ending(noun, language)})
     if top is None:
         return rows
     return with_row_number(rows, "place", ["pattern"], best_first(top_by), "lemmas").where(F.col("place") <= top)
@@ -70,7 +95,7 @@ def candidates(associations: DataFrame, vocabulary: DataFrame, top: int | None, 
 def initial_ranks(associations: DataFrame) -> DataFrame:
     """Each expression's mean rank in its pattern by INITIAL_MEASURES."""
     values = F.posexplode(F.array(*map(best_first, INITIAL_MEASURES))).alias("measure", "value")
-    ranks = with_tied_ranks(associations.select("id", "pattern", values), ["pattern", "measure"], "value")
+    ranks = with_tied_ranks(associations.select("id", "pattern", values).dropna(), ["pattern", "measure"], "value")
     return ranks.groupBy("id").agg(F.avg("first_rank").alias("initial_rank"))
 
 
@@ -82,7 +107,10 @@ def _without_false_compounds(types: DataFrame, vocabulary: DataFrame) -> DataFra
     return types.join(parts.join(alone, "repaired", "left_anti"), "id", "left_anti")
 
 
-def _has_only_verbs(verbs: list[str]) -> Column:
+def _has_only_verbs(verbs: Sequence[str], language: str) -> Column:
+    if not verbs:
+        return F.lit(True)
+    folded = [load_language(language).fold(verb) for verb in verbs]
     return F.forall(
-        "words", lambda word: (class_of(word) != "V") | F.replace(lemma_of(word), F.lit("ß"), F.lit("ss")).isin(verbs)
+        "words", lambda word: (class_of(word) != "V") | F.replace(lemma_of(word), F.lit("ß"), F.lit("ss")).isin(folded)
     )

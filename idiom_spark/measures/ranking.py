@@ -1,4 +1,4 @@
-"""One ranking from many measures. It needs no labels: each signal is standardised among its pattern's candidates."""
+"""Rankings from many measures. Each signal is standardised among its pattern's candidates."""
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -12,14 +12,16 @@ from idiom_spark.config import Ranking
 from idiom_spark.config.signals import (
     HEAD_IDIOMATICITY,
     KIN,
-    SCORE_IN_IDIOM_SCORE,
+    OF_WORDS,
     SIGNALS,
     TRANSLATION,
     UNUSUAL_TRANSLATION,
 )
 from idiom_spark.execution.ranks import with_row_number, with_tied_ranks
 from idiom_spark.execution.sums import exact_sum, in_fixed_point, weighted_mean, weighted_sum
+from idiom_spark.measures.idiomaticity import idiom_score, kind
 from idiom_spark.measures.margins import best_first
+from idiom_spark.schemas import DESCRIPTION
 from idiom_spark.schemas.packed import class_of
 
 # With this many occurrences, a signal counts half.
@@ -30,16 +32,22 @@ OWN_SIGNALS = [name for name in SIGNALS if name not in TRANSLATION | KIN]
 
 
 def measurements(
-    candidates: DataFrame, profiles: DataFrame, alignment_scores: DataFrame, vector_scores: DataFrame
+    candidates: DataFrame,
+    expressions: DataFrame,
+    fixedness: DataFrame,
+    alignment_scores: DataFrame,
+    vector_scores: DataFrame,
 ) -> DataFrame:
     """Every measure of every candidate, with the translation measures averaged over the languages."""
     aligned = F.col("aligned")
     means = (
-        weighted_mean(F.col(name), F.lit(1) if name in PLAIN_MEANS else aligned).alias(name) for name in TRANSLATION
+        weighted_mean(F.col(name), F.lit(1) if name in PLAIN_MEANS else aligned).alias(name)
+        for name in (*TRANSLATION, *OF_WORDS)
     )
     translated = alignment_scores.groupBy(expression_id().alias("id")).agg(F.sum(aligned).alias("aligned"), *means)
     return (
-        candidates.join(profiles, "id", "inner")
+        candidates.join(expressions.select("id", *DESCRIPTION), "id", "inner")
+        .join(fixedness, "id", "left")
         .join(translated, "id", "left")
         .join(vector_scores.withColumn("id", expression_id()).drop(*EXPRESSION), "id", "left")
         .withColumn("aligned", F.coalesce(aligned, F.lit(0)))
@@ -105,29 +113,30 @@ def weighted_signals(weights: Mapping[str, float]) -> Column:
     return reduce(add, (weight * F.col(name) for name, weight in sorted(weights.items())))
 
 
-def rankings(
+def scored(
     measurements: DataFrame,
     signal_ranks: DataFrame,
     signals: DataFrame,
-    settings: Ranking,
-    support_patterns: Sequence[str],
+    weights: Mapping[str, float],
+    figurative_weights: Mapping[str, float],
 ) -> DataFrame:
-    """`support_patterns` are those with a verb and a noun, which alone can be support-verb constructions."""
-    score, figurativeness = F.col("score"), F.col("figurativeness")
+    """The measurements with the two scores that compare an expression with the others of its pattern."""
     scores = signals.select(
         expression_id().alias("id"),
-        weighted_signals(settings.weights).alias("score"),
-        weighted_signals(settings.figurative_weights).alias("figurativeness"),
+        weighted_signals(weights).alias("score"),
+        weighted_signals(figurative_weights).alias("figurativeness"),
     )
-    kind = (
-        F.when(score < settings.min_score, "other")
-        .when(figurativeness >= settings.min_figurativeness, "idiom")
-        .when(F.col("pattern").isin(list(support_patterns)), "svc")
-        .otherwise("other")
+    return measurements.join(scores, "id", "inner").join(signal_ranks.select("id", HEAD_IDIOMATICITY), "id", "inner")
+
+
+def rankings(scored: DataFrame, idiom_signals: DataFrame, settings: Ranking) -> DataFrame:
+    is_whole = (
+        (F.col("overshadowed") == 0)
+        & (F.col("one_word") == 0)
+        & (F.col("lacks_verb") > settings.idiom_weights.get("lacks_verb", 0) / 2 - 1e-9)
     )
-    rows = (
-        measurements.join(scores, "id", "inner")
-        .join(signal_ranks.select("id", HEAD_IDIOMATICITY), "id", "inner")
-        .withColumns({"idiom_score": figurativeness + SCORE_IN_IDIOM_SCORE * score, "kind": kind})
+    sums = idiom_signals.select(
+        expression_id().alias("id"), idiom_score().alias("idiom_score"), is_whole.alias("is_whole")
     )
+    rows = scored.join(sums, "id", "inner").withColumn("kind", kind(settings))
     return with_row_number(rows, "rank", ["pattern"], best_first(settings.by), F.desc("frequency"), "lemmas")

@@ -1,8 +1,8 @@
 """How unlike its words an expression is translated. `docs/methods.md` defines the measures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import or_
+from operator import add, or_
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
@@ -10,12 +10,14 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.types import EXPRESSION, expression_id
 from idiom_spark.execution.sums import exact_sum, weighted_mean, weighted_sum
 from idiom_spark.measures.collections import OCCURRENCES
+from idiom_spark.measures.deverbal import abstract_ending
 from idiom_spark.measures.information import chao_shen_entropy, entropy
 
 CONTENT_CLASSES = ("noun", "name", "verb", "adjective", "adverb")
 # A word's usual translations: of its most frequent, those at least a tenth as frequent as the first.
 USUAL_TRANSLATIONS, USUAL_SHARE = 6, 0.1
 STEM_LETTERS = 4
+MIN_LINKS_ELSEWHERE = 4
 # Rows are shuffled by the word. The first column sorts quickly, as few rows share it.
 WORD_IN_COLLECTION = ("collection", "position", "word")
 
@@ -51,7 +53,8 @@ def with_corpus_counts(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
     """
     link, is_link = F.xxhash64(_word(), "translation").alias("link"), F.col("translation").isNotNull()
     known_links = lexicon.select(_word(), link, F.col("count").alias("in_corpus"), "rank", "translation_links")
-    known_words = lexicon.where(F.col("rank") == 1).select(_word(), "word_links", "language")
+    consistency = (F.col("count") / F.col("word_links")).alias("consistency")
+    known_words = lexicon.where(F.col("rank") == 1).select(_word(), "word_links", consistency, "language")
     languages = known_words.groupBy("language").agg(F.sum("word_links").alias("language_links"))
     inside = F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(Window.partitionBy(*WORD_IN_COLLECTION))
     columns = {
@@ -89,6 +92,8 @@ def word_scores(collections: DataFrame, lexicon: DataFrame, default_translations
         exact_sum(F.try_divide(links, linked) * each_link).alias("surprisal"),
         F.sum(F.when(rank <= default_translations, count).otherwise(0)).alias("default_links"),
         F.max(F.when(is_link, F.col("outside"))).alias("most_outside"),
+        F.max("outside_total").alias("outside_total"),
+        F.max("consistency").alias("consistency"),
         *(F.sum(F.when(rank == each, F.col("in_lexicon"))).alias(f"inside_{each}") for each in _usual_ranks()),
     )
     return _with_usual_translations(scored, lexicon).withColumn("unlinked", seen - linked)
@@ -139,11 +144,35 @@ def likeness(word_scores: DataFrame, collections: DataFrame) -> DataFrame:
     )
 
 
-def alignment_scores(word_scores: DataFrame, collections: DataFrame, candidates: DataFrame) -> DataFrame:
+def _of_usual(measure: Callable[[Column], Column]) -> Column:
+    """The mean over a word's usual translations."""
+    total = reduce(add, (F.coalesce(measure(F.get("usual", rank - 1)), F.lit(0)) for rank in _usual_ranks()))
+    return F.try_divide(total, F.size("usual"))
+
+
+def is_abstract(translation: Column, languages: Sequence[str]) -> Column:
+    endings = (F.when(F.col("language") == each, abstract_ending(translation, each)) for each in languages)
+    return F.coalesce(*endings, F.lit(0.0))
+
+
+def alignment_scores(
+    word_scores: DataFrame, collections: DataFrame, candidates: DataFrame, languages: Sequence[str] = ()
+) -> DataFrame:
     """Entropy, pda, surprisal and the other translation measures, for each expression and language."""
     linked, aligned, once = F.col("linked"), F.col("aligned"), F.lit(1)
     is_content, is_noun = F.col("word_class").isin(*CONTENT_CLASSES), F.col("word_class") == "noun"
     alike, literal = (F.when(is_content, F.coalesce(name, F.lit(0))) for name in ("alike", "literal"))
+    is_verb, is_known = F.col("word_class") == "verb", F.size("usual") > 0
+    is_part, elsewhere = is_content & ~is_verb, F.log1p("outside_total")
+    # A word that hardly occurs elsewhere is taken at its word if it is always translated alike: `Bananenschale`.
+    is_common, steady = (
+        is_known & (F.col("outside_total") >= MIN_LINKS_ELSEWHERE),
+        F.col("consistency") * F.least(linked, aligned),
+    )
+
+    def mean(values: Column, wanted: Column) -> Column:
+        return weighted_mean(F.when(wanted, values), once)
+
     entropies = [name for name in word_scores.columns if name.startswith("entropy")]
     words = word_scores.repartition("collection").join(
         likeness(word_scores, collections), ["collection", "position"], "left"
@@ -157,5 +186,15 @@ def alignment_scores(word_scores: DataFrame, collections: DataFrame, candidates:
         F.try_divide("in_one_word", "translated").alias("one_word_share"),
         F.try_divide(weighted_mean(alike, once), F.sum(linked)).alias("string_similarity"),
         (F.avg(F.when(is_content, F.least(literal, aligned))) / aligned).alias("literal_share"),
+        (mean(F.when(is_common, F.least(literal, aligned)).otherwise(steady), is_part) / aligned).alias(
+            "part_literal_share"
+        ),
+        (mean(F.least(literal, aligned), is_verb & is_known) / aligned).alias("verb_literal_share"),
+        mean(_of_usual(F.length), is_noun).alias("translation_length"),
+        mean(_of_usual(lambda usual: is_abstract(usual, languages)), is_noun).alias("abstract_translation"),
+        mean(F.col("surprisal"), ~is_content).alias("function_surprisal"),
+        mean(F.col("consistency"), is_part).alias("consistency"),
+        mean(elsewhere, is_noun).alias("noun_links"),
+        F.max(F.when(is_content, elsewhere)).alias("most_links"),
     )
     return scores.join(candidates.select("id", *EXPRESSION), "id", "inner")

@@ -10,8 +10,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from idiom_spark.candidates.occurrences import find_occurrences
-from idiom_spark.candidates.patterns import patterns_of
-from idiom_spark.config import Config, Pattern, Reading
+from idiom_spark.candidates.patterns import patterns_of, wanted_built_in
+from idiom_spark.config import BROAD_PATTERNS, Config, Pattern, Reading
 from idiom_spark.corpus import checks, conll
 from idiom_spark.corpus.alignments import alignment_parts, read_pairs
 from idiom_spark.corpus.blocks import Block, read_blocks
@@ -21,7 +21,8 @@ from idiom_spark.corpus.repeats import only_repeats, repeats, without_repeats
 from idiom_spark.corpus.sentences import PARSES_LAYOUT, check_parses, owned_sentences, problem_rows, sentence_rows
 from idiom_spark.dictionary.finder import EntryFinder
 from idiom_spark.pipelines.entry_finder import entry_parts, published_finder
-from idiom_spark.pipelines.linking import Links, build_links
+from idiom_spark.pipelines.expressions import Expressions, build_expressions
+from idiom_spark.pipelines.linking import Links, build_links, check_join
 from idiom_spark.schemas import PAIRS, REPEATS, SENTENCES, SET_ASIDE
 from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Cache, Stored, together
@@ -58,7 +59,7 @@ class Ingested:
     sentences: Stored
     pairs: Stored
     repeats: Stored
-    repeated_sentences: Stored | None
+    expressions: Expressions
     links: Links
     set_aside: Stored
     summary: dict[str, Any]
@@ -89,19 +90,22 @@ def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:
     copies = None
     if checks.total(repeat_counts, parts.parses, "count"):
         copies = Stored(SENTENCES, key_of(repeated.key), lambda: only_repeats(sentences.frame, repeated.frame))
-    links = build_links(cache, sentences, pairs, repeated, repeat_counts, alignments, parts.parses, config)
+    joining = check_join(cache, sentences, pairs, repeated, alignments, parts.parses, config)
+    with cache.concurrently():
+        found = build_expressions(cache, sentences, repeated, copies, bool(parts.entries or parts.finder), config)
+    links = build_links(cache, found.sentences, pairs, repeated, repeat_counts, joining, config)
     languages = {}
     for language in dict.fromkeys(alignment.language for alignment in config.alignments):
         own = [part for part in parts.alignments if part.settings.language == language]
-        languages[language] = {name: checks.total(links.counts, own, name) for name in ("pairs", "joined")}
+        languages[language] = {name: checks.total(joining.counts, own, name) for name in ("pairs", "joined")}
         languages[language]["set_aside"] = checks.total(counts, own, "malformed")
     summary = {
         "sentences": checks.total(counts, parts.parses, "sound"),
         "sentences_set_aside": checks.total(counts, parts.parses, "malformed"),
         "languages": languages,
-        "warnings": [*checks.empty_files(counts, parts.parses + parts.alignments), *links.warnings],
+        "warnings": [*checks.empty_files(counts, parts.parses + parts.alignments), *joining.warnings],
     }
-    return Ingested(sentences, pairs, repeated, copies, links, malformed, summary)
+    return Ingested(found.sentences, pairs, repeated, found, links, malformed, summary)
 
 
 def stored_by_parts(
@@ -133,6 +137,7 @@ def parse_and_match(
     language: str,
     reading: Reading,
     patterns: list[Pattern],
+    broad_patterns: list[str],
     split_compounds: bool,
     wordings: bool,
     finder: EntryFinder | None = None,
@@ -143,9 +148,10 @@ def parse_and_match(
     yield problem_rows(block, parsed, SENTENCES)
     if owned := owned_sentences(block, parsed):
         found = find_occurrences(
-            parsed.trees, owned, patterns, load_language(language), split_compounds, wordings, finder
+            parsed.trees, owned, patterns, broad_patterns, load_language(language), split_compounds, wordings, finder
         )
-        yield sentence_rows(block, parsed, found.words, found.verb, found.occurrences)
+        nodes = found.nodes.records() if found.nodes else None
+        yield sentence_rows(block, parsed, found.words, found.verb, nodes, found.occurrences)
 
 
 def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
@@ -155,6 +161,7 @@ def parse_handler(config: Config) -> partial[Iterator[pa.RecordBatch]]:
         language=config.language,
         reading=Reading(encoding=config.reading.encoding, labels=config.reading.labels),
         patterns=patterns_of(config),
+        broad_patterns=[name for name in wanted_built_in(config) if name in BROAD_PATTERNS],
         split_compounds=config.candidates.split_compounds,
         wordings=config.candidates.wordings,
     )

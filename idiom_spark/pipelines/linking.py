@@ -1,6 +1,6 @@
 """Join the aligned pairs to their parses, check how that went, and read off the links."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,22 +24,31 @@ MAX_BROADCAST_PAIRS = 100_000
 class Links:
     all: Stored
     of_repeats: Stored | None  # the links that the repeated pairs bring to `all`
-    counts: checks.Counts  # of the join, by alignment part
+
+
+@dataclass(frozen=True)
+class Joining:
+    """How the pairs find their parses."""
+
+    parts: list[Part]
+    placed: Callable[[DataFrame], DataFrame]  # gives each pair its parse's id, and its reverse links
+    reverse: list[int]  # the parts that only bring such links
+    counts: checks.Counts  # by alignment part
     warnings: list[str]
 
 
-def build_links(
+def check_join(
     cache: Cache,
     sentences: Stored,
     pairs: Stored,
     repeats: Stored,
-    repeat_counts: checks.Counts,
     alignments: list[list[Part]],
     parses: list[Part],
     config: Config,
-) -> Links:
+) -> Joining:
+    """Refuse a join that is plainly wrong, before any time goes into the candidates."""
     if not alignments:
-        return Links(cache.empty(LINKS), None, {}, [])
+        return Joining([], lambda rows: rows, [], {}, [])
     parts = [part for group in alignments for part in group]
     matches, counts = _match(cache, sentences, pairs, repeats, parses, parts)
     warnings: list[str] = []
@@ -65,7 +74,21 @@ def build_links(
             pairs,
         )
         warnings += [warning for group in alignments for warning in checks.check_reverse(lacking, group)]
+    return Joining(parts, placed, reverse, counts, warnings)
 
+
+def build_links(
+    cache: Cache,
+    sentences: Stored,
+    pairs: Stored,
+    repeats: Stored,
+    repeat_counts: checks.Counts,
+    joining: Joining,
+    config: Config,
+) -> Links:
+    parts, placed, reverse, counts = joining.parts, joining.placed, joining.reverse, joining.counts
+    if not parts:
+        return Links(cache.empty(LINKS), None)
     # A part's links stay valid for as long as its pairs meet the same parses, whichever parse parts hold them.
     by_batch_id = {
         id_of(part.id, counts[str(part.id)]["fingerprint"], reverse): part.id
@@ -90,8 +113,10 @@ def build_links(
     repeated_pairs = checks.total(repeat_counts, parts, "count")
     of_repeats = cache.build(REPEATED_LINKS, links_of_repeats, sentences, pairs, repeats) if repeated_pairs else None
     settings = [config.dictionary.enabled, cache.key(sentences.table.name), cache.key(pairs.table.name)]
+    if not sentences.batches:  # their uses depend on the whole corpus
+        settings.append(sentences.key)
     linked = cache.build_by_parts(LINKS, links_of_parts, by_batch_id, settings, separable=False)
-    return Links(linked, of_repeats, counts, warnings)
+    return Links(linked, of_repeats)
 
 
 def _match(

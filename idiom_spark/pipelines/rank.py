@@ -7,25 +7,22 @@ from pathlib import Path
 from pyspark.sql import SparkSession
 
 from idiom_spark import schemas
-from idiom_spark.candidates.patterns import patterns_of
-from idiom_spark.candidates.repairs import repairs, vocabulary
-from idiom_spark.candidates.types import types, wordings
-from idiom_spark.config import VERBAL_ENTRY, Config
+from idiom_spark.config import Config
 from idiom_spark.corpus.links import link_counts, renderings
-from idiom_spark.corpus.repeats import less_repeats
 from idiom_spark.measures.changes import changes, release_counts
 from idiom_spark.measures.collections import alignment_collections, link_lexicon
-from idiom_spark.measures.fixedness import plain_profiles, profiles, variants
+from idiom_spark.measures.fixedness import fixedness, variants
+from idiom_spark.measures.idiomaticity import cues, idiom_signals
 from idiom_spark.measures.margins import associations, candidates
-from idiom_spark.measures.ranking import measurements, rankings, signal_ranks, standard_signals
+from idiom_spark.measures.ranking import measurements, rankings, scored, signal_ranks, standard_signals
 from idiom_spark.measures.translation import alignment_scores, word_scores
+from idiom_spark.pipelines.expressions import evidence
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank_config import measures_of
 from idiom_spark.pipelines.translations import build_translations, describe_targets
 from idiom_spark.pipelines.vectors import build_vector_scores
-from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import Announce, Cache, Stage, Stored, together
+from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
 from idiom_spark.store.published import Release
 from idiom_spark.workbench.page import write_report
@@ -40,6 +37,7 @@ class Ranked:
 
     rankings: Stored
     signals: Stored
+    idiom_signals: Stored
     alignment_scores: Stored
     variants: Stored
     lexicon: Stored
@@ -49,7 +47,15 @@ class Ranked:
 
     @property
     def published(self) -> list[Stored]:
-        return [self.rankings, self.signals, self.alignment_scores, self.variants, self.lexicon, self.collections]
+        return [
+            self.rankings,
+            self.signals,
+            self.idiom_signals,
+            self.alignment_scores,
+            self.variants,
+            self.lexicon,
+            self.collections,
+        ]
 
 
 def rank(spark: SparkSession, config: Config, folder: Path, out: str, announce: Announce = nullcontext) -> Outcome:
@@ -99,44 +105,35 @@ def _build_entries(cache: Cache, corpus: Ingested, ranked: Ranked, parts: Parts,
 
 def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> Ranked:
     """Rank the corpus's candidates, and give the tables that explain the ranking."""
-    build, language, patterns, chosen = cache.build, config.language, patterns_of(config), config.candidates
-    has_entries = bool(parts.entries or parts.finder)
-    support_patterns = [VERBAL_ENTRY, *(each.name for each in patterns if {"verb", "noun"} <= set(each.classes))]
+    build, language, chosen, ranking = cache.build, config.language, config.candidates, config.ranking
+    found = corpus.expressions
+    words, repaired = found.vocabulary, found.repairs
+    associated = build(schemas.ASSOCIATIONS, associations, found.expressions, verbs=chosen.verbs, language=language)
+    kept = build(
+        schemas.CANDIDATES, candidates, associated, words, top=chosen.top, top_by=chosen.top_by, language=language
+    )
 
-    worded = _evidence(cache, schemas.WORDINGS, wordings, corpus.sentences, corpus.repeated_sentences)
-    words = build(schemas.VOCABULARY, vocabulary, worded, language=language)
-    repaired = build(schemas.REPAIRS, repairs, words)
-    found = build(schemas.TYPES, types, worded, repaired, patterns=patterns, has_entries=has_entries)
-    associated = build(schemas.ASSOCIATIONS, associations, found, words, settings=chosen, language=language)
-    kept = build(schemas.CANDIDATES, candidates, associated, words, top=chosen.top, top_by=chosen.top_by)
-
+    varied, fixed = cache.empty(schemas.VARIANTS), cache.empty(schemas.FIXEDNESS_SCORES)
     if chosen.wordings:
-        varied = build(schemas.VARIANTS, variants, worded, kept)
-        profiled = build(schemas.PROFILES, profiles, worded, kept, varied, found, language=language)
-    else:
-        varied, profiled = cache.empty(schemas.VARIANTS), build(schemas.PROFILES, plain_profiles, kept)
+        varied = build(schemas.VARIANTS, variants, found.wordings, found.use_counts, kept)
+        fixed = build(schemas.FIXEDNESS_SCORES, fixedness, varied, found.use_counts)
 
-    counted = _evidence(cache, schemas.LINK_COUNTS, link_counts, corpus.links.all, corpus.links.of_repeats)
-    rendered = _evidence(cache, schemas.RENDERINGS, renderings, corpus.links.all, corpus.links.of_repeats)
+    counted = evidence(cache, schemas.LINK_COUNTS, link_counts, corpus.links.all, corpus.links.of_repeats)
+    rendered = evidence(cache, schemas.RENDERINGS, renderings, corpus.links.all, corpus.links.of_repeats)
     lexicon = build(schemas.LINK_LEXICON, link_lexicon, counted, repaired)
     collections = build(schemas.ALIGNMENT_COLLECTIONS, alignment_collections, rendered, kept)
     defaults = config.translation.default_translations
     by_word = build(schemas.WORD_SCORES, word_scores, collections, lexicon, default_translations=defaults)
-    translated = build(schemas.ALIGNMENT_SCORES, alignment_scores, by_word, collections, kept)
+    targets = sorted({alignment.language for alignment in config.alignments})
+    translated = build(schemas.ALIGNMENT_SCORES, alignment_scores, by_word, collections, kept, languages=targets)
 
-    distributed = build_vector_scores(cache, corpus, words, found, kept, parts.vectors, config)
-    measured = build(schemas.MEASUREMENTS, measurements, kept, profiled, translated, distributed)
+    distributed = build_vector_scores(cache, corpus, words, found.types, kept, parts.vectors, config)
+    measured = build(schemas.MEASUREMENTS, measurements, kept, found.expressions, fixed, translated, distributed)
     ranks = build(schemas.SIGNAL_RANKS, signal_ranks, measured, translated)
     signals = build(schemas.STANDARD_SIGNALS, standard_signals, ranks)
-    ranked = build(
-        schemas.RANKINGS, rankings, measured, ranks, signals, settings=config.ranking, support_patterns=support_patterns
-    )
-    return Ranked(ranked, signals, translated, varied, lexicon, collections, kept, repaired)
-
-
-def _evidence(cache: Cache, table: Table, count: Stage, rows: Stored, repeats: Stored | None) -> Stored:
-    """Count each stored batch of the rows once and for all, and take back what the repeats add."""
-    counts = cache.build_by_batches(table, count, rows)
-    if repeats is None:
-        return counts
-    return cache.build(table, lambda counts, repeats: less_repeats(counts, count(repeats)), counts, repeats)
+    weights = {"weights": ranking.weights, "figurative_weights": ranking.figurative_weights}
+    scores = build(schemas.SCORED, scored, measured, ranks, signals, **weights)
+    cued = build(schemas.CUE_VALUES, cues, scores, min_figurativeness=ranking.min_figurativeness, language=language)
+    terms = build(schemas.IDIOM_SIGNALS, idiom_signals, cued, weights=ranking.idiom_weights)
+    ranked = build(schemas.RANKINGS, rankings, scores, terms, settings=ranking)
+    return Ranked(ranked, signals, terms, translated, varied, lexicon, collections, kept, repaired)

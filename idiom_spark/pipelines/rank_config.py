@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from idiom_spark.config import BUILT_IN_PATTERNS, ENTRY_PATTERNS, Config
+from idiom_spark.config import BUILT_IN_PATTERNS, ENTRY_PATTERNS, NARROW_PATTERNS, Config
 from idiom_spark.config.signals import KIN, SCORES, SIGNALS, TRANSLATION, VECTORS
 from idiom_spark.corpus.alignments import link_roles
 from idiom_spark.corpus.parts import path_mistakes
@@ -36,8 +36,9 @@ def config_mistakes(config: Config, folder: Path) -> Iterator[str]:
     for name in sorted({*config.ranking.weights, *config.ranking.figurative_weights} & VECTORS.keys()):
         if not config.vectors.enabled:
             yield f"ranking: a weight for {name} needs `vectors.enabled = true`"
-    names = [*BUILT_IN_PATTERNS, *(pattern.name for pattern in config.patterns)]
-    for name in sorted({name for name in names if names.count(name) > 1 or name in ENTRY_PATTERNS}):
+    own = [pattern.name for pattern in config.patterns]
+    names, taken = list(dict.fromkeys([*BUILT_IN_PATTERNS, *own])), [*NARROW_PATTERNS, *ENTRY_PATTERNS, *own]
+    for name in sorted({name for name in own if taken.count(name) > 1}):
         yield f"patterns: there already is a pattern named {name}"
     for name in config.candidates.patterns or ():
         if name not in names:

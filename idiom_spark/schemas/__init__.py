@@ -4,12 +4,15 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
+from idiom_spark.config.cues import CUES
 from idiom_spark.config.signals import (
     ASSOCIATION,
+    CONTEXT,
     DOUBTS,
     FIXEDNESS,
     KIN,
     LEXICAL,
+    OF_WORDS,
     SCORES,
     SIGNALS,
     TRANSLATION,
@@ -29,7 +32,7 @@ _PLACE = {
 }
 SENTENCES = Table(
     "sentences",
-    2,
+    3,
     **_PLACE,
     sentence_id=(LONG, "hash of the letters as written"),
     parse_id=(LONG, "hash of the analysis, which picks one of several parses of the same letters"),
@@ -39,7 +42,7 @@ SENTENCES = Table(
     text=(STRING, "packed: each word as written, with the space after it"),
     words=(STRING, "packed words"),
     tokens=(BINARY, "a TOKEN_RECORD per word"),
-    opening=(LONG, "hash of the first words"),
+    nodes=(BINARY, "a NODE_RECORD per word, unless only lemmas are wanted"),
     occurrences=(pa.list_(OCCURRENCE), "the matches of all patterns"),
 )
 _LANGUAGE = {"language": (STRING, "the target language")}
@@ -111,12 +114,11 @@ LINKS = Table(
 REPEATED_LINKS = Table("repeated_links", 1, **LINKS.columns)
 LINK_COUNTS = Table("link_counts", 1, **_LANGUAGE, **WORD_LINKS.columns)
 RENDERINGS = Table("renderings", 1, **_LANGUAGE, **WORD_RENDERINGS.columns)
-_PLACING = ("key_id", "size", "positions")
+_PLACING = ("key_id", "size", "positions", "citation")
 WORDINGS = Table(
     "wordings",
-    1,
+    2,
     **{field.name: (field.type, "as in OCCURRENCE") for field in OCCURRENCE if field.name not in _PLACING},
-    opening=SENTENCES.columns["opening"],
     frequency=(LONG, "occurrences"),
     count=(LONG, "those of them that count as evidence"),
 )
@@ -137,7 +139,7 @@ VOCABULARY = Table(
 )
 REPAIRS = Table("repairs", 1, **VOCABULARY.only("word", "repaired").columns)
 _EXPRESSION = {
-    "pattern": (STRING, "NP-V, PP-V, A-N, N-N, V-Prt or a pattern of the config"),
+    "pattern": (STRING, "a built-in pattern, such as NP-V, or one of the config"),
     "lemmas": (STRING, "the lemmas in citation order; with `pattern`, the key of an expression"),
 }
 _CITED = {"expression": (STRING, "the citation form, learned from the occurrences")}
@@ -177,15 +179,31 @@ TYPES = Table(
     is_one_word=(BOOLEAN, "every occurrence has a word that is only a part of a token's lemma"),
 )
 _TYPE = TYPES.only("id", *_EXPRESSION, "keys", "words", "head", "frequency", "evidence").columns
-_LATER = ("initial_rank", "deverbal_noun")
+SEEDS = Table(
+    "seeds",
+    1,
+    **_TYPE,
+    precedence=(BYTE, "which pattern names an expression that several have; -1 for one that the user asked for"),
+    dependent_total=(LONG, "occurrences of the pattern with these words beside the head"),
+    head_total=(LONG, "those with this head"),
+    pattern_total=(LONG, "all occurrences of the pattern"),
+    **_columns({name: SIGNALS[name] for name in ("head_dependence", "head_partners")}),
+)
+RIVALS = {
+    "rivals": (pa.list_(LONG), "the expressions that share words with many of its uses"),
+    "rival_shares": (pa.list_(DOUBLE), "for each, the share of those uses"),
+}
+_CONTEXT = {name: (DOUBLE, comment) for name, comment in CONTEXT.items()}
+DESCRIPTION = {**_CITED, **_DOUBTS, **_CONTEXT, **RIVALS}
+_LATER = ("initial_rank", "deverbal_noun", "noun_length", "abstract_noun")
 ASSOCIATIONS = Table(
     "associations",
-    1,
+    2,
     **_TYPE,
     **{name: column for name, column in _columns(ASSOCIATION | LEXICAL).items() if name not in _LATER},
 )
-CANDIDATES = Table("candidates", 2, **_TYPE, **_columns(ASSOCIATION | LEXICAL))
-PROFILES = Table("profiles", 1, id=_TYPE["id"], **_CITED, **_CANONICAL, **_columns(FIXEDNESS), **_DOUBTS)
+CANDIDATES = Table("candidates", 3, **_TYPE, **_columns(ASSOCIATION | LEXICAL))
+FIXEDNESS_SCORES = Table("fixedness", 1, id=_TYPE["id"], **_CANONICAL, **_columns(FIXEDNESS))
 _LINK = {
     "lemma": (STRING, "the source word, with its separated particle"),
     "word_class": (STRING, "noun, verb, preposition, …"),
@@ -214,9 +232,10 @@ ALIGNMENT_COLLECTIONS = Table(
     in_one_word=(LONG, "those of them whose links all go to one token"),
 )
 
+_OF_WORDS = {name: (DOUBLE, comment) for name, comment in OF_WORDS.items()}
 WORD_SCORES = Table(
     "word_scores",
-    1,
+    2,
     collection=(LONG, "hash of the expression's id and the language"),
     id=_TYPE["id"],
     **ALIGNMENT_COLLECTIONS.only("language", "position", "word_class", "aligned", "translated", "in_one_word").columns,
@@ -226,6 +245,8 @@ WORD_SCORES = Table(
     **_columns({name: measure for name, measure in TRANSLATION.items() if name.startswith("entropy")}),
     surprisal=(DOUBLE, "the mean surprisal of its links"),
     usual=(pa.list_(STRING), "its usual translations outside the expression"),
+    outside_total=(LONG, "its links there"),
+    consistency=(DOUBLE, "the share of all its links that go to its commonest translation"),
 )
 ALIGNMENT_SCORES = Table(
     "alignment_scores",
@@ -234,6 +255,7 @@ ALIGNMENT_SCORES = Table(
     **_LANGUAGE,
     aligned=(LONG, "occurrences in different aligned pairs"),
     **_columns(TRANSLATION),
+    **_OF_WORDS,
 )
 VECTOR_SCORES = Table("vector_scores", 1, **_EXPRESSION, **_columns(VECTORS))
 _MEASURED = {
@@ -241,12 +263,15 @@ _MEASURED = {
     "aligned": (LONG, "occurrences in different aligned pairs, over all languages"),
     **_columns(SIGNALS),
     **_DOUBTS,
+    **_CONTEXT,
+    **_OF_WORDS,
     **_CANONICAL,
 }
 MEASUREMENTS = Table(
     "measurements",
-    2,
-    **TYPES.only("id", *_EXPRESSION, "head", "evidence").columns,
+    3,
+    **TYPES.only("id", *_EXPRESSION, "words", "head", "evidence").columns,
+    **RIVALS,
     **_CITED,
     **{name: column for name, column in _MEASURED.items() if name not in KIN},
 )
@@ -270,13 +295,25 @@ STANDARD_SIGNALS = Table(
         for name in SIGNALS
     },
 )
+SCORED = Table(
+    "scored", 1, **MEASUREMENTS.columns, **_columns(KIN | {name: SCORES[name] for name in ("score", "figurativeness")})
+)
+_CUES = {name: (DOUBLE, comment) for name, comment in CUES.items()}
+CUE_VALUES = Table(
+    "cues",
+    1,
+    **MEASUREMENTS.only("id", *_EXPRESSION, *RIVALS).columns,
+    bonus=(DOUBLE, "what its length and frequency count for against a rival"),
+    **{name: column for name, column in _CUES.items() if name != "overshadowed"},
+)
+IDIOM_SIGNALS = Table("idiom_signals", 1, **_EXPRESSION, **_CUES)
 RANKINGS = Table(
     "rankings",
-    1,
+    2,
     rank=(INT, "1 is first, within the pattern"),
     **_CITED,
     **_EXPRESSION,
-    kind=(STRING, "idiom, svc or other"),
+    kind=(STRING, "idiom, svc, name, term or other"),
     **_columns(SCORES),
     **_MEASURED,
 )

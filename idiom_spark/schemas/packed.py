@@ -28,9 +28,10 @@ def lemmas_of(words: pa.Array) -> pa.Array:
     return pc.binary_slice(words.cast(pa.binary()), 0, -2).cast(pa.string())
 
 
-def key_ids(keys: pa.Array) -> pa.Array:
-    """In a kernel, the numbers that Spark's `xxhash64` gives for the keys."""
-    numbers = map(xxhash.xxh64_intdigest, keys.cast(pa.binary()).to_pylist(), repeat(SPARK_SEED))
+def key_ids(keys: pa.Array, after: str | None = None) -> pa.Array:
+    """In a kernel, the numbers that Spark's `xxhash64` gives for the keys, or for the text `after` and each key."""
+    seed = SPARK_SEED if after is None else xxhash.xxh64_intdigest(after.encode(), SPARK_SEED)
+    numbers = map(xxhash.xxh64_intdigest, keys.cast(pa.binary()).to_pylist(), repeat(seed))
     return pa.array(np.fromiter(numbers, np.uint64, len(keys)).view(np.int64))
 
 
@@ -56,6 +57,13 @@ TOKEN_RECORD = np.dtype(
         ("verb", "<i2"),  # from a separated particle to its verb, else 0
     ]
 )
+NODE_RECORD = np.dtype(
+    [
+        ("parent", "<i2"),  # from the word to the content word that it depends on or belongs to, else 0
+        ("role", "u1"),  # a `candidates.nodes.Role`
+        ("flags", "<u2"),  # the bits of `candidates.nodes.Flag`
+    ]
+)
 WIDTH_RECORD = np.dtype("<u2")
 LINK_RECORD = np.dtype([("source", "<u2"), ("target", "<u2")])
 
@@ -72,12 +80,9 @@ class Variant:
     PASSIVE = 32
     SYNTAX = 63  # all of the above: what fixedness is measured on
     ATTRIBUTE = 64
-    REFLEXIVE = 128
-    UNCITABLE = 256  # in another case than the citation form's
+    UNCITABLE = 128  # in another case or order than the citation form's, or with a determiner such as `this`
 
 
-# In a citation
-VERB_PLACE, COMPANION_PLACE = "\t", "\f"
 OCCURRENCE = pa.struct(
     [
         ("key", pa.string()),
@@ -87,10 +92,7 @@ OCCURRENCE = pa.struct(
         ("inner", pa.int8()),  # a bit for each word that is only a part of its token's lemma, as `Bock` of `Sündenbock`
         ("forms", pa.string()),  # packed: the words as inflected; null for a dictionary's entry
         ("variant", pa.int16()),  # the bits of Variant
-        ("citation", pa.string()),  # the words with their article, and VERB_PLACE for the verb
-        ("phrase", pa.string()),  # the citation with the whole noun phrase, if that has more
-        ("companion", pa.string()),  # the citation of the verb's other complement
-        ("partner", pa.string()),  # the key of that complement with the verb
+        ("citation", pa.string()),  # a dictionary's entry as printed; null for other patterns
     ]
 )
 ALIAS = pa.struct([("id", pa.int64()), ("view", pa.int8()), ("next_id", pa.int64()), ("letters", pa.int32())])

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from idiom_spark.config import Ranking
+from idiom_spark.config.cues import CUES
 from idiom_spark.store.published import Release
 from idiom_spark.workbench.legend import MEASURES
 from idiom_spark.workbench.readings import fact, in_corpus, in_pattern
@@ -73,7 +74,7 @@ def _raw(rows: pa.Table, name: str) -> list[float | None]:
 
 
 def _meaning(signal: str) -> str:
-    return MEASURES[signal].comment if signal in MEASURES else signal.replace("_", " ")
+    return MEASURES[signal].comment if signal in MEASURES else CUES.get(signal, signal.replace("_", " "))
 
 
 def _settings(release: Release) -> dict[str, Any]:

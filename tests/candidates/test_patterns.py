@@ -95,3 +95,33 @@ def test_a_pattern_from_the_config():
 )
 def test_old_spelling_becomes_new(old, new):
     assert load_language("de-AT").modernise(old) == new
+
+
+@pytest.mark.parametrize(
+    ("language", "pattern", "sentence", "expected"),
+    [
+        ("de", "Coord", "mit//APPR/0/root Haut//NN/1/nk und//KON/2/cd Haaren/Haar/NN/3/cj", ["Haut und Haar"]),
+        ("de", "Adv-V", "Er//PPER/2/sb hat/haben/VAFIN/0/root ernst//ADJD/2/mo gemacht/machen/VVPP/2/oc", ["ernst machen"]),
+        ("de", "S-V", "Der//ART/2/nk Groschen//NN/3/sb ist/sein/VAFIN/0/root gefallen/fallen/VVPP/3/oc", ["Groschen fallen"]),
+        ("de", "V-V", "Er//PPER/2/sb gibt/geben/VVFIN/0/root zu//PTKZU/4/pm denken//VVINF/2/oc", ["zu denken geben"]),
+        ("de", "Obl-V", "kennt/kennen/VVFIN/0/root Rom//NE/1/oa wie//KOKOM/4/cm Westentasche//NN/2/cc", ["rom kennen", "wie Westentasche kennen"]),
+        ("en", "N-PP", "food//NOUN/0/ROOT for//ADP/1/prep thought//NOUN/2/pobj", ["food for thought"]),
+        ("en", "Obl-V", "got/get/VERB/0/ROOT out//ADP/1/prep of//ADP/2/prep hand//NOUN/3/pobj", ["get out of hand"]),
+        ("en", "Coord", "ins//NOUN/0/ROOT and//CCONJ/1/cc outs//NOUN/1/conj", ["ins and outs"]),
+        ("fr", "N-PP", "point//NOUN/0/root de//ADP/3/case vue//NOUN/1/nmod", ["point de vue"]),
+        ("fr", "Obl-V", "étude//NOUN/0/root menée/mener/VERB/1/acl", ["mener étude"]),
+        ("fi", "Obl-V", "otti/ottaa/VERB/0/root huomioon/huomio/NOUN/1/obl", ["ottaa huomio"]),
+        ("es", "PP-V", "llevó/llevar/VERB/0/root a//ADP/3/case cabo//NOUN/1/compound", ["llevar a cabo"]),
+        ("nl", "PP-V", "kwam/komen/VERB/0/root tot//ADP/1/compound:prt stand//NOUN/2/fixed", ["tot stand komen"]),
+        ("nl", "V-Prt", "belt/opbellen/VERB/0/root op//ADP/1/compound:prt", ["op bellen"]),
+    ],
+)  # fmt: skip
+def test_any_two_content_words_whatever_the_treebank_calls_their_edge(language, pattern, sentence, expected):
+    assert found(sentence, language, pattern) == expected
+
+
+def test_a_users_pattern_takes_the_place_of_a_broad_one_of_its_name():
+    words = [{"class": "adjective", "head": 2, "relation": "adverb"}, {"class": "verb", "lemmas": "nehmen"}]
+    sentence = "nimmt/nehmen/VVFIN/0/root ernst//ADJD/1/mo heute//ADV/1/mo"
+    (row,) = read_parses(conllu(sentence), patterns=[{"name": "Adv-V", "words": words}])
+    assert [each["key"] for each in row["occurrences"]] == ["Adv-V\ternst/A\tnehmen/V"]

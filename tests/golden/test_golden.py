@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from idiom_spark.cli import main
+from idiom_spark.config import NARROW_PATTERNS
 from idiom_spark.store.published import open_release
 from tests.golden.comparison import differences
 
@@ -13,6 +14,9 @@ HERE = Path(__file__).parent
 CASES = {name: words for name, *words in map(str.split, (HERE / "cases.txt").read_text().splitlines()[1:])}
 # One place in a ranking of the example's 24 expressions is 0.14 on the standard scale.
 HALF_A_PLACE_OR_TWO = 0.12
+# The candidates of 0.1.0 were the seeds of the narrow patterns.
+WITH_CANDIDATES = {"rank", "rank-options", "rank-unaligned", "classify", "dictionary"}
+AS_IN_0_1_0 = ["--set", "candidates.grow=false", "--set", f"candidates.patterns={list(NARROW_PATTERNS)}"]
 EVERYDAY = {"ngrams", "titles", "merge"}
 
 
@@ -30,21 +34,14 @@ def test_a_release_of_format_1_opens_whole(name, tmp_path, capsys):
         assert main(["export", str(release.folder), "--to", str(tmp_path / "sheet.tsv")]) == 0
 
 
-def test_the_example_ranks_as_it_did(example_out):
-    assert differences(HERE / "format-1/rank/rank/latest", example_out / "rank/latest", HALF_A_PLACE_OR_TWO) == {}
-
-
 @pytest.mark.parametrize(
     "name",
-    [
-        pytest.param(name, marks=() if name in EVERYDAY else pytest.mark.slow)
-        for name in CASES
-        if name not in ("rank", "prepare")
-    ],
+    [pytest.param(name, marks=() if name in EVERYDAY else pytest.mark.slow) for name in CASES if name != "prepare"],
 )
 def test_results_are_as_they_were(name, spark, tmp_path, monkeypatch):
     monkeypatch.chdir(HERE / "inputs")
     words = [str(Path(word).resolve()) if word.startswith("../format-1") else word for word in CASES[name]]
+    words += AS_IN_0_1_0 if name in WITH_CANDIDATES else []
     assert main([*words, "--out", str(tmp_path)]) == 0
     latest = f"{words[0]}/latest"
     assert differences(HERE / "format-1" / name / latest, tmp_path / latest, HALF_A_PLACE_OR_TWO) == {}

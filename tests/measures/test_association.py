@@ -7,7 +7,7 @@ from pyspark.sql import functions as F
 from idiom_spark.config import Candidates
 from idiom_spark.measures import association
 from idiom_spark.measures.association import Counts
-from idiom_spark.measures.margins import FORMULAS, associations, candidates
+from idiom_spark.measures.margins import FORMULAS, associations, candidates, seeds
 from idiom_spark.schemas import ASSOCIATIONS
 from tests.support import assert_rows, frame
 
@@ -81,10 +81,9 @@ def candidates_of(spark, pattern, counts, words, **settings):
         frame(spark, "repaired string, count long", *((word, 3) for word in words)),
         Candidates(**settings),
     )
-    chosen = ASSOCIATIONS.conform(
-        associations(frame(spark, TYPES, *rows), vocabulary, settings, "de")
-    ).localCheckpoint()
-    return candidates(chosen, vocabulary, settings.top, settings.top_by)
+    frequent = seeds(frame(spark, TYPES, *rows), vocabulary, settings, "de", [])
+    chosen = ASSOCIATIONS.conform(associations(frequent, settings.verbs, "de")).localCheckpoint()
+    return candidates(chosen, vocabulary, settings.top, settings.top_by, "de")
 
 
 COUNTS = {

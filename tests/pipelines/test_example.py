@@ -32,12 +32,27 @@ def test_idioms_and_support_verbs_come_before_literal_phrases(example_out, capsy
     assert (found["value"] > found["baseline"]).all()
 
 
+def test_the_kinds_are_those_of_the_gold(latest):
+    gold = pd.read_csv(ROOT / "conf/example/gold.tsv", sep="\t").set_index("expression")["label"]
+    # The parser's lemma for `Palme` is `Palm`.
+    kinds = table(latest, "rankings").set_index("lemmas")["kind"].rename({"auf Palm bringen": "auf Palme bringen"})
+    assert kinds[gold.index].to_dict() == gold.to_dict()
+    assert set(kinds.drop(gold.index)) == {"other"}
+
+
+def test_the_cues_add_up_to_the_idiom_score(latest):
+    terms, ranked = (
+        table(latest, name).set_index(["pattern", "lemmas"]).sort_index() for name in ("idiom_signals", "rankings")
+    )
+    assert terms.sum(axis=1).tolist() == pytest.approx(ranked["idiom_score"].tolist())
+
+
 def test_citation_forms(latest):
     cited = table(latest, "rankings").set_index("lemmas")["expression"]
     expected = {
-        "an Herz legen": "ans Herz legen",
-        "Weiche stellen": "die Weichen stellen",
-        "Kopf zerbrechen": "sich den Kopf zerbrechen",
+        "an Herz legen": "jdm. etw. ans Herz legen",
+        "Weiche stellen": "für etw. die Weichen stellen",
+        "Kopf zerbrechen": "sich über etw. den Kopf zerbrechen",
     }
     assert cited[list(expected)].to_dict() == expected
 

@@ -43,6 +43,9 @@ class Language:
     relative_pronouns: list[str] = field(default_factory=list)
     reflexives: list[str] = field(default_factory=list)
     cited_reflexive: str = ""
+    negations: list[str] = field(default_factory=list)
+    impersonal_pronouns: list[str] = field(default_factory=list)  # these may be an expression's own: `call it a day`
+    pronominal_adverb: str = ""  # a regular expression for `darauf`, whose group is the preposition
     passive_auxiliaries: list[str] = field(default_factory=list)
     infinitive_marker: str = ""
     copulas: list[str] = field(default_factory=list)
@@ -60,6 +63,15 @@ class Language:
     spaces: bool = True  # between words
     tokeniser: dict[str, str] = field(default_factory=dict)  # spaCy's settings, where its defaults do not find words
     tokeniser_packages: dict[str, str] = field(default_factory=dict)  # the modules that it needs, with their packages
+
+    # How a headword is printed
+    slots: dict[str, str] = field(default_factory=dict)  # for a `thing`, a `person` and a `dative_person`
+    cited_negation: str = ""
+    reflexive_verb: str = "{verb} {reflexive}"  # unless the verb comes last, and the reflexive first
+    cites_copula: bool = False  # `knapp bei Kasse sein`, but `at stake`
+    elisions: dict[str, str] = field(default_factory=dict)  # regular expressions, and what is written instead
+    nominative: dict[str, list[str]] = field(default_factory=dict)  # by gender: the article, an adjective's ending
+    always_capital: list[str] = field(default_factory=list)
 
     # Word forms
     inflects: bool = True

@@ -1,0 +1,142 @@
+"""What each use looks like, and what stands around it. `config.signals.TRAITS` says what each trait means."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from idiom_spark.candidates.citations import Cited
+from idiom_spark.candidates.nodes import Flag, Role
+from idiom_spark.candidates.sentences import Sentences, any_of, first_where, holds
+from idiom_spark.candidates.sequences import is_connected
+from idiom_spark.config.signals import TRAITS
+from idiom_spark.execution.arrays import Array, Coded, distinct, marked, offsets_by, pack
+from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, PREPOSITION
+
+# The items of a frame. Any other is a preposition, and a slot may be followed by PERSON or DATIVE_PERSON.
+OBJECT, DATIVE, REFLEXIVE, NEGATION = "+object", "+dative", "+reflexive", "+negation"
+PERSON, DATIVE_PERSON = " person", " dative_person"
+
+
+def traits(text: Sentences, members: Array) -> Array:
+    """A bit for each of TRAITS."""
+    size, rows, present = len(members), np.arange(len(members)), members >= 0
+    first, last = np.where(present, members, text.size).min(axis=1), members.max(axis=1)
+    is_root, verb, is_content = text.is_root(members), text.verb(members), text.is_content[members]
+    root = first_where(members, is_root & is_content)
+    use, child = text.dependents(members)
+    parent = text.parent[child]
+    is_open = text.is_content[child] & ~text.is_verb[parent]
+    free = np.cumsum(~text.plays(*Role.ARTICLES, Role.HYPHEN, Role.PARTICLE))
+    own = (present & ~text.plays(*Role.ARTICLES, Role.PARTICLE)[members]).sum(axis=1)
+
+    def has(wanted: Array) -> Array:
+        return any_of(wanted[members])
+
+    found = {
+        "connected_share": is_connected(text, members),
+        "adjacent_share": free[last] - free[first] < own,
+        "modified_share": marked(use[is_open & (child < parent)], size),
+        "continued_share": marked(use[is_open & (child > parent)], size),
+        "argument_share": (verb < 0) & text.plays(Role.SUBJECT, Role.OBJECT, Role.DATIVE)[root],
+        "attribute_share": (verb < 0) & text.is_noun[text.parent[root]],
+        "stranded_share": marked(use[(text.role[child] == Role.MARKER) & ~text.is_verb[parent]], size),
+        "name_share": has(text.is_named),
+        "verb_share": verb >= 0,
+        "copula_share": has(text.has(Flag.COPULA)),
+        "nominal_share": (verb < 0) & text.is_noun[root] & text.is_content[first],
+        "prepositional_share": text.role[first] == Role.MARKER,
+        "dangling_share": (text.role[last] == Role.MARKER) & ~holds(members, rows, text.parent[last]),
+        "coordinated_share": has(text.plays(Role.COORDINATOR)) & (text.role[first] != Role.COORDINATOR),
+        "clausal_share": has(text.plays(Role.SUBJECT, Role.AUXILIARY) | text.has(Flag.PRONOUN))
+        | (text.role[first] == Role.COORDINATOR)
+        | has(text.plays(Role.MARKER) & text.is_verb[text.parent] & (text.role[text.parent] != Role.COMPLEMENT)),
+        "particle_share": has(text.plays(Role.PARTICLE)),
+        "adverb_share": has(
+            text.is_content & np.isin(text.word_class, (ADVERB, ADJECTIVE)) & ~text.plays(Role.MODIFIER)
+        ),
+        "plural_share": has(text.has(Flag.PLURAL) & text.is_noun),
+        "article_share": has(text.plays(*Role.ARTICLES)) | marked(use[text.plays(*Role.ARTICLES)[child]], size),
+        "number_share": has(text.has(Flag.NUMBER)),
+        "initial_share": first == text.offsets[text.sentence[first]],
+        "passive_share": text.has(Flag.PASSIVE)[verb],
+    }
+    return sum((found[name].astype(np.int32) << bit for bit, name in enumerate(TRAITS)), np.zeros(size, np.int32))
+
+
+def borders(text: Sentences, members: Array) -> tuple[Array, Array]:
+    """Hashes of the words before and after each use, but for articles. At punctuation, each use's is its own."""
+    is_skipped = text.plays(*Role.ARTICLES, Role.HYPHEN)
+    inner = np.where(text.is_verb[members] & text.language.verb_last, -1, members)
+    inner = np.where(any_of(inner >= 0)[:, None], inner, members)
+    before, after = np.where(inner >= 0, inner, text.size).min(axis=1) - 1, inner.max(axis=1) + 1
+    before, after = before - is_skipped[before], np.minimum(after + is_skipped[after], text.size)
+    sentence = text.sentence[members[:, 0]]
+    own = text.rows["sentence_id"].to_numpy()[sentence]
+
+    def word(token: Array) -> Array:
+        is_word = (text.sentence[token] == sentence) & (text.role[token] != Role.PUNCTUATION)
+        return np.where(is_word & ~holds(members, np.arange(len(members)), token), text.norm_id[token], own)
+
+    return word(before), word(after)
+
+
+def governors(text: Sentences, members: Array) -> Array:
+    """A hash of the verb that each use without one depends on. Any other use's is its own."""
+    root = first_where(members, text.is_root(members) & text.is_content[members])
+    governs = text.is_verb & (~text.has(Flag.COPULA) | text.language.cites_copula)
+    # Parsers often hang a phrase on the noun before it.
+    verb = np.where(
+        text.is_noun[text.parent[root]] & text.language.verb_last, text.parent[text.parent[root]], text.parent[root]
+    )
+    own = text.rows["sentence_id"].to_numpy()[text.sentence[members[:, 0]]]
+    return np.where(governs[verb] & (text.verb(members) < 0), text.lemma_id[verb], own)
+
+
+def frames(text: Sentences, cited: Cited) -> pa.Array:
+    """For each use of a verb: the objects, prepositions, reflexive and negation that it comes with, packed."""
+    members, verb = np.where((cited.verb >= 0)[:, None], cited.members, -1), cited.verb
+    use, child = text.dependents(members)
+    role, parent = text.role[child], text.parent[child]
+    index, marker = text.children(child)
+    is_marker = (
+        (text.role[marker] == Role.MARKER) & (text.word_class[marker] == PREPOSITION) & ~text.is_verb[child[index]]
+    )
+    index, marker = index[is_marker], marker[is_marker]
+    is_bare = (parent == verb[use]) & ~marked(index, len(child))
+    has_object = (
+        text.plays(Role.OBJECT)[members]
+        | (text.is_noun[members] & text.has(Flag.PASSIVE)[verb][:, None] & text.is_root(members))
+    ).any(axis=1)
+    is_clause = (role == Role.COMPLEMENT) & text.has(Flag.FINITE)[child]
+    items = [
+        _slots(text, use, child, is_bare & ((role == Role.OBJECT) | is_clause) & ~has_object[use], OBJECT),
+        _slots(text, use, child, is_bare & (role == Role.DATIVE), DATIVE),
+        _items(use[(role == Role.REFLEXIVE) & is_bare], REFLEXIVE),
+        _items(use[role == Role.NEGATION], NEGATION),
+        (use[index], _filled(text, text.lemma[marker], child[index])),
+    ]
+    if pattern := text.language.pronominal_adverb:
+        adverbs = np.flatnonzero(text.form.matches(pattern)[child])
+        items.append((use[adverbs], text.form[child[adverbs]].map(lambda form: re.sub(pattern, r"\1", form))))
+    use, names = (
+        np.concatenate([use for use, _ in items]),
+        Coded.of(pa.concat_arrays([each.strings() for _, each in items])),
+    )
+    use, code = np.divmod(distinct(use * (len(names.dictionary) + 1) + names.codes), len(names.dictionary) + 1)
+    return pack(names.dictionary.take(code), offsets_by(use, len(verb)), SEPARATOR)
+
+
+def _items(use: Array, name: str) -> tuple[Array, Coded]:
+    return use, Coded.listing([name])[use * 0]
+
+
+def _slots(text: Sentences, use: Array, child: Array, wanted: Array, name: str) -> tuple[Array, Coded]:
+    use, names = _items(use[wanted], name)
+    return use, _filled(text, names, child[wanted])
+
+
+def _filled(text: Sentences, names: Coded, filler: Array) -> Coded:
+    kind = text.has(Flag.PERSON)[filler] * (1 + text.has(Flag.DATIVE)[filler])
+    return names.combine(Coded.listing(["", PERSON, DATIVE_PERSON])[kind], str.__add__)

@@ -1,0 +1,162 @@
+"""`idiom_score`, which puts the expressions of all patterns into one list, and their kinds."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import add
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from idiom_spark.candidates.types import EXPRESSION, first_of_class
+from idiom_spark.config import SEQUENCE, Ranking
+from idiom_spark.config.cues import CUES, FITTED
+from idiom_spark.execution.sums import weighted_mean
+from idiom_spark.schemas.packed import class_of
+from idiom_spark.text.languages import Language, load_language
+
+# With this many aligned uses, a measure of translation counts half.
+HALF_ALIGNED = 2
+# Between these values, an objection grows from nothing to its full weight. The last are below `min_figurativeness`.
+WORD_FOR_WORD, SAME_GOVERNOR, SUPPORT_VERB = (0.4, 1.0), (0.1, 0.3), (-0.25, 1.05)
+# An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
+# is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
+RIVAL_SHARE, WORD_BONUS, FREQUENCY_BONUS, FAR_LOWER = 0.65, 1.0, 0.5, 1.0
+MAX_LITERAL_IDIOM = 0.55
+# Where so many translations hardly ever keep a verb's noun, that outweighs this much of `idiom_score`.
+OPAQUE_LITERAL, OPAQUE_ALIGNED, OPAQUE_SCORE = 0.15, 8, 4.5
+MIN_TERM_LOG_DICE, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY = 8.5, 30.0, 1.0
+
+
+def is_usual(trait: str, share: float = 0.5) -> Column:
+    return F.coalesce(F.col(f"{trait}_share") >= share, F.lit(False))
+
+
+def has_verb_and_noun() -> Column:
+    """Only such an expression can be a support-verb construction."""
+    noun = F.coalesce(first_of_class("words", "N"), first_of_class("words", "E"))
+    return first_of_class("words", "V").isNotNull() & noun.isNotNull() & ~is_usual("clausal")
+
+
+def literalness() -> Column:
+    """How often the words are translated as usual. A verb says least, since even a plain collocation changes it."""
+    parts = F.coalesce("part_literal_share", "verb_literal_share")
+    return 0.7 * parts + 0.3 * F.col("literal_share")
+
+
+def _ramp(value: Column, bounds: tuple[float, float]) -> Column:
+    return F.least(F.greatest((value - bounds[0]) / (bounds[1] - bounds[0]), F.lit(0.0)), F.lit(1.0))
+
+
+def _content_words(classes: str) -> Column:
+    return F.filter("words", lambda word: class_of(word).isin(*classes))
+
+
+def _is_one_word(language: Language) -> Column:
+    is_joined = (F.col("pattern") == "V-Prt") & F.lit(language.particle_prefix)
+    has_two_words = F.col("expression").rlike(r"\pL\pM*\pL.*[ '’-].*\pL|\pL.*[ '’-].*\pL\pM*\pL")
+    return is_joined | (~has_two_words & F.lit(language.spaces))
+
+
+def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFrame:
+    """Each cue, on a scale where 0 is usual or unknown. `overshadowed` depends on the weights, and comes later."""
+    parts = _content_words("NEAR")
+    derived = {
+        "sequence": (F.col("pattern") == SEQUENCE).cast("double"),
+        "rarity": 1 / F.sqrt("evidence"),
+        "exclusivity": F.ln("exclusivity"),
+        "word_length": F.try_divide(F.length(F.array_join(parts, "")), F.size(parts)) - 2,
+    }
+    rows, once = scored.withColumns(derived), F.lit(1)
+    relative = [name for name, cue in FITTED.items() if cue.usual is None]
+    moments = rows.agg(
+        *(weighted_mean(F.col(name) ** power, once).alias(f"{name}_{power}") for name in relative for power in (1, 2))
+    )
+
+    def centred(name: str) -> Column:
+        cue, value, aligned = FITTED[name], F.col(name), F.col("aligned")
+        if cue.usual is None:
+            variance = F.col(f"{name}_2") - F.col(f"{name}_1") ** 2
+            value = (value - F.col(f"{name}_1")) / F.sqrt(F.when(variance > 1e-6, variance))
+        else:
+            value -= cue.usual
+        return value * aligned / (aligned + HALF_ALIGNED) if cue.noisy else value
+
+    # Figurative ones gain a little, so that the verbs' idioms keep their place among the others.
+    support_verb = _ramp(min_figurativeness - F.col("figurativeness"), SUPPORT_VERB) - 0.15
+    # A support verb has one noun, and nothing else.
+    is_longer = F.size(_content_words("NEVAR")) > 2
+    support_verb = F.when(is_longer, F.least(support_verb, F.lit(0.0))).otherwise(support_verb)
+    objections = {
+        "support_verb": F.when(has_verb_and_noun(), support_verb),
+        "word_for_word": _ramp(literalness(), WORD_FOR_WORD),
+        "one_word": _is_one_word(load_language(language)).cast("double"),
+        "lacks_verb": _ramp(F.col("same_governor"), SAME_GOVERNOR) * F.col("prepositional_share"),
+    }
+    columns = {name: centred(name) for name in FITTED} | objections
+    # Function words add half, and none if they only tie the expression into its clause.
+    own = 1 - F.least(F.col("clausal_share") + F.col("dangling_share") * (1 - F.col("verb_share")), F.lit(1.0))
+    content = F.size(_content_words("NEVAR"))
+    bonus = WORD_BONUS * (content + own * (F.size("words") - content) / 2) + FREQUENCY_BONUS * F.ln("evidence")
+    values = (F.coalesce(value, F.lit(0.0)).alias(name) for name, value in columns.items())
+    return rows.crossJoin(F.broadcast(moments)).select(
+        "id", *EXPRESSION, "rivals", "rival_shares", bonus.alias("bonus"), *values
+    )
+
+
+def idiom_signals(cues: DataFrame, weights: Mapping[str, float]) -> DataFrame:
+    """What each cue adds to `idiom_score`."""
+    own = {name: weights.get(name, 0.0) * F.col(name) for name in CUES if name in cues.columns}
+    rows = cues.withColumns(own).withColumn("sum", reduce(add, map(F.col, own)))
+    rivals = rows.select(
+        F.col("id").alias("rivals"), F.col("sum").alias("rival_sum"), F.col("bonus").alias("rival_bonus")
+    )
+    lead = F.col("rival_sum") - F.col("sum")
+    overshadowed = (
+        rows.select("id", "sum", "bonus", F.inline(F.arrays_zip("rivals", "rival_shares")))
+        .where(F.col("rival_shares") >= RIVAL_SHARE)
+        .join(rivals, "rivals", "inner")
+        .where((lead + F.col("rival_bonus") > F.col("bonus")) & (lead > -FAR_LOWER))
+        .select("id", F.lit(weights.get("overshadowed", 0.0)).alias("overshadowed"))
+        .distinct()
+    )
+    return rows.join(overshadowed, "id", "left").fillna(0.0, "overshadowed")
+
+
+def idiom_score() -> Column:
+    """The sum of a row of `idiom_signals`."""
+    return reduce(add, map(F.col, CUES))
+
+
+def kind(settings: Ranking) -> Column:
+    """Of a row with its measures, its scores, and whether it `is_whole`."""
+    score, is_verbal = F.col("idiom_score"), has_verb_and_noun()
+    is_literal = F.coalesce(literalness() > MAX_LITERAL_IDIOM, F.lit(False))
+    is_opaque = is_verbal & (literalness() <= OPAQUE_LITERAL) & (F.col("aligned") >= OPAQUE_ALIGNED)
+    is_opaque = F.coalesce(is_opaque, F.lit(False))
+    is_figurative = (F.col("figurativeness") >= settings.min_figurativeness) | (is_opaque & is_usual("article"))
+    # A phrase that always goes on, as `im Laufe` does, is a preposition at best.
+    is_complete = is_usual("verb") | ~(is_usual("continued") | is_usual("dangling"))
+    # Taggers take the verb of a command for a noun.
+    is_command = is_usual("nominal") & is_usual("initial", 0.8)
+    is_high = score + F.when(is_opaque, OPAQUE_SCORE).otherwise(0) >= settings.min_idiom_score
+    is_idiom = is_high & is_complete & ~is_command & ~is_literal & (is_figurative | ~is_verbal)
+
+    # A term is one thing, and so has one translation.
+    is_compound = is_usual("nominal") & (F.size(_content_words("NEA")) == F.size("words")) & is_complete
+    is_bound = (F.col("log_dice") >= MIN_TERM_LOG_DICE) & (F.col("log_likelihood") >= MIN_TERM_LOG_LIKELIHOOD)
+    is_steady = is_literal | F.coalesce(F.col("entropy_corrected") <= MAX_TERM_ENTROPY, F.lit(True))
+    is_fixed = F.col("score") >= F.when(is_opaque, min(settings.min_score, 0)).otherwise(settings.min_score)
+    is_light = F.coalesce(F.col("verb_literal_share") < 0.5, F.lit(True))
+    return (
+        F.when(is_usual("name") & ~is_usual("verb") & ~is_usual("dangling") & ~is_usual("prepositional"), "name")
+        .when(~F.col("is_whole"), "other")
+        .when(is_compound & is_bound & is_steady, "term")
+        .when(is_idiom, "idiom")
+        .when(is_verbal & is_fixed & (~is_figurative | (is_literal & is_light & _is_near(settings))), "svc")
+        .otherwise("other")
+    )
+
+
+def _is_near(settings: Ranking) -> Column:
+    """Whether the objection `support_verb` has any weight."""
+    return settings.min_figurativeness - F.col("figurativeness") > SUPPORT_VERB[0]

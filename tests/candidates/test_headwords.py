@@ -1,0 +1,34 @@
+import pytest
+
+from idiom_spark.candidates.headwords import Wordings, headword
+from idiom_spark.text.languages import load_language
+
+USUAL = {"uses": 20, "verb_form": "", "verb_form_share": 0, "article": "", "article_share": 0, "possessive": ""}
+
+
+@pytest.mark.parametrize(
+    ("language", "citation", "verb", "frame", "more", "expected"),
+    [
+        ("en", "\t into account", "take", {"+object": 15}, {}, "take sth into account"),
+        ("en", "\t down", "let", {"+object person": 12, "+object": 2}, {}, "let sb down"),
+        ("en", "\t to grips", "get", {"with": 19}, {}, "get to grips with sth"),
+        ("en", "\t attention", "pay", {"to": 15}, {}, "pay attention"),
+        ("en", "\t\vafter", "look", {"after person": 9, "after": 9}, {}, "look after sb"),
+        ("en", "\t \f act together", "get", {}, {"possessive": "their"}, "get one's act together"),
+        ("en", "in \f opinion", "", {}, {"possessive": "my", "possessive_share": 0.9}, "in my opinion"),
+        ("en", "\t a wink", "sleep", {"+negation": 18}, {}, "not sleep a wink"),
+        ("en", "last straw", "", {}, {"article": "the", "article_share": 1}, "the last straw"),
+        ("en", "mobile phone", "", {}, {"article": "a", "article_share": 0.5}, "mobile phone"),
+        ("de", "ans Herz \t", "legen", {"+dative": 12, "+object": 12}, {}, "jdm. etw. ans Herz legen"),
+        ("de", "unter die Arme \t", "greifen", {"+dative": 12}, {}, "jdm./etw. unter die Arme greifen"),
+        ("de", "der Stimme \t", "enthalten", {"+reflexive": 5, "+object person": 9}, {}, "sich der Stimme enthalten"),
+        ("de", "die Hände in den Schoß \t", "legen", {"+negation": 16}, {}, "die Hände nicht in den Schoß legen"),
+        ("de", "im Grunde \t", "nehmen", {}, {"verb_form": "genommen", "verb_form_share": 1}, "im Grunde genommen"),
+        ("fr", "\t compte", "rendre", {"+reflexive": 14, "de": 18}, {}, "se rendre compte de"),
+        ("fr", "\t\vde", "agir", {"+reflexive": 20}, {}, "s'agir de"),
+        ("es", "\t cuenta", "dar", {"+reflexive": 14}, {}, "darse cuenta"),
+    ],
+)
+def test_a_headword_has_what_most_uses_have(language, citation, verb, frame, more, expected):
+    usual = Wordings(citation=citation, verb=verb, frame=frame, **(USUAL | {"possessive_share": 0} | more))
+    assert headword(usual, load_language(language)) == expected
