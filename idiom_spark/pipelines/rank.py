@@ -20,7 +20,7 @@ from idiom_spark.pipelines.expressions import evidence
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank_config import measures_of
-from idiom_spark.pipelines.translations import build_translations, describe_targets
+from idiom_spark.pipelines.translations import build_translations, build_translator
 from idiom_spark.pipelines.vectors import build_vector_scores
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
@@ -99,8 +99,8 @@ def build_tables(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -
 def _build_entries(cache: Cache, corpus: Ingested, ranked: Ranked, parts: Parts, config: Config) -> list[Stored]:
     if not config.dictionary.enabled:
         return []
-    words = describe_targets(cache, ranked.lexicon) if config.alignments else None
-    return build_translations(cache, corpus, ranked.candidates, ranked.rankings, words, parts.text_names, config)
+    translator = build_translator(cache, corpus, ranked.lexicon, parts, config)
+    return build_translations(cache, translator, ranked.candidates, ranked.rankings)
 
 
 def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> Ranked:

@@ -102,7 +102,3 @@ class View:
     """How an aligner's tokens lie over a parse."""
 
     SURFACE, WORDS, COUNTED = 0, 1, 2
-
-
-# In a passage of target tokens
-GAP, MARK = "\x1e", "\x1f"

@@ -6,7 +6,6 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import EXPRESSION
-from idiom_spark.schemas.packed import class_of
 
 # The patterns whose own rankings users read from the top, and their share of the covered expressions.
 LISTED_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt", "Entry-V", "Entry")
@@ -14,7 +13,7 @@ LISTED_SHARE = 0.25
 
 
 def _coverage_id() -> Column:
-    return F.xxhash64(*EXPRESSION, "expression", F.col("kind") == "name")
+    return F.xxhash64(*EXPRESSION, "expression", "kind")
 
 
 def best_ranked(rankings: DataFrame, most: int) -> list[int]:
@@ -38,11 +37,10 @@ def covered(candidates: DataFrame, rankings: DataFrame, ids: list[int]) -> DataF
     described = rankings.select(
         *EXPRESSION,
         F.col("expression").alias("headword"),
-        (F.col("kind") == "name").alias("is_name"),
+        "kind",
         _coverage_id().alias("expression"),
     )
-    rows = candidates.join(F.broadcast(among(described, "expression", ids)), EXPRESSION, "inner")
-    return rows.withColumns({"size": F.size("words"), "verbal": class_of(F.col("head")) == "V"})
+    return candidates.join(F.broadcast(among(described, "expression", ids)), EXPRESSION, "inner")
 
 
 def named(rows: DataFrame, covered: DataFrame) -> DataFrame:

@@ -1,84 +1,112 @@
-"""Which phrases are listed as translations, and which passages are shortlisted to illustrate them."""
+"""The translations of one expression into one language, and which of its uses has which."""
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple
 
-from idiom_spark.execution.arrays import Array, best, marked, offsets_by, places
-from idiom_spark.translations.cores import Cores, find_cores
-from idiom_spark.translations.grammar import load_grammar
-from idiom_spark.translations.marks import target_marks
-from idiom_spark.translations.passages import LIGHT, Passages, numbered, read_passages, shared, sums
-from idiom_spark.translations.tables import TRANSLATED_USES
-from idiom_spark.translations.wording import word_cores
-from idiom_spark.translations.words import Words
+from idiom_spark.translations.citing import cite
+from idiom_spark.translations.confidence import SHOWN, confidence, features
+from idiom_spark.translations.cores import LINKED_REACH, find_cores
+from idiom_spark.translations.headwords import Headword
+from idiom_spark.translations.lexicon import Lexicon
+from idiom_spark.translations.negation import Polarity, polarity
+from idiom_spark.translations.uses import Pair, Use
+from idiom_spark.translations.wording import Phrase, phrases
 
-MAX_TRANSLATIONS = 10
-MIN_SHARE_OF_FIRST = 0.02
-CHOICES_PER_EXAMPLE = 4
-SURE = 0.7
+MAX_READ = 50  # uses that translations are learned from; the others are only counted
+MAX_TRANSLATIONS, FEW = 10, 3
+LIKELY = 0.5
+# A translation's place goes by its count and this power of its confidence.
+DOUBT_POWER = 2
 
 
-def entry_rows(rows: pa.RecordBatch, words: Words, examples: int) -> pa.RecordBatch:
-    """The TRANSLATED_USES of whole expressions in one language. `rows` are their uses, by expression."""
-    language = rows["language"][0].as_py()
-    passages = read_passages(rows, words, load_grammar(language))
-    cores = find_cores(passages)
-    worded = word_cores(passages, cores)
+@dataclass(eq=False)
+class Translation:
+    text: str
+    confidence: float
+    phrases: list[Phrase] = field(default_factory=list)  # different ones may read the same
+    count: int = 0
 
-    # Different cores may read the same. Numbers follow the alphabet, which settles ties.
-    alphabetical = pc.rank(worded.texts, tiebreaker="dense").to_numpy().astype(np.int64)
-    entry = numbered(passages.group, alphabetical[worded.phrase])
-    evidence = sums(passages.row, cores.evidence * cores.chosen)
-    count, rank = _ranks(passages, entry, _flaws(passages, cores), evidence)
 
-    order = rows["order"].to_numpy()
-    place = places(entry, ~worded.is_typical, order)
-    is_listed = rank > 0
-    has_none = ~marked(passages.group[is_listed], len(entry))[passages.group]
-    room = np.where(rank == 1, 2, 1) * CHOICES_PER_EXAMPLE
-    turn = np.where(is_listed, (place // room) * examples + rank, np.iinfo(np.int32).max)
-    is_near_top = places(passages.group, turn, place, order) < CHOICES_PER_EXAMPLE * (examples + 1)
-    is_shortlisted = is_near_top & (is_listed | has_none) | is_listed & (place == 0)
-    shown = np.where(is_listed[passages.row], worded.shown, passages.linked)
-    at = (np.arange(len(shown)) - passages.offsets[passages.row] + rows["start"].to_numpy()[passages.row])[shown]
-    own = np.split(at, offsets_by(passages.row[shown], len(rows))[1:-1])
-    tokens = (target.split(" ") for target in rows["target"].to_pylist())
-    confidence = (count - 0.5) / (count + 1)
-    return TRANSLATED_USES.taken(
-        rows,
-        rank=pa.array(rank, mask=~is_listed),
-        translation=worded.texts.take(pa.array(worded.phrase, mask=~is_listed)),
-        count=pa.array(count, mask=~is_listed | (place > 0)),
-        confidence=confidence,
-        sure=confidence >= SURE,
-        target_marks=list(map(target_marks, rows["text"].to_pylist(), tokens, own)),
-        target=pc.if_else(is_shortlisted, rows["text"], None),
-        flaw=0,
+class Rendered(NamedTuple):
+    """How one use is translated."""
+
+    tokens: list[str]
+    shown: set[int]  # the translation's tokens, or else the linked ones
+    translation: Translation | None
+    use: Use | None  # if it was read closely
+
+
+def translate(pairs: Sequence[Pair], headword: Headword, lexicon: Lexicon) -> tuple[list[Translation], list[Rendered]]:
+    """The translations, the best first, and the rendering of each pair. The first pairs are read closely."""
+    # A target that stands beside several sources is one piece of evidence.
+    first_with: dict[str, int] = {}
+    for number, pair in enumerate(pairs):
+        if len(first_with) < MAX_READ:
+            first_with.setdefault(pair.target, number)
+    read = {number: Use(pairs[number], headword, lexicon) for number in first_with.values()}
+    found = find_translations(list(read.values()), headword)
+    own = {id(each.use): (one, each.shown) for one in found for phrase in one.phrases for each in phrase.readings}
+    patterns = sorted(_patterns(found), key=lambda pattern: -len(pattern.keys) - len(pattern.joints))
+    rendered = []
+    for number, pair in enumerate(pairs):
+        use = read.get(number) or Use(pair, headword, lexicon)
+        translation, shown = own.get(id(use), (None, use.own)) if number in read else _matched(use, patterns)
+        if translation:
+            translation.count += number not in read
+        rendered.append(Rendered(use.tokens, shown, translation, read.get(number)))
+    return _ranked(found), rendered
+
+
+def find_translations(uses: Sequence[Use], headword: Headword, least: float = SHOWN) -> list[Translation]:
+    """What occurs once is often noise, and so is listed only for want of a few others."""
+    found: dict[str, Translation] = {}
+    every = [phrase for core in find_cores(uses, headword, FEW) for phrase in phrases(core, headword)]
+    for phrase in sorted(every, key=lambda phrase: -len(phrase.readings)):
+        sign, doubt = polarity(phrase, headword)
+        if sign is not Polarity.OPPOSITE:
+            text = cite(phrase, headword, sign is Polarity.NEGATED)
+            if text.lower() not in found:
+                found[text.lower()] = Translation(text, confidence(features(phrase, headword, len(uses), doubt)))
+            found[text.lower()].phrases.append(phrase)
+            found[text.lower()].count += len(phrase.readings)
+    listed = _ranked([each for each in found.values() if each.confidence >= least])
+    is_kept = (
+        each.count > 1 or place == 0 or (place < FEW and each.confidence >= LIKELY) for place, each in enumerate(listed)
     )
+    return list(compress(listed, is_kept))[:MAX_TRANSLATIONS]
 
 
-def _flaws(passages: Passages, cores: Cores) -> Array:
-    """By passage: 0 for a whole translation, 1 for one that may be a fragment, 2 for none or one without its verb."""
-    tokens, size = np.flatnonzero(cores.chosen), len(cores.kind)
-    row = passages.row[tokens]
-    length = np.bincount(row, minlength=size)
-    alone, weight = length[row] == 1, passages.weight[row]
-    word = numbered(passages.group[row], passages.lemma[tokens])
-    has_company = shared(word, weight * ~alone) > shared(word, weight * alone)
-    is_light = passages.nominal[row] & (passages.verbness[tokens] == LIGHT)
-    is_fragment = marked(row[alone & (has_company | is_light)], size)
-    lacks_verb = passages.verbal & ~marked(passages.row[cores.head], size)
-    return np.where((length == 0) | lacks_verb, 2, is_fragment)
+def _ranked(translations: list[Translation]) -> list[Translation]:
+    return sorted(translations, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
 
 
-def _ranks(passages: Passages, entry: Array, flaws: Array, evidence: Array) -> tuple[Array, Array]:
-    """By passage: its entry's count, and its rank, or 0 if it is not listed."""
-    first = best(entry, flaws, -evidence)
-    group, flaw, count = passages.group[first], flaws[first], sums(entry, passages.weight)
-    # What occurs once is mostly noise. It, and after it the fragments, are a last resort.
-    tier = 2 * flaw + (count == 1)
-    place = places(group, tier, -count, -evidence[first])
-    top = best(group, place)[group]
-    is_sound = (tier == 0) & (count >= MIN_SHARE_OF_FIRST * count[top]) & (place < MAX_TRANSLATIONS)
-    return count[entry], np.where(is_sound | (place == 0) & (flaw < 2), place + 1, 0)[entry]
+class _Pattern(NamedTuple):
+    translation: Translation
+    keys: set[str]
+    joints: set[str]  # the prepositions that tell it from a translation with the same main words
+    cited: set[str]
+
+
+def _patterns(translations: list[Translation]) -> Iterator[_Pattern]:
+    for translation in translations:
+        for phrase in translation.phrases:
+            words = phrase.model.use.words
+            joints = {words[at].form for part in phrase.model.parts for at in part.joint}
+            yield _Pattern(translation, set(phrase.core.keys), joints, {words[at].form for at in phrase.model.shown})
+
+
+def _matched(use: Use, patterns: Sequence[_Pattern]) -> tuple[Translation | None, set[int]]:
+    """The longest translation whose words stand around a linked one."""
+    words, own = use.words, sorted(use.own)
+    for pattern in patterns:
+        for anchor in (at for at in own if words[at].key in pattern.keys):
+            near = use.in_clause(anchor, range(anchor - LINKED_REACH, anchor + LINKED_REACH + 1))
+            nearest = {words[at].key: at for at in sorted(near, key=lambda at: -abs(at - anchor))}
+            if pattern.keys <= nearest.keys() and pattern.joints <= nearest.keys():
+                main = {nearest[key] for key in pattern.keys}
+                around = use.in_clause(anchor, range(min(main) - 2, max(main) + 2))
+                cited = (at for at in around if not words[at].is_content and words[at].form in pattern.cited)
+                return pattern.translation, {*main, *cited, *(use.particle_of.get(at, at) for at in main)}
+    return None, use.own

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,11 @@ _WHOLE = r"""^[¿¡"„“«»]?\s*[\p{Lu}\p{Lo}](.*[.!?。！？؟।]["“”�
 _CLUTTER = r"""\d+|[,;:()\[\]"„“”«»/–—]"""
 
 
+def length_penalty(words: Any) -> Any:
+    """For a number of words, or an array of such."""
+    return (words > LONGEST) * (words - LONGEST) + (words < SHORTEST) * (SHORTEST - words) * TOO_SHORT
+
+
 def penalties(text: pa.Array, target: pa.Array, language: str) -> Array:
     """Low for a sentence that is whole, short and self-contained, and about as long as its translation."""
 
@@ -32,7 +38,7 @@ def penalties(text: pa.Array, target: pa.Array, language: str) -> Array:
         return pc.match_substring_regex(text, pattern, ignore_case=ignore_case).to_numpy(zero_copy_only=False)
 
     words = pc.count_substring(text, SEPARATOR).to_numpy() + 1
-    penalty = np.maximum(words - LONGEST, 0) + TOO_SHORT * np.maximum(SHORTEST - words, 0)
+    penalty = length_penalty(words)
     penalty += NOT_WHOLE * ~matching(_WHOLE) + CLUTTER * pc.count_substring_regex(text, _CLUTTER).to_numpy()
     if anaphors := load_grammar(language).anaphors:
         penalty += LEANS_ON_CONTEXT * matching(rf"^([^\t]*\t){{0,2}}({'|'.join(map(re.escape, anaphors))}) ?\t", True)

@@ -1,54 +1,85 @@
-"""The function words of target languages, from the table `translations` of a language's file, which is optional."""
+"""What translations need to know of a language, mostly from the table `translations` of its file, which is optional."""
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cache
+from enum import Enum, auto
+from functools import cache, cached_property
 from typing import Any
 
-from idiom_spark.text.languages import load_language
+from idiom_spark.text.languages import Language, load_language
 
 
-class Role(IntEnum):
-    CONTENT = 0
-    ARTICLE = 1
-    DETERMINER = 2  # stands where an article would, but is never cited
-    PREPOSITION = 3
-    PARTICLE = 4
-    COPULA = 5
-    AUXILIARY = 6  # one that is also a full verb, as `have`
-    OTHER = 7
-    PUNCTUATION = 8
-    UNSEEN = 9  # beyond the passage
-    APOSTROPHE = 10  # tokenisers cut it off an elided word
+class Role(Enum):
+    CONTENT = auto()
+    ARTICLE = auto()  # or a possessive
+    DETERMINER = auto()  # stands where an article would, but is seldom cited
+    PREPOSITION = auto()
+    PARTICLE = auto()
+    COPULA = auto()
+    AUXILIARY = auto()  # one that is also a full verb, as `have`
+    CONJUNCTION = auto()
+    PRONOUN = auto()
+    OTHER = auto()  # modals, adverbs and numbers
+    PUNCTUATION = auto()
 
 
 # Later lists win where a word is in two.
 _ROLE_OF_LIST = {
+    "negators": Role.OTHER,
     "others": Role.OTHER,
     "verb_cues": Role.OTHER,
+    "pronouns": Role.PRONOUN,
+    "persons": Role.PRONOUN,
+    "dative_persons": Role.PRONOUN,
+    "reflexives": Role.PRONOUN,
+    "conjunctions": Role.CONJUNCTION,
     "determiners": Role.DETERMINER,
     "possessives": Role.ARTICLE,
     "articles": Role.ARTICLE,
-    "prepositions": Role.PREPOSITION,
     "particles": Role.PARTICLE,
+    "prepositions": Role.PREPOSITION,
     "auxiliaries": Role.AUXILIARY,
     "copulas": Role.COPULA,
 }
-_ROLE_OF_CLASS = {"determiner": Role.ARTICLE, "preposition": Role.PREPOSITION, "pronoun": Role.OTHER}
+_ROLE_OF_CLASS = {
+    "determiner": Role.ARTICLE,
+    "preposition": Role.PREPOSITION,
+    "pronoun": Role.PRONOUN,
+    "other": Role.OTHER,
+    "negator": Role.OTHER,
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grammar:
-    verb_last: bool
+    """docs/dictionary.md describes the keys."""
+
+    language: Language
     roles: dict[str, Role]
+    negators: frozenset[str]
+    reflexives: frozenset[str]
+    possessives: frozenset[str]
+    persons: dict[str, str]  # object pronouns, and the kind of slot that each fills
     verb_cues: frozenset[str]
     light_verbs: frozenset[str]
+    separable: frozenset[str]
     anaphors: tuple[str, ...]
-    copula: str | None
-    participle: re.Pattern[str] | None
-    gerund: re.Pattern[str] | None
+    copula: str
+    possessor: str
+    genitive: str
+    agent: str
+    lowercase_in_names: bool
+    has_cases: bool
+    participle: re.Pattern[str]
+    gerund: re.Pattern[str]
     infinitive: re.Pattern[str] | None
+    enclitic: re.Pattern[str]
+    capitalised: re.Pattern[str]
+    irregular: dict[str, str]
+    nominative: list[list[str]]
+    verb_endings: list[list[str]]
+    subjects: dict[str, list[str]]
+    bare: dict[str, str]
     folds: dict[str, str]
     rewrites: dict[str, str]
 
@@ -56,23 +87,24 @@ class Grammar:
         """The word's role. In a language without word lists, it follows from the class of the words linked to it."""
         if form in self.roles:
             return self.roles[form]
-        if form == "'":
-            return Role.APOSTROPHE
         if not any(map(str.isalpha, form)):
-            return Role.OTHER if any(map(str.isdigit, form)) else Role.PUNCTUATION
-        return Role.CONTENT if self.roles else _ROLE_OF_CLASS.get(linked_class, Role.CONTENT)
-
-    def is_participle(self, form: str, lemma: str) -> bool:
-        return form != lemma and self.participle is not None and bool(self.participle.search(form))
-
-    def is_gerund(self, form: str, lemma: str) -> bool:
-        return form != lemma and self.gerund is not None and bool(self.gerund.search(form))
+            return Role.OTHER if any(map(str.isdigit, form)) or form in "-'\"" else Role.PUNCTUATION
+        return Role.CONTENT if self.copula else _ROLE_OF_CLASS.get(linked_class, Role.CONTENT)
 
     def is_infinitive(self, form: str) -> bool:
         return self.infinitive is not None and bool(self.infinitive.search(form))
 
+    def is_light(self, verb: str) -> bool:
+        """Whether the verb says little without a complement."""
+        return verb in self.light_verbs or self.roles.get(verb) in (Role.COPULA, Role.AUXILIARY)
+
+    @cached_property
+    def helpers(self) -> frozenset[str]:
+        """As the source's words: the verbs and adverbs that have no translation of their own."""
+        return frozenset(f"{word}/{letter}" for word in self.roles for letter in "VR")
+
     def rewrite(self, text: str) -> str:
-        for old, new in self.rewrites.items():
+        for old, new in (self.language.elisions | self.rewrites).items():
             text = re.sub(old, new, text)
         return text
 
@@ -80,18 +112,46 @@ class Grammar:
 @cache
 def load_grammar(code: str) -> Grammar:
     language = load_language(code)
-    shared = {"articles": " ".join(language.articles), "possessives": " ".join(language.possessives)}
-    data: dict[str, Any] = shared | language.translations
+    data: dict[str, Any] = language.translations
+
+    def listed(name: str) -> list[str]:
+        return data.get(name, "").split()
+
+    def pattern(name: str) -> re.Pattern[str]:
+        return re.compile(data.get(name, "(?!)"))
+
+    lists = {name: listed(name) for name in _ROLE_OF_LIST}
+    lists["articles"] += language.articles
+    lists["possessives"] = lists["possessives"] or language.possessives
+    lists["reflexives"] += language.reflexives
+    lists["negators"] += language.negations + language.negative_determiners
     return Grammar(
-        verb_last=language.verb_last,
-        roles={word: role for name, role in _ROLE_OF_LIST.items() for word in data.get(name, "").split()},
-        verb_cues=frozenset(data.get("verb_cues", "").split()),
-        light_verbs=frozenset(data.get("light_verbs", "").split()),
-        anaphors=tuple(data.get("anaphors", "").split()),
-        copula=next(iter(data.get("copulas", "").split()), None),
-        participle=re.compile(data["participle"]) if "participle" in data else None,
-        gerund=re.compile(data["gerund"]) if "gerund" in data else None,
-        infinitive=re.compile(data["infinitive"]) if "infinitive" in data else None,
+        language=language,
+        roles={word: role for name, role in _ROLE_OF_LIST.items() for word in lists[name]},
+        negators=frozenset(lists["negators"]),
+        reflexives=frozenset(lists["reflexives"]),
+        possessives=frozenset(lists["possessives"]),
+        persons={word: kind for kind in ("person", "dative_person") for word in lists[f"{kind}s"]},
+        verb_cues=frozenset(lists["verb_cues"]),
+        light_verbs=frozenset(listed("light_verbs")),
+        separable=frozenset(listed("separable")),
+        anaphors=tuple(listed("anaphors")),
+        copula=next(iter(lists["copulas"]), ""),
+        possessor=data.get("possessor", ""),
+        genitive=data.get("genitive", ""),
+        agent=data.get("agent", ""),
+        lowercase_in_names=data.get("lowercase_in_names", False),
+        has_cases=data.get("has_cases", False),
+        participle=pattern("participle"),
+        gerund=pattern("gerund"),
+        infinitive=pattern("infinitive") if "infinitive" in data else None,
+        enclitic=pattern("enclitic"),
+        capitalised=pattern("capitalised"),
+        irregular={form: verb for verb, forms in data.get("irregular", {}).items() for form in forms.split()},
+        nominative=data.get("nominative", []),
+        verb_endings=data.get("verb_endings", []),
+        subjects={pronoun: own.split() for pronoun, own in data.get("subjects", {}).items()},
+        bare={form: words.split()[0] for form, words in language.contractions.items()} | data.get("bare", {}),
         folds=data.get("folds", {}),
         rewrites=data.get("rewrites", {}),
     )

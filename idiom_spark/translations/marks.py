@@ -93,3 +93,8 @@ def _spans(words: pa.Array, offsets: Array, shown: Array) -> pa.Array:
     start = starts[shown] - starts[offsets[rows_of(offsets)[shown]]]
     end = start + pc.utf8_length(pc.utf8_rtrim(words, " ")).to_numpy()[shown]
     return pc.binary_join_element_wise(pa.array(start).cast(pa.string()), pa.array(end).cast(pa.string()), "-")
+
+
+def without_inner_spaces(phrase: str) -> str:
+    """A phrase as it is written in a script that has no spaces between words."""
+    return phrase if phrase.isascii() else pc.replace_substring_regex(phrase, f"({_UNSPACED}) ", r"\1").as_py()

@@ -9,13 +9,24 @@ _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
 
 TARGET_WORDS = Table(
     "target_words",
+    2,
+    language=LINKS.columns["language"],
+    form=(STRING, "one of the language's most often linked tokens, in lowercase"),
+    lemma=(STRING, "its lemma"),
+    verb=(STRING, "its infinitive, or nothing if it cannot be a verb"),
+    verbness=(DOUBLE, "how likely it is a verb"),
+    word_class=(STRING, "the class of most source words that it is linked to, if there is one"),
+    rate=(DOUBLE, "its lemma's share of all links"),
+    sources=(pa.list_(STRING), "the source words that it usually translates"),
+    spelling=(STRING, "the form with the capitals that it always has"),
+)
+COLLOCATIONS = Table(
+    "target_collocations",
     1,
     language=LINKS.columns["language"],
-    forms=(pa.list_(STRING), "the language's most often linked tokens, up to a fixed number"),
-    lemmas=(pa.list_(STRING), "the lemma of each"),
-    classes=(pa.list_(STRING), "the class of source words that each is mostly linked to"),
-    verbness=(pa.list_(BYTE), "how likely each is a verb, in percent"),
-    rates=(pa.list_(INT), "how often each one's lemma is linked, per million links"),
+    word=(STRING, "a lemma"),
+    partner=(STRING, "one that stands near it more often than by chance"),
+    share=(DOUBLE, "the share of the word's uses that have the partner"),
 )
 _TRANSLATION = {
     "rank": (INT, "1 is the best"),
@@ -41,6 +52,15 @@ TRANSLATED_USES = Table(
 )
 TRANSLATIONS = Table("translations", 2, **_EXPRESSION, language=LINKS.columns["language"], **_TRANSLATION)
 _PLACE = {"file": (STRING, "the file that holds the sentence"), "line": (LONG, "where it starts there, from 1")}
+ORIGINALS = Table(
+    "originals",
+    1,
+    pair_part=(LONG, "the part of an aligned pair"),
+    line=(LONG, "the pair's line"),
+    file=(STRING, "the file that its target came from"),
+    cited_line=(LONG, "the line there"),
+    written=(STRING, "the target before it was tokenised"),
+)
 TEXTS = SortedTable(
     "texts",
     1,
@@ -99,11 +119,9 @@ PLACED_EXAMPLES = Table(
 )
 COVERED = Table(
     "covered",
-    2,
+    3,
     expression=(LONG, "hash of the pattern, the lemmas and all of the ranking that a translation depends on"),
-    **TYPES.only("id", "pattern", "lemmas", "keys").columns,
-    size=TRANSLATED_USES.columns["size"],
+    **TYPES.only("id", "pattern", "lemmas", "keys", "words").columns,
     headword=(STRING, "the citation form"),
-    verbal=(BOOLEAN, "the expression's head is a verb"),
-    is_name=(BOOLEAN, "the ranking takes it for a name"),
+    kind=(STRING, "as in the ranking"),
 )

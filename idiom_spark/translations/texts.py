@@ -1,6 +1,6 @@
 """The sentences of both sides as readers see them: each with an id, its running text, and the place to cite."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.corpus.join import sound
 from idiom_spark.corpus.links import aligned_pairs
-from idiom_spark.corpus.repeats import without_repeats
+from idiom_spark.corpus.repeats import PLACE, without_repeats
 from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.frames import small_table
 from idiom_spark.schemas.packed import SEPARATOR
@@ -19,6 +19,8 @@ from idiom_spark.translations.marks import detokenised
 from idiom_spark.translations.tables import TEXTS
 
 LINE_BITS = 32
+# How `prepare` names its files of parses, and in their `sent_id`s the raw file and line.
+PREPARED_PARSES, PREPARED_NAME = r"\.\d{4,}\.[0-9a-f]{12}\.conllu\b", r"^(.+):(\d{1,12})(\.\d+)?$"
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,36 @@ class Citing:
 
     language: str
     names: Mapping[int, str]  # each part's file
+    originals: Callable[[], DataFrame] | None = None  # the ORIGINALS, if the corpus has any
+    originals_key: str = ""
 
     @property
     def key(self) -> Any:
-        return self.language, list(self.names.items())
+        return self.language, list(self.names.items()), self.originals_key
 
     def parses(self, sentences: DataFrame) -> DataFrame:
-        return self._numbered(sound(sentences), "sentence").withColumn("language", F.lit(self.language))
+        rows = self._numbered(sound(sentences), "sentence").withColumn("language", F.lit(self.language))
+        is_prepared = F.col("file").rlike(PREPARED_PARSES) & F.col("name").rlike(PREPARED_NAME)
+        file, line = (F.regexp_extract("name", PREPARED_NAME, group) for group in (1, 2))
+        return rows.withColumns(
+            {
+                "file": F.when(is_prepared, file).otherwise(F.col("file")),
+                "cited_line": F.when(is_prepared, line.cast("long")).otherwise(F.col("line")),
+            }
+        )
 
     def pairs(self, links: DataFrame, repeats: DataFrame) -> DataFrame:
         """The different aligned pairs. `written` is the target before it was tokenised, where that is known."""
         pairs = self._numbered(without_repeats(aligned_pairs(links), repeats), "pair")
-        return pairs.withColumn("written", F.lit(None).cast("string"))
+        if self.originals is None:
+            return pairs.withColumn("written", F.lit(None).cast("string"))
+        own = {"file": "own_file", "cited_line": "own_line"}
+        pairs = pairs.join(self.originals().withColumnsRenamed(own | {"pair_part": "part"}), PLACE, "left")
+        # Files that have got out of step must not give a pair another's text.
+        letters = (F.regexp_replace(name, r"[^\p{L}]", "") for name in ("written", "target"))
+        fits = F.lower(next(letters)) == F.lower(next(letters))
+        cited = {name: F.when(fits, F.col(other)).otherwise(F.col(name)) for name, other in own.items()}
+        return pairs.withColumns(cited | {"written": F.when(fits, F.col("written"))}).drop(*own.values())
 
     def _numbered(self, rows: DataFrame, name: str) -> DataFrame:
         files = [

@@ -1,72 +1,88 @@
 """The stages that find translations and shortlist their examples."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import by_key
 from idiom_spark.config import MAX_PATTERN_WORDS
-from idiom_spark.corpus.links import with_occurrences, words_at
+from idiom_spark.corpus.links import with_occurrences
 from idiom_spark.corpus.repeats import without_repeats
-from idiom_spark.execution.arrays import marked, matches, mixed, rows_of, unpack_records
-from idiom_spark.schemas.packed import LINK_RECORD, MARK, position_of
-from idiom_spark.translations.entries import CHOICES_PER_EXAMPLE, entry_rows
+from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, position_of, words_of
+from idiom_spark.translations.confidence import SURE
+from idiom_spark.translations.entries import Translation, translate
+from idiom_spark.translations.grammar import load_grammar
+from idiom_spark.translations.headwords import Headword
+from idiom_spark.translations.lexicon import Lexicon, Lexicons
+from idiom_spark.translations.marks import target_marks
+from idiom_spark.translations.shortlist import CHOICES_PER_EXAMPLE, shortlist
 from idiom_spark.translations.tables import TRANSLATED_USES
 from idiom_spark.translations.texts import pair_texts
-from idiom_spark.translations.words import Word, Words
+from idiom_spark.translations.uses import Pair
 
-ABOUT = ("expression", "size", "headword", "verbal", "is_name")
-_USE = ("language", "parse_id", "positions", "pair", "words", "target", "written", "links")
-CONTEXT = 3
+_ABOUT = ("headword", "own_words", "pattern", "kind", "language")
+_USE = ("expression", "parse_id", "positions", "size", "pair", "words", "target", "written", "links")
+_FOUND = ("rank", "translation", "count", "confidence", "sure", "target_marks", "target", "flaw")
 
 
 def covered_uses(pairs: DataFrame, covered: DataFrame) -> DataFrame:
-    """Each use of a covered expression in each of the `cited_pairs`."""
-    return with_occurrences(pairs, by_key(covered, *ABOUT))
+    """Each use of a covered expression in each aligned pair."""
+    keys = by_key(
+        covered, "expression", "headword", "pattern", "kind", F.array_join("words", SEPARATOR).alias("own_words")
+    )
+    return with_occurrences(pairs, keys.withColumn("size", F.size(words_of(F.col("key")))))
 
 
-def translated_uses(uses: DataFrame, target_words: DataFrame, examples: int) -> DataFrame:
+def translated_uses(uses: DataFrame, lexicons: Lexicons, source_language: str, examples: int) -> DataFrame:
     """Each use with its translation. A few of each expression are shortlisted to choose examples from."""
-    described = uses.sparkSession.sparkContext.broadcast({row.language: row[1:] for row in target_words.collect()})
-    known: dict[str, Words] = {}
 
     def kernel(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        rows = _with_passages(rows.append_column("text", pair_texts(rows)))
-        for language in pc.unique(rows["language"]).to_pylist():
-            if language not in known:
-                forms, *columns = described.value.get(language, [[], []])
-                known[language] = dict(zip(forms, map(Word, *columns), strict=True))
-            yield entry_rows(rows.filter(pc.equal(rows["language"], language)), known[language], examples)
+        columns = [rows[name].to_pylist() for name in ("words", "positions", "size", "target", "links")]
+        pairs, found = list(map(_pair, *columns, pair_texts(rows).to_pylist())), list[tuple[Any, ...]]()
+        for _, group in groupby(zip(rows["expression"].to_pylist(), rows["language"].to_pylist(), strict=True)):
+            start, stop = len(found), len(found) + sum(1 for _ in group)
+            text, words, pattern, kind, language = (rows[name][start].as_py() for name in _ABOUT)
+            headword = Headword(text, words.split(SEPARATOR), pattern, kind, load_grammar(source_language))
+            found += use_rows(pairs[start:stop], headword, lexicons[language], examples)
+        yield TRANSLATED_USES.taken(rows, **dict(zip(_FOUND, map(list, zip(*found, strict=True)), strict=True)))
 
-    return TRANSLATED_USES.from_groups(uses.select(*ABOUT, *_USE), "expression", kernel)
+    # The first uses are read closely: any, but more likely the short ones, which make better examples.
+    luck = F.xxhash64("words", "target", "positions")
+    rows = uses.select(*_ABOUT, *_USE, (F.pmod(luck, F.lit(2**20)) * F.sqrt(F.length("target"))).alias("order"))
+    return TRANSLATED_USES.from_groups(
+        rows, "expression", kernel, ["language", "order", "target", "parse_id", "positions", "pair"]
+    )
 
 
-def _with_passages(rows: pa.RecordBatch) -> pa.RecordBatch:
-    """Add each use's linked tokens in their context."""
-    records, offsets = unpack_records(rows["links"], LINK_RECORD)
-    positions = rows["positions"].to_numpy()
-    use, position = words_at(positions, rows["size"].to_numpy())
-    is_own = marked(matches(use << 32 | position, rows_of(offsets) << 32 | records["source"])[1], len(records))
-    passages, starts = [], []
-    for target, first, stop in zip(rows["target"].to_pylist(), offsets[:-1], offsets[1:], strict=True):
-        own = records["target"][first:stop][is_own[first:stop]].tolist()
-        starts.append(max(min(own, default=0) - CONTEXT, 0))
-        tokens = target.split(" ")[starts[-1] : max(own, default=0) + CONTEXT + 1]
-        passages.append(" ".join(MARK * (at in own) + token for at, token in enumerate(tokens, starts[-1])))
-    luck = mixed(rows["parse_id"].to_numpy(), rows["pair"].to_numpy(), positions).view(np.uint64) >> 32
-    added = {
-        "passage": passages,
-        "start": starts,
-        "order": pc.utf8_length(rows["text"]).to_numpy().astype(np.int64) >> 5 << 32 | luck.astype(np.int64),
-        "count": np.ones(len(rows), np.int64),
-        "nominal": np.ones(len(rows), bool),
-        "links": pa.nulls(len(rows), pa.binary()),
+def _pair(words: str, positions: int, size: int, target: str, links: bytes, text: str) -> Pair:
+    own = [positions >> slot * POSITION_BITS & 2**POSITION_BITS - 1 for slot in range(size)]
+    return Pair(words, own, target, text, memoryview(links).cast("H"))
+
+
+def use_rows(pairs: list[Pair], headword: Headword, lexicon: Lexicon, examples: int) -> Iterator[tuple[Any, ...]]:
+    """The columns `_FOUND` for each use of one expression in one language."""
+    translations, rendered = translate(pairs, headword, lexicon)
+    flaws = dict(shortlist(translations, rendered, examples))
+    described: dict[Translation, tuple[Any, ...]] = {
+        each: (rank, each.text, each.count, (confidence := round(each.confidence, 3)), confidence >= SURE)
+        for rank, each in enumerate(translations, start=1)
     }
-    return pa.record_batch({name: rows[name] for name in rows.schema.names} | added)
+    for number, (pair, each) in enumerate(zip(pairs, rendered, strict=True)):
+        rank, text, *rest = described[each.translation] if each.translation else (None,) * 5
+        yield (
+            rank,
+            text,
+            *rest,
+            target_marks(pair.text, each.tokens, each.shown),
+            lexicon.with_capitals(pair.text, text or "") if number in flaws else None,
+            flaws.get(number),
+        )
+        if each.translation:
+            described[each.translation] = (rank, text, None, None, None)
 
 
 def source_shortlist(sentences: DataFrame, repeats: DataFrame, covered: DataFrame, examples: int) -> DataFrame:

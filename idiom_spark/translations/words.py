@@ -1,52 +1,69 @@
 """Lemmas and word classes for target tokens. Nobody tagged them, so classes come across the links."""
 
-import html
-import math
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.text.languages import load_language
-from idiom_spark.text.lemmas import has_dictionary, lemma_of
+from idiom_spark.text.languages.schemes import WORD_CLASSES
+from idiom_spark.text.lemmas import has_dictionary, is_infinitive, is_known, lemma_of
 from idiom_spark.translations.grammar import Grammar, load_grammar
 from idiom_spark.translations.tables import TARGET_WORDS
 
 # A fixed number for each language, so that every task can hold them. Rarer tokens are their own lemmas.
-MAX_FORMS = 30_000
+MAX_FORMS = 40_000
+# A source word explains a token that has this share of its links, or that owes it this share of its own.
+MIN_SHARE_OF_SOURCE, MIN_SHARE_OF_TOKEN = 0.04, 0.1
 # `account` mostly translates a verb, but unlike a true verb it is hardly ever inflected as one.
 MIN_INFLECTED_SHARE = 0.25
-_CLASSES = ("verb", "determiner", "preposition", "pronoun", "noun")
+MIN_VERB_SHARE = 0.2
+MAX_ABBREVIATION = 3
+CONTENT_CLASSES = ("noun", "name", "verb", "adjective", "adverb")
+CLASSES = (*WORD_CLASSES, "negator")
 
 
-class Word(NamedTuple):
-    lemma: str
-    linked_class: str = ""
-    verbness: int = 0
-    rate: int = 1
+@dataclass
+class Links:
+    """What a token is linked to in the whole corpus."""
 
+    classes: Counter[str] = field(default_factory=Counter)
+    sources: set[str] = field(default_factory=set)  # the words that it usually translates, as `Herz/N`
 
-Words = dict[str, Word]
+    @property
+    def word_class(self) -> str:
+        name, count = max(sorted(self.classes.items()), key=lambda item: item[1])
+        return name if 2 * count > self.classes.total() else ""
 
 
 def plain(token: str) -> str:
-    """Without capitals, the escapes of Moses, and a full stop that the tokeniser left on."""
-    token = html.unescape(token).lower().replace("’", "'")
+    """Without capitals, and without a full stop that the tokeniser left on."""
+    token = token.lower().replace("’", "'")
     return token[:-1] if token.endswith(".") and len(token) > 3 and token[:-1].isalpha() else token
 
 
-def target_words(lexicon: DataFrame) -> DataFrame:
+def target_words(lexicon: DataFrame, source_language: str) -> DataFrame:
     """The most often linked tokens of each language, described."""
-    count = F.col("count")
-    by_class = (F.sum(F.when(F.col("word_class") == name, count).otherwise(0)).alias(name) for name in _CLASSES)
+    count, word_class = F.col("count"), F.col("word_class")
+    kind = F.when(F.col("lemma").isin(sorted(load_grammar(source_language).negators)), "negator").otherwise(word_class)
+    letter = F.coalesce(*(F.when(word_class == name, code.decode()) for name, code in WORD_CLASSES.items()))
+    is_usual = (count >= MIN_SHARE_OF_SOURCE * F.col("word_links")) | (
+        count >= MIN_SHARE_OF_TOKEN * F.col("translation_links")
+    )
+    source = F.when(is_usual & (count > 1) & word_class.isin(*CONTENT_CLASSES), F.concat_ws("/", "lemma", letter))
     forms = (
         lexicon.where(F.col("translation").isNotNull())
         .groupBy("language", "translation")
-        .agg(F.sum(count).alias("count"), *by_class)
+        .agg(
+            F.sum(count).alias("count"),
+            F.collect_list(source).alias("sources"),
+            *(F.sum(F.when(kind == name, count).otherwise(0)).alias(name) for name in CLASSES),
+        )
     )
     ranked = forms.withColumn(
         "place", F.row_number().over(Window.partitionBy("language").orderBy(count.desc(), "translation"))
@@ -57,70 +74,118 @@ def target_words(lexicon: DataFrame) -> DataFrame:
 
 def _described(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
     for language in pc.unique(forms["language"]).to_pylist():
-        counts = forms.filter(pc.equal(forms["language"], language)).select(["translation", "count", *_CLASSES])
-        words = describe(language, zip(*(column.to_pylist() for column in counts.columns), strict=True))
-        listed = sorted(words)
-        columns = ([list(column)] for column in zip(*(words[form] for form in listed), strict=True))
-        described = dict(zip(("lemmas", "classes", "verbness", "rates"), columns, strict=True))
-        yield TARGET_WORDS.batch(1, language=language, forms=[listed], **described)
+        links: dict[str, Links] = {}
+        for row in forms.filter(pc.equal(forms["language"], language)).to_pylist():
+            own = links.setdefault(plain(row["translation"]), Links())
+            own.classes.update({name: row[name] for name in CLASSES if row[name]})
+            own.sources.update(row["sources"])
+        rows = [row | {"language": language} for row in describe(language, links)]
+        yield pa.RecordBatch.from_pylist(rows, TARGET_WORDS.arrow)
 
 
-def describe(language: str, counts: Iterable[tuple[Any, ...]]) -> Words:
-    """`counts` has each token, its links, and its links to each of `_CLASSES`."""
-    merged: dict[str, list[int]] = {}
-    for token, *numbers in counts:
-        form = plain(token)
-        merged[form] = [a + b for a, b in zip(merged[form], numbers, strict=True)] if form in merged else numbers
-    grammar, totals = load_grammar(language), {form: numbers[0] for form, numbers in merged.items()}
-    found = _lemmas(totals, load_language(language).code, grammar)
-    lemmas = found or {form: form for form in merged}
-    # It takes some participles only halfway, as `révélées` to `révélé`.
-    verbal = {form for form, (total, verbs, *_) in merged.items() if 3 * verbs > total}
-    lemmas = {
-        form: lemmas[lemma] if lemma in verbal and grammar.is_infinitive(lemmas[lemma]) else lemma
-        for form, lemma in lemmas.items()
-    }
-    forms = Counter(lemmas.values())
-    by_shape = {form: _verbness_by_shape(form, lemma, forms[lemma], grammar) for form, lemma in lemmas.items()}
-    verbs = {form: max(numbers[1], math.ceil(by_shape[form] * numbers[0])) for form, numbers in merged.items()}
-    uses, verb_uses, commonest = Counter[str](), Counter[str](), Counter[str]()
+def describe(language: str, links: Mapping[str, Links]) -> Iterator[dict[str, Any]]:
+    """The rows of TARGET_WORDS for the tokens of one language."""
+    grammar, totals = load_grammar(language), {form: own.classes.total() for form, own in links.items()}
+    written = {form: lemma_of(form, language).replace("_", "") if form.isalpha() else form for form in links}
+    lemmas = {form: lemma.lower() for form, lemma in written.items()}
+    verbs = _verbs(lemmas, links, grammar)
+    verbness = _verbness(verbs, links, grammar)
+    uses, everything = Counter[str](), sum(totals.values())
     for form, lemma in lemmas.items():
         uses[lemma] += totals[form]
-        verb_uses[lemma] += verbs[form]
-        commonest[lemma] = max(commonest[lemma], verbs[form])
+    for form, own in links.items():
+        yield {
+            "form": form,
+            "lemma": lemmas[form],
+            "verb": verbs.get(form, ""),
+            "verbness": verbness.get(form, 0.0),
+            "word_class": own.word_class,
+            "rate": uses[lemmas[form]] / everything,
+            "sources": sorted(own.sources),
+            "spelling": _spelling(form, written[form], own, grammar),
+        }
 
-    words, links = {}, uses.total()
+
+def _spelling(form: str, lemma: str, links: Links, grammar: Grammar) -> str:
+    """The capitals that a lowercased text has lost, as far as they do not depend on the sentence."""
+    if form in grammar.roles and not grammar.capitalised.fullmatch(form):
+        return form
+    is_name = links.word_class == "name" and (not is_known(form, grammar.language.code) or f"{form}/E" in links.sources)
+    is_short = len(form) <= MAX_ABBREVIATION and not is_known(form, grammar.language.code)
+    if f"{form.upper()}/N" in links.sources or (is_short and f"{form}/E" in links.sources):
+        return form.upper()
+    return form.title() if is_name or lemma.istitle() or grammar.capitalised.fullmatch(form) else form
+
+
+def _verbs(lemmas: Mapping[str, str], links: Mapping[str, Links], grammar: Grammar) -> dict[str, str]:
+    """The infinitive of each form that can be a verb. simplemma has only one lemma for a form, and some are wrong."""
+    code = grammar.language.code
+    if not grammar.copula:
+        return {form: lemma for form, lemma in lemmas.items() if links[form].classes["verb"]}
+
+    def is_base(word: str) -> bool:
+        """German participles end like infinitives."""
+        return grammar.is_infinitive(word) and (not grammar.language.lemma_check or is_infinitive(word, code))
+
+    strength = Counter[str]()
     for form, lemma in lemmas.items():
-        total, *by_class = merged[form]
-        verbness, most = verbs[form] / total, max(by_class)
-        if found and verbs[form] == commonest[lemma] and not by_shape[form]:
-            verbness *= min(1, (verb_uses[lemma] - verbs[form] + 1) / uses[lemma] / MIN_INFLECTED_SHARE)
-        linked_class = _CLASSES[by_class.index(most)] if 2 * most > total else ""
-        # Even 1% lets the context make a verb of it.
-        percent = max(round(100 * verbness), min(verb_uses[lemma], 1))
-        words[form] = Word(lemma, linked_class, percent, 1 + 1_000_000 * uses[lemma] // links)
-    return words
+        strength[form if is_base(form) and not is_base(lemma) else lemma] += links[form].classes["verb"]
+
+    def options(form: str) -> Iterable[str]:
+        stems = [form, lemmas[form], grammar.enclitic.sub("", form)]
+        stems += [re.sub(old, new, form) for old, new in grammar.verb_endings if re.search(old, form)]
+        return stems + [lemmas.get(stem, stem) for stem in stems]
+
+    verbs = {}
+    for form, lemma in lemmas.items():
+        if form in grammar.irregular:
+            verbs[form] = grammar.irregular[form]
+        elif is_base(form) and strength[form] and (lemma == form or not is_base(lemma)):
+            verbs[form] = form
+        elif grammar.infinitive:
+            known = [each for each in options(form) if is_base(each) and (each == lemma or strength[each])]
+            verbs[form] = max(known, key=lambda each: (each != form, strength[each], each), default="")
+        elif lemma in links and lemma != form:
+            verbs[form] = lemma
+        else:  # it has obsolete spellings, as `fixe` for `fixed`
+            stems = [each for each in options(form) if each != form and each in links]
+            verbs[form] = max(stems, key=lambda each: (strength[each], each), default=lemma)
+    inflected = {verb for form, verb in verbs.items() if _is_inflected(form, verb, grammar)}
+    return {
+        form: verb
+        for form, verb in verbs.items()
+        if verb in inflected
+        or (links[form].word_class == "verb" and grammar.is_infinitive(verb))
+        or (not grammar.infinitive and has_dictionary(code) and is_known(verb.removesuffix("e") + "ing", code))
+    }
 
 
-def _verbness_by_shape(form: str, lemma: str, forms: int, grammar: Grammar) -> float:
-    if grammar.is_participle(form, lemma):
-        return 1
-    is_conjugated = grammar.is_infinitive(lemma) and (forms > 2 or not form.startswith(lemma))
-    return 0.5 if is_conjugated or grammar.is_gerund(form, lemma) else 0
+def _is_inflected(form: str, verb: str, grammar: Grammar) -> bool:
+    by_ending = grammar.infinitive or grammar.participle.search(form) or grammar.gerund.search(form)
+    return bool(verb and form != verb and (by_ending or form in grammar.irregular))
 
 
-def _lemmas(counts: dict[str, int], code: str, grammar: Grammar) -> dict[str, str]:
-    """simplemma's lemmas, checked against the corpus; none if it lacks the language."""
-    if not has_dictionary(code):
-        return {}
-    lemmas = {form: form for form in counts}
-    inflected = Counter[str]()
-    for form in filter(str.isalpha, counts):
-        lemma = lemma_of(form, code).lower().replace("_", "")
-        # It has obsolete spellings, as `thinke` for `thinking`.
-        if grammar.is_gerund(form, lemma) and lemma not in counts and lemma[:-1] in counts:
-            lemma = lemma[:-1]
-        lemmas[form] = lemma
-        inflected[lemma] += counts[form] * (lemma != form)
-    # It takes Dutch `spelen` for the plural of `spel`, though `speelt` and `gespeeld` lead to it.
-    return {form: form if inflected[form] and grammar.is_infinitive(form) else lemma for form, lemma in lemmas.items()}
+def _verbness(verbs: Mapping[str, str], links: Mapping[str, Links], grammar: Grammar) -> dict[str, float]:
+    """How likely each form is a verb, whatever its context."""
+    uses, inflected, total = Counter[str](), Counter[str](), Counter[str]()
+    for form, verb in verbs.items():
+        total[verb] += links[form].classes.total()
+        uses[verb] += links[form].classes["verb"]
+        inflected[verb] += links[form].classes["verb"] * _is_inflected(form, verb, grammar)
+    found = {}
+    for form, verb in verbs.items():
+        classes = links[form].classes
+        share = (classes["verb"] + 0.2) / (classes.total() + 0.5)
+        if verb in grammar.light_verbs:
+            share = max(share, 0.5 * (classes["noun"] < 0.6 * classes.total()))
+        elif grammar.infinitive:  # where the ending tells, a verb that translates nouns is still a verb
+            is_conjugated = lemma_of(form, grammar.language.code).replace("_", "") == verb and (
+                form != verb or inflected[verb] > 2
+            )
+            share = max(share, 0.5 * (is_conjugated and uses[verb] >= MIN_VERB_SHARE * total[verb]))
+        elif _is_inflected(form, verb, grammar):
+            share = max(share, 0.8 if grammar.participle.search(form) else 0.0)
+        elif grammar.copula:
+            share *= min(1, (inflected[verb] + 1) / (uses[verb] + 1) / MIN_INFLECTED_SHARE)
+        found[form] = share
+    return found

@@ -85,7 +85,7 @@ def test_examples_point_to_their_lines(example_out):
     for row in open_results(example_out).table("examples").head(20).itertuples():
         assert (EXAMPLE.parent / row.file).read_text().splitlines()[row.line - 2] == f"# text = {row.source}"
         target = (EXAMPLE.parent / row.target_file).read_text().splitlines()[row.target_line - 1]
-        assert target.split()[0] in row.target
+        assert target.split()[0] in row.target.lower()
 
 
 def test_order_line_ends_file_names_and_splits_do_not_matter(spark, partitioned, latest, tmp_path):

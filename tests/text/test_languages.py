@@ -18,7 +18,7 @@ def test_every_file_is_reached_by_its_code_and_can_be_used():
     for code in CODES:
         language = load_language(code)
         assert language.code == load_lexicon(code).language.code == code
-        assert load_grammar(code).verb_last == language.verb_last
+        assert load_grammar(code).language == language
         for pattern in (language.cited_verb, language.abstract_ending, language.unfinished_sentence):
             re.compile(pattern)
 

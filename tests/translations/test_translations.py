@@ -1,157 +1,219 @@
-"""Passages are written with `*` before each linked token."""
+"""The targets are model-written. `*` stands before a token that is linked to the expression."""
+
+from collections import Counter
 
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiom_spark.schemas.packed import GAP, MARK
-from idiom_spark.translations.entries import entry_rows
-from idiom_spark.translations.words import Word, describe
+from idiom_spark.translations.collocations import collocation_rows
+from idiom_spark.translations.confidence import SURE
+from idiom_spark.translations.entries import MAX_READ, translate
+from idiom_spark.translations.grammar import load_grammar
+from idiom_spark.translations.headwords import Headword
+from idiom_spark.translations.lexicon import Lexicon
+from idiom_spark.translations.shortlist import shortlist
+from idiom_spark.translations.uses import Pair
+from idiom_spark.translations.words import Links, describe
 
-WORDS = {
-    **{form: Word("play", "verb", 90) for form in ("play", "plays", "played")},
-    **{form: Word("enter", "verb", 90) for form in ("enter", "entered")},
-    **{form: Word("take", "verb", 90) for form in ("take", "took", "taken")},
-    "came": Word("come", "verb", 90),
-    "roles": Word("role", "noun"),
-    "reflected": Word("reflect", "verb", 100),
+CLASSES = {
+    "en": {
+        "verb": """play plays played enter entered take takes took taken come came make makes made let lets letting get
+        gets got break broke broken win won fix fixed base based sleep slept kill killed rip ripped""",
+        "noun": "role roles part force account sense nerves act heart report contest wink way people lurch",
+        "adjective": "important key afraid wrong united",
+    },
+    "de": {"verb": "aufgeben gibt gab geben freut freue freuen hat haben", "noun": "angst plan"},
+    "es": {"verb": "referirse refiere referir"},
+    "fr": {"verb": "met mis mettre garder prises prendre pris avère avéré avérer", "noun": "accent esprit mesures"},
+    "nl": {"verb": "speelt gespeeld spelen", "noun": "rol", "adjective": "grote"},
+    "zh": {"verb": "发挥", "noun": "作用"},
+    "eo": {"verb": "ludas", "determiner": "la", "noun": "rolon", "adjective": "gravan", "pronoun": "li ŝi"},
 }
-ROLE = [
-    "it *plays an important *role in this",
-    "they *played a *role . ",
-    "will *play a key *role here",
-    "has a *role to *play .",
-    "must *play a *part now",
-    "it *played a major *part .",
-    "the *role of the",
-    "we *welcome this",
-    "",
-]
 
 
-def rows_of(expressions, language="en", verbal=True):
-    rows = [
-        {
-            "expression": number,
-            "language": language,
-            "size": 2,
-            "verbal": verbal,
-            "nominal": True,
-            "passage": passage.strip().replace("*", MARK).replace("…", GAP),
-            "count": 1,
-            "start": 0,
-            **dict.fromkeys(("target", "text"), passage.replace("*", "")),
-            **dict.fromkeys(("order", "positions", "parse_id", "pair"), sorted(passages).index(passage)),
-        }
-        for number, passages in expressions.items()
-        for passage in passages
-    ]
-    return pa.RecordBatch.from_pylist(rows).append_column("links", pa.nulls(len(rows), pa.binary()))
+def lexicon_of(language, collocations=()):
+    classes = CLASSES[language].items()
+    links = {form: Links(Counter({name: 9})) for name, forms in classes for form in forms.split()}
+    if "important" in links:
+        links["important"].sources.add("wichtig/A")
+    return Lexicon(language, describe(language, links), collocations)
 
 
-def translations(passages, words=WORDS, **settings):
-    rows = entry_rows(rows_of({0: passages}, **settings), words, 3).sort_by("rank").to_pylist()
-    return [(row["translation"], row["count"]) for row in rows if row["count"]]
+def pair_of(target, others=""):
+    """The source is the expression's two words, and then the `others`."""
+    tokens = target.split()
+    links = [each for at, token in enumerate(tokens) if token[0] == "*" for each in (0, at)]
+    plain = target.replace("*", "")
+    return Pair("\t".join(["Wort/N", "tun/V", *others.split()]), [0, 1], plain, plain.replace(" - ", "-"), links)
+
+
+def found(targets, headword="ein Wort tun", language="en", others="", kind="idiom", collocations=()):
+    words = ["Wort/N", "tun/V"] if headword.endswith("tun") else ["gut/A", "Wort/N"]
+    pairs = [target if isinstance(target, Pair) else pair_of(target, others) for target in targets]
+    return translate(pairs, Headword(headword, words, "", kind, load_grammar("de")), lexicon_of(language, collocations))
+
+
+def texts(*given, **settings):
+    return [each.text for each in found(*given, **settings)[0]]
 
 
 def test_inflections_are_grouped_and_modifiers_fragments_and_noise_are_dropped():
-    assert translations(ROLE) == [("play a role", 4), ("play a part", 2)]
+    targets = [
+        pair_of("it *plays an *important *role in this", "wichtig/A"),
+        "they *played a *role .",
+        "we will *play a key *role here",
+        "it has a *role to *play .",
+        "we must *play a *part now",
+        "it *played a *part .",
+        "the *role of the report",
+        "we *welcome this",
+    ]
+    translations, uses = found(targets)
+    assert [(each.text, each.count) for each in translations] == [("play a role", 4), ("play a part", 2)]
+    assert translations[0].confidence > translations[1].confidence
+    assert [uses[0].tokens[at] for at in sorted(uses[0].shown)] == ["plays", "an", "role"]
+    assert [each.translation for each in uses[-2:]] == [None, None]
 
 
-def test_an_unlinked_light_verb_and_its_preposition_are_found():
-    passages = ["it came into *force on", "to come into *force .", "*enter into *force in", "it *entered into *force ."]
-    assert translations(passages) == [("enter into force", 2), ("come into force", 2)]
+@pytest.mark.parametrize(
+    ("headword", "targets", "expected"),
+    [
+        ("ein Wort tun", ["it came into *force on time", "it will come into *force ."], "come into force"),
+        ("jdn. ein Wort tun", ["we *let him *down .", "do not *let the people down ."], "let sb down"),
+        ("jdn. ein Wort tun", ["they *ripped me off .", "we will *rip you off ."], "rip sb off"),
+        (
+            "etw. ein Wort tun",
+            ["we *take the report into *account .", "it *took it into *account"],
+            "take sth into account",
+        ),
+        ("etw. ein Wort tun", ["we *take *account of it", "they *took *account of the report"], "take account of sth"),
+        ("jdm. ein Wort tun", ["he *gets on my *nerves .", "it *got on Tom 's *nerves ."], "get on sb's nerves"),
+        ("jdm. ein Wort tun", ["She *broke my *heart .", "You *broke her *heart ."], "break sb's heart"),
+        ("ein Wort tun", ["*get your *act together !", "he *got his *act together ."], "get one's act together"),
+        ("ein Wort tun", ["he *killed himself .", "they will *kill themselves ."], "kill oneself"),
+        ("ein Wort tun", ["he *won the *contest .", "we *won the *contest ."], "win the contest"),
+        ("ein Wort tun", ["he *fixed the *report .", "we *fixed the *report ."], "fix the report"),
+        ("auf etw. ein Wort tun", ["it is *based on the report", "they are *based on it"], "be based on sth"),
+        ("mit gutem Wort", ["from *time to *time we go", "he does , from *time to time ."], "from time to time"),
+        ("mit gutem Wort", ["we saw him *red - handed .", "she , *red - handed ."], "red-handed"),
+    ],
+)
+def test_english_citation_forms(headword, targets, expected):
+    assert texts(targets, headword) == [expected]
 
 
-def test_words_that_stand_far_apart_make_one_translation():
-    passages = ["we *take the report … region into *account .", "it *took this into *account when"]
-    assert translations(passages) == [("take into account", 2)]
+@pytest.mark.parametrize(
+    ("language", "targets", "expected"),
+    [
+        ("de", ["Er *gibt den Plan auf .", "Wir wollen *aufgeben ."], "aufgeben"),
+        ("de", ["Er *freut sich .", "Ich *freue mich ."], "sich freuen"),
+        ("de", ["Er hat *Angst .", "Wir haben *Angst ."], "Angst haben"),
+        ("es", ["se *refiere a ello", "hay que *referirse a esto"], "referirse"),
+        ("fr", ["il s' *avère que", "cela s' est *avéré ."], "s'avérer"),
+        ("fr", ["il faut *garder à l ’ *esprit que", "de *garder à l' *esprit ."], "garder à l'esprit"),
+        ("fr", ["les *mesures *prises", "il faut *prendre des *mesures ."], "prendre des mesures"),
+        ("nl", ["het *speelt een grote *rol .", "het heeft een *rol *gespeeld ."], "een rol spelen"),
+        ("zh", ["我们 *发挥 *作用 。", "他 *发挥 *作用 。"], "发挥作用"),
+        ("eo", ["li *ludas *la gravan *rolon .", "ŝi *ludas la *rolon ."], "ludi la rolon"),
+    ],
+)
+def test_citation_forms_in_other_languages(language, targets, expected):
+    pairs = [pair_of(target) for target in targets]
+    pairs = [pair._replace(text=pair.text.replace("l ’ ", "l’")) for pair in pairs]
+    assert texts(pairs, language=language) == [expected]
 
 
-def test_a_usual_preposition_and_a_usual_passive_are_cited():
-    passages = ["it is *reflected in the", "they are *reflected in our", "be also *reflected in a"]
-    assert translations(passages) == [("be reflected in", 3)]
+@pytest.mark.parametrize(
+    ("headword", "others", "targets", "expected"),
+    [
+        ("kein Wort tun", "kein/D", ["it *makes no *sense .", "that *made no *sense ."], ["make no sense"]),
+        ("kein Wort tun", "kein/D", ["do n't be *afraid .", "we are not *afraid ."], ["not be afraid"]),
+        ("kein Wort tun", "kein/D", ["I did not *sleep a *wink .", "he hardly *slept a *wink"], ["not sleep a wink"]),
+        ("kein Wort tun", "kein/D", ["it is *wrong .", "they are *wrong ."], ["be wrong"]),
+        ("ein Wort tun", "nicht/X", ["it is *wrong .", "they are *wrong ."], []),
+        ("ein Wort tun", "nicht/X", ["it *makes no *sense .", "it does not *make *sense ."], ["make sense"]),
+        ("ein Wort tun", "", ["it does not *make *sense .", "they never *made *sense"], ["not make sense"]),
+    ],
+)
+def test_a_translation_never_means_the_opposite(headword, others, targets, expected):
+    assert texts(targets, headword, others=others) == expected
 
 
-def test_a_nominal_phrase_keeps_its_inner_words_only():
-    passages = ["of the *rules of *procedure .", "our *rules of *procedure say", "the *rules ."]
-    assert translations(passages, verbal=False) == [("rules of procedure", 2)]
+def test_a_name_gets_its_capitals_back_also_in_its_example():
+    targets = ["the *united *states of america", "in the *united *states ."]
+    assert texts(targets, "gutes Wort", kind="name") == ["United States"]
+    restored = lexicon_of("en").with_capitals("in the united states, too.", "United States")
+    assert restored == "In the United States, too."
+    assert lexicon_of("en").with_capitals("in Bonn.", "") == "in Bonn."
 
 
-def test_the_verb_goes_last_where_the_language_cites_it_so():
-    words = {form: Word("spelen", "verb", 90) for form in ("speelt", "gespeeld")}
-    passages = ["het *speelt een grote *rol .", "heeft een *rol *gespeeld ."]
-    assert translations(passages, words, language="nl") == [("een rol spelen", 2)]
+def test_the_rest_of_the_corpus_completes_a_piece():
+    corpus = pa.array([f"we rip them off {n} ." for n in range(5)] + [f"a{n} b{n} c{n} ." for n in range(200)])
+    partners = collocation_rows(corpus, lexicon_of("en"), "en").to_pylist()
+    assert {(row["word"], row["partner"], row["share"]) for row in partners} == {("rip", "off", 1), ("off", "rip", 1)}
+    assert texts(["they *ripped the people off ."], "jdn. ein Wort tun", collocations=partners) == ["rip sb off"]
 
 
-def test_french_elisions_and_contractions_are_cited_plainly():
-    words = {form: Word("mettre", "verb", 90) for form in ("met", "mis")}
-    passages = ["il *met l&apos; *accent sur", "a *mis l&apos; *accent sur le"]
-    assert translations(passages, words, language="fr") == [("mettre l'accent sur", 2)]
-    passages = ["il *met *fin au conflit", "a *mis *fin à la"]
-    assert translations(passages, words, language="fr") == [("mettre fin à", 2)]
+def test_one_use_is_never_sure_and_many_are():
+    targets = [f"{number} *played a *role ." for number in range(MAX_READ + 20)]
+    (once,), (often,) = found(targets[:1])[0], found(targets)[0]
+    assert once.confidence < SURE <= often.confidence
+    assert often.count == len(targets)
 
 
-def test_an_apostrophe_that_was_cut_off_hides_no_article():
-    passages = ["il faut *garder à l \u2019 *esprit que", "de *garder à l &apos; *esprit ."]
-    assert translations(passages, {"garder": Word("garder", "verb", 90)}, language="fr") == [("garder à l'esprit", 2)]
+def test_a_repeated_target_is_counted_but_adds_no_confidence():
+    (once,), (repeated,) = (found(["it *played a *role ."] * times)[0] for times in (1, 9))
+    assert (repeated.count, repeated.confidence) == (9, once.confidence)
 
 
-def test_one_witness_adds_no_second_verb():
-    words = {"set": Word("set", "verb", 90), "educate": Word("educate", "verb", 90)}
-    assert translations(["has been *set up to *educate them"], words) == [("set up", 1)]
+@pytest.mark.parametrize("targets", [["it is so"], ["*the *,", "of *it"], ["of the *roles .", "in a *role ."]])
+def test_a_verbal_expression_is_cited_with_a_verb_or_not_at_all(targets):
+    assert texts(targets) == []
 
 
-def test_a_verbal_expression_is_cited_with_a_base_verb_or_not_at_all():
-    assert translations(["the commission *bases its views"], {"bases": Word("base", "noun", 9)}) == [("base", 1)]
-    assert translations(["of the *roles .", "in a *role ."]) == []
+def test_a_use_that_plays_on_its_noun_is_the_last_choice_as_an_example():
+    pairs = [pair_of("he *played a *role .", "ein/D Wort/N ./X"), pair_of("we *play a *role .", "ein/D Mal/N ./X")]
+    assert [number for number, _ in shortlist(*found(pairs), 1)] == [1, 0]
 
 
-def test_a_particle_is_found_beyond_the_object_and_completes_a_light_verb():
-    passages = ["he *cut the speaker off .", "she *cut the member off ."]
-    assert translations(passages, {"cut": Word("cut", "verb", 90)}) == [("cut off", 2)]
-    passages = ["it *came about .", "can *come about in", "it *came here", "we *came .", "they *came ,"]
-    assert translations(passages) == [("come about", 2)]
+TOKENS = [
+    "play",
+    "played",
+    "role",
+    "roles",
+    "part",
+    "a",
+    "the",
+    "into",
+    "to",
+    "is",
+    "based",
+    "take",
+    "up",
+    ",",
+    "not",
+    "'s",
+    "-",
+    "'",
+    "himself",
+    "it",
+    "no",
+    "have",
+    "and",
+    "5",
+]
+tokens = st.sampled_from([*TOKENS, *(f"*{token}" for token in TOKENS)])
 
 
-def test_a_particle_is_not_taken_from_the_next_passage():
-    assert translations(["*play *role", "*play *a", "up *role play"]) == [("play role", 2)]
-
-
-def test_a_language_without_data_takes_its_word_classes_from_the_links():
-    words = describe("xx", [("ludas", 9, 9, 0, 0, 0, 0), ("la", 9, 0, 9, 0, 0, 0), ("rolon", 9, 0, 0, 0, 0, 9)])
-    passages = ["li *ludas *la gravan *rolon .", "ŝi *ludas la *rolon ."]
-    assert translations(passages, words, language="xx") == [("ludas la rolon", 2)]
-
-
-@pytest.mark.parametrize("passages", [[""], ["*the *,", "of *it"]])
-def test_links_to_no_content_word_give_examples_but_no_translation(passages):
-    rows = entry_rows(rows_of({0: passages}), WORDS, 3)
-    assert rows["translation"].to_pylist() == [None] * len(passages)
-
-
-def test_a_noun_that_translates_verbs_is_no_verb():
-    counts = [("account", 100, 90), ("accounts", 9, 0), ("consider", 60, 55), ("considered", 40, 10)]
-    words = describe("en", [(*each, 0, 0, 0, 0) for each in counts])
-    assert words["account"].verbness < 10 < 80 < words["consider"].verbness
-    assert words["considered"][::2] == ("consider", 100)
-
-
-def test_a_french_participle_leads_to_its_infinitive():
-    words = describe("fr", [(form, 9, 9, 0, 0, 0, 0) for form in ("révélées", "révélés", "révélé", "révéler")])
-    assert {word.lemma for word in words.values()} == {"révéler"}
-
-
-TOKENS = ["play", "played", "role", "roles", "part", "a", "the", "into", "to", "is", "reflected", "take", "up", ","]
-tokens = st.sampled_from([*TOKENS, *(f"*{token}" for token in TOKENS), "…"])
-passages = st.lists(st.lists(tokens, max_size=7).map(" ".join), min_size=1, max_size=12, unique=True)
-
-
-@given(st.lists(passages, min_size=1, max_size=3), st.randoms(use_true_random=False))
-def test_an_entry_depends_neither_on_row_order_nor_on_its_batch(expressions, random):
-    def entries(chosen):
-        return sorted(map(repr, entry_rows(rows_of(chosen), WORDS, 2).to_pylist()))
-
-    apart = [entries({number: random.sample(own, len(own))}) for number, own in enumerate(expressions)]
-    assert entries(dict(enumerate(expressions))) == sorted(row for rows in apart for row in rows)
+@given(
+    st.lists(st.lists(tokens, min_size=1, max_size=7).map(" ".join), min_size=1, max_size=12),
+    st.sampled_from(["ein Wort tun", "jdm. kein Wort tun", "gutes Wort", "mit gutem Wort"]),
+    st.sampled_from(sorted(CLASSES)),
+)
+def test_counts_and_marks_are_sound_whatever_the_tokens(targets, headword, language):
+    translations, uses = found(targets, headword, language)
+    assert {each: each.count for each in translations} == Counter(each.translation for each in uses if each.translation)
+    assert all(0 <= at < len(each.tokens) - 1 for each in uses for at in each.shown)
+    assert all(each.shown for each in uses if each.translation)

@@ -1,0 +1,70 @@
+"""What an expression's citation form says about the shape of its translations."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from idiom_spark.translations.grammar import Grammar, Role
+
+REACH = 4  # how far from the others a word of the headword may stand
+WITH_SUBJECT = "S-V"
+
+
+class Headword:
+    def __init__(self, text: str, words: Sequence[str], pattern: str, kind: str, grammar: Grammar) -> None:
+        """`words` are lemmas with their classes, as `Herz/N`."""
+        language, classes = grammar.language, [word[-1] for word in words]
+        self.kind, self.grammar = kind, grammar
+        cited = self._without_slots(text.split())
+        written = " ".join(cited).lower().replace("'", "' ").split() or [""]
+        self._written = {word for word in written if word not in grammar.roles}
+        self._verbs = [word[:-2].split(" ")[0] for word in words if word[-1] == "V"]
+
+        # It is cited as an infinitive, unlike `in the long run` and `time is running out`.
+        self.is_verbal = pattern != WITH_SUBJECT and self._is_infinitive(written)
+        if self.is_verbal and language.pronominal_adverb:
+            self.slots += ["thing" for word in written if re.search(language.pronominal_adverb, word)]
+        first, last = grammar.roles.get(written[0]), grammar.roles.get(written[-1])
+        self.opens_with_preposition = first is Role.PREPOSITION or classes[0] == "P"
+        # It asks for more, as `in the wake of` and `even though` do.
+        self.is_open = last in (Role.PREPOSITION, Role.CONJUNCTION) and not self.is_verbal
+        self.has_noun, self.has_verb = "N" in classes or "E" in classes, bool(self._verbs)
+        is_adverbial = self.opens_with_preposition or first is Role.DETERMINER
+        self.is_nominal = self.has_noun and not (self.has_verb or self.is_verbal or is_adverbial)
+        self.size = sum(each in "NEVAR" for each in classes)  # its content words
+        self.is_negative = not grammar.negators.isdisjoint(written)
+        nouns = [word[:-2].lower() for word in words if word[-1] == "N"]
+        self.is_inflected = any(noun not in written and noun[:-1] not in written for noun in nouns[:1])
+        adjectives = tuple(word[:-3].title() for word in words if word[-1] == "A" and language.capital_nouns)
+        self.is_name = kind == "name" or any(word.startswith(adjectives) for word in cited)
+
+    def _without_slots(self, words: list[str]) -> list[str]:
+        language, roles = self.grammar.language, self.grammar.roles
+        kinds = {slot.rpartition(" ")[2]: name.rpartition("_")[2] for name, slot in language.slots.items()}
+        objects = [(before, word) for before, word in pairwise(["", *words]) if word in kinds]
+        self.is_transitive = any(
+            roles.get(before) is not Role.PREPOSITION and word in (language.slots["thing"], language.slots["person"])
+            for before, word in objects
+        )
+        kinds |= dict.fromkeys((*language.possessive_placeholders, self.grammar.possessor), "person")
+        self.slots = [kinds[word] for word in words if word in kinds]  # `person` or `thing`
+        return [word for word in words if word not in kinds]
+
+    def _is_infinitive(self, written: Sequence[str]) -> bool:
+        grammar = self.grammar
+        if grammar.language.verb_last:
+            return any(map(written[-1].endswith, self._verbs)) or written[-1] == grammar.copula
+        first = next((word for word in written if word not in grammar.negators | grammar.reflexives), "")
+        is_formula = not grammar.persons.keys().isdisjoint(written)  # `thank you`
+        return not is_formula and (first in self._verbs or grammar.enclitic.sub("", first) in self._verbs)
+
+    def positions(self, source: Sequence[str], found: Sequence[int]) -> set[int]:
+        """The expression's words in a sentence: those found, its verb's particle, and what else the headword has."""
+        own, start, words = set(found), max(min(found) - REACH, 0), [source[at] for at in found]
+        verbs = [word for word in words if word[-1] == "V"]
+        for at, word in enumerate(source[start : max(found) + 1 + REACH], start):
+            lemma = word[:-2].lower()
+            is_particle = word[-1] in "TAR" and any(verb.startswith(lemma) for verb in verbs)
+            if is_particle or (lemma in self._written and word not in words):
+                own.add(at)
+        return own
