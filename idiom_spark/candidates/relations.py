@@ -7,11 +7,11 @@ of a relative pronoun, and as a second conjunct.
 from functools import cache, cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
 from idiom_spark.candidates.words import Words
 from idiom_spark.corpus.trees import Trees
 from idiom_spark.execution.arrays import Array, Coded, first_by, marked, matches
+from idiom_spark.text.casing import lower_strings
 from idiom_spark.text.languages import Language
 from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER, NAME, NOUN, OTHER, PREPOSITION, PRONOUN, VERB
 
@@ -58,7 +58,7 @@ class Relations:
 
     @cached_property
     def _lowercase_lemma(self) -> Coded:
-        return self.trees.lemma.apply(pc.utf8_lower)
+        return self.trees.lemma.apply(lambda lemmas: lower_strings(lemmas, self.language))
 
     def lemma_in(self, lemmas: list[str]) -> Array:
         return np.append(self._lowercase_lemma.isin(lemmas), False)

@@ -21,6 +21,7 @@ from idiom_spark.corpus.repeats import PLACE
 from idiom_spark.execution.arrays import Array, Coded, expand, flatten, offsets_by, rows_of, unpack, unpack_records
 from idiom_spark.execution.batches import Batches, in_chunks
 from idiom_spark.schemas.packed import NODE_RECORD, POSITION_BITS, SEPARATOR, lemmas_of
+from idiom_spark.text.casing import lower_strings
 from idiom_spark.text.languages import Language
 from idiom_spark.text.languages.schemes import NAME, NOUN, OTHER, PREPOSITION, VERB
 
@@ -132,7 +133,7 @@ class Sentences:
 
     @cached_property
     def lemma_id(self) -> Array:
-        return self.lemma.apply(pc.utf8_lower).hashes()
+        return self.lemma.apply(partial(lower_strings, language=self.language)).hashes()
 
     @cached_property
     def norm(self) -> Coded:
@@ -145,7 +146,7 @@ class Sentences:
             norm = norm.replaced(tokens, Coded.listing([cited])[tokens * 0])
         for letters, same in language.same_letters.items():
             norm = norm.apply(partial(pc.replace_substring, pattern=letters, replacement=same))
-        return norm.apply(pc.utf8_lower)
+        return norm.apply(partial(lower_strings, language=language))
 
     @cached_property
     def norm_id(self) -> Array:

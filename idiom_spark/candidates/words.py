@@ -82,7 +82,7 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     particles = np.flatnonzero(on_verb & trees.has("particle") & ~is_fused & ~opens_phrase)
     particles = first_by(trees.head[particles], particles, len(trees))
     particles = particles[particles >= 0]
-    verbs, particle = trees.head[particles], form[particles].map(str.lower)
+    verbs, particle = trees.head[particles], form[particles].map(language.lower)
 
     if language.particle_prefix:
         # Some lemmatisers have joined the particle already: `opbellen` for `belt ... op`.

@@ -33,6 +33,8 @@ from idiom_spark.execution.arrays import (
 from idiom_spark.execution.batches import Batches, concatenated, in_chunks
 from idiom_spark.schemas import ALIGNED_PAIRS, LINKS, WORD_LINKS, WORD_RENDERINGS
 from idiom_spark.schemas.packed import LINK_RECORD, POSITION_BITS, SEPARATOR, TOKEN_RECORD, words_of
+from idiom_spark.text.casing import lower_strings
+from idiom_spark.text.languages import Language, load_language
 
 CHUNK_BYTES = 200 * 2**20
 _BITS = 32  # two indexes share a number, which sorts faster than two
@@ -104,7 +106,7 @@ def aligned_occurrences(links: DataFrame, keys: DataFrame) -> DataFrame:
     def kernel(batches: Batches) -> Iterator[pa.RecordBatch]:
         for rows in filter(len, batches):
             records, offsets = unpack_records(rows["links"], LINK_RECORD)
-            tokens, token_offsets = unpack(pc.utf8_lower(rows["target"]), " ")
+            tokens, token_offsets = unpack(_lowercase_targets(rows), " ")
             pair, sizes = rows_of(offsets), rows["size"].to_numpy()
             occurrence, position = words_at(rows["positions"].to_numpy(), sizes)
             word, link = matches(occurrence << _BITS | position, pair << _BITS | records["source"])
@@ -113,6 +115,13 @@ def aligned_occurrences(links: DataFrame, keys: DataFrame) -> DataFrame:
             yield rows.append_column("targets", pack(per_word, offsets_of(sizes), SEPARATOR))
 
     return found.mapInArrow(kernel, StructType([*found.schema, StructField("targets", StringType())]))
+
+
+def _lowercase_targets(rows: pa.RecordBatch) -> pa.Array:
+    targets = rows["target"]
+    for code in pc.unique(rows["language"]).to_pylist():
+        targets = pc.if_else(pc.equal(rows["language"], code), lower_strings(targets, load_language(code)), targets)
+    return targets
 
 
 def words_at(positions: Array, sizes: Array) -> tuple[Array, Array]:
@@ -133,11 +142,12 @@ class Linked:
     target_offsets: Array
     link_word: Array  # sorted
     link_target: Array
+    language: Language  # of the targets
 
     @cached_property
     def translations(self) -> Coded:
         """By link."""
-        lowercase = Coded.of(pc.utf8_lower(self.targets.dictionary))
+        lowercase = Coded.of(lower_strings(self.targets.dictionary, self.language))
         return lowercase[self.targets.codes[self.link_target]]
 
 
@@ -164,6 +174,7 @@ def link_words(pairs: pa.RecordBatch, alike: int, settings: Aligned) -> Linked:
         target_offsets,
         codes >> _BITS,
         codes & _LOW,
+        load_language(settings.language),
     )
 
 

@@ -30,6 +30,7 @@ from idiom_spark.pipelines.rank import REPORT, Ranked, build_ranking
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.published import Release
+from idiom_spark.text.casing import folded_column
 from idiom_spark.text.lookup import Index
 from idiom_spark.text.tokens import WORD
 
@@ -175,7 +176,7 @@ def choose(ranked: DataFrame, candidates: DataFrame, listed: Sequence[str], top:
     known = F.split(F.lit(" ".join(sorted({reading for word in typed for reading in lexis.readings(word)}))), " ")
 
     def is_known(column: str) -> Column:
-        folded = F.translate(F.replace(F.lower(column), F.lit("ß"), F.lit("ss")), "ё", "е")
+        folded = F.translate(folded_column(F.col(column), lexis.language), "ё", "е")
         return F.size(F.array_except(F.split(folded, "[ '’-]"), known)) == 0
 
     near: Chosen = [

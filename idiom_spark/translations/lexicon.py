@@ -55,7 +55,7 @@ class Lexicon(dict[str, Word]):
         return self.partners[key].get(partner, 0.0) if key in self.partners else 0.0
 
     def __missing__(self, token: str) -> Word:
-        form, grammar = plain(token), self.grammar
+        form, grammar = plain(self.grammar.language.lower(token)), self.grammar
         row = self._rows.get(form, {})
         lemma, verb, word_class = row.get("lemma", form), row.get("verb", ""), row.get("word_class", "")
         role, verbness = grammar.role(form, word_class), row.get("verbness", 0.0)

@@ -5,7 +5,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiom_spark.corpus.links import _aligned_pairs, _occurrences, link_words
+from idiom_spark.corpus.links import _aligned_pairs, _lowercase_targets, _occurrences, link_words
 from idiom_spark.schemas.packed import (
     LINK_RECORD,
     POSITION_BITS,
@@ -51,3 +51,8 @@ def test_a_stored_pair_has_its_own_links_and_occurrences(pairs):
     rows = _aligned_pairs(batch, _occurrences(batch)).to_pylist()
     assert [set(np.frombuffer(row["links"], LINK_RECORD).tolist()) for row in rows] == pairs
     assert {(row["seen"], *row["key_ids"]) for row in rows} == {(4, 7)}
+
+
+def test_each_target_is_lowercased_as_its_language_does():
+    rows = pa.record_batch({"language": ["tr", "en", "tr"], "target": ["Işık", "It", "İş"]})
+    assert _lowercase_targets(rows).to_pylist() == ["ışık", "it", "iş"]
