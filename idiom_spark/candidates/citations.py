@@ -54,7 +54,7 @@ def cite(text: Sentences, members: Array, variant: Array, is_sequence: Array, wi
     root = np.where((head < 0) & text.is_content[start], root, -1)  # a noun phrase by itself
     use, token = _shown(text, members, verb, with_modifiers)
     is_leading = text.plays(*Role.ARTICLES)[token] & (text.parent[token] == root[use]) & (token < start[use])
-    is_agreeing = bool(language.nominative) & _is_adjective_of(text, members, root[:, None]).any(axis=1)
+    is_agreeing = bool(language.nominative) & any_of(_is_adjective_of(text, members, root[:, None]))
     is_rebuilt = is_agreeing & (
         text.has(Flag.DECLINED)[root] | marked(use[is_leading & (text.role[token] != Role.ARTICLE)], size)
     )

@@ -192,6 +192,7 @@ def _flags(wording: Wording, role: Array, parent: Array) -> Array:
     is_impersonal = relations.lemma_in(language.impersonal_pronouns)
     is_pronoun = (is_personal & ~(is_impersonal & (role == Role.OBJECT))) | relations.is_a("relative")
     is_pronoun |= (relations.referent != relations.tokens) | ((word_class == PRONOUN) & (role == Role.SUBJECT))
+    is_pronoun |= np.append(trees.form.matches("^['’]"), False) & ~relations.is_verb  # `stimmt’s`
     if language.pronominal_adverb:
         is_pronoun |= np.append(wording.words.form.matches(language.pronominal_adverb)[: relations.size], False)
     is_word = np.append(trees.form.matches(r"\pL"), False)

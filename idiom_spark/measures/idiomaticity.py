@@ -21,7 +21,7 @@ WORD_FOR_WORD, SAME_GOVERNOR, SUPPORT_VERB = (0.4, 1.0), (0.1, 0.3), (-0.25, 1.0
 # An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
 # is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
 RIVAL_SHARE, WORD_BONUS, FREQUENCY_BONUS, FAR_LOWER = 0.65, 1.0, 0.5, 1.0
-MAX_LITERAL_IDIOM = 0.55
+MAX_LITERAL_IDIOM, MIN_EXCLUSIVITY = 0.55, 0.1
 # Where so many translations hardly ever keep a verb's noun, that outweighs this much of `idiom_score`.
 OPAQUE_LITERAL, OPAQUE_ALIGNED, OPAQUE_SCORE = 0.15, 8, 4.5
 MIN_TERM_LOG_DICE, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY = 8.5, 30.0, 1.0
@@ -139,7 +139,10 @@ def kind(settings: Ranking) -> Column:
     # Taggers take the verb of a command for a noun.
     is_command = is_usual("nominal") & is_usual("initial", 0.8)
     is_high = score + F.when(is_opaque, OPAQUE_SCORE).otherwise(0) >= settings.min_idiom_score
-    is_idiom = is_high & is_complete & ~is_command & ~is_literal & (is_figurative | ~is_verbal)
+    # Without a noun there is no picture, and `noch einmal` or `so machen` only join two everyday words.
+    is_marked = is_usual("coordinated") | is_usual("prepositional") | is_usual("particle")
+    is_marked |= (F.size(_content_words("NE")) > 0) | (is_usual("verb") & (F.col("exclusivity") >= MIN_EXCLUSIVITY))
+    is_idiom = is_high & is_marked & is_complete & ~is_command & ~is_literal & (is_figurative | ~is_verbal)
 
     # A term is one thing, and so has one translation.
     is_compound = is_usual("nominal") & (F.size(_content_words("NEA")) == F.size("words")) & is_complete

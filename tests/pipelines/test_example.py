@@ -12,6 +12,8 @@ from idiom_spark.execution.settings import overridden
 from idiom_spark.results import open_results
 from tests.support import EXAMPLE, ROOT, assert_same_tables, table, write_corpus
 
+KEY = ["pattern", "lemmas"]
+
 
 @pytest.fixture(scope="module")
 def latest(example_out):
@@ -41,9 +43,7 @@ def test_the_kinds_are_those_of_the_gold(latest):
 
 
 def test_the_cues_add_up_to_the_idiom_score(latest):
-    terms, ranked = (
-        table(latest, name).set_index(["pattern", "lemmas"]).sort_index() for name in ("idiom_signals", "rankings")
-    )
+    terms, ranked = (table(latest, name).set_index(KEY).sort_index() for name in ("idiom_signals", "rankings"))
     assert terms.sum(axis=1).tolist() == pytest.approx(ranked["idiom_score"].tolist())
 
 
