@@ -13,7 +13,8 @@ from idiom_spark.schemas.expressions import PROFILES
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.text.languages import Language, load_language
 
-MIN_RIVAL_SHARE, MAX_RIVALS = 0.3, 8
+MIN_RIVAL_SHARE, MAX_RIVALS = 0.5, 8
+SLOT_VOTES = 10  # `son` stands for `mon` and `leur`, unless one of these is the rule
 
 
 def profiles(uses: DataFrame, language: str) -> DataFrame:
@@ -51,13 +52,14 @@ def _profiles(rows: pa.RecordBatch, language: Language) -> pa.RecordBatch:
     citation = Coded.of(rows["citation"]).alphabetical()
     cited, wordings = _commonest(group, citation.codes, rows["votes"].to_numpy())
     is_cited, wording_share = citation.codes == citation.codes[cited][group], wordings / uses
+    is_slot = Coded.of(rows["possessive"]).isin(language.slot_possessives)
     columns = (
         uses.tolist(),
         citation[cited].strings().to_pylist(),
         usual("verb", is_cited)[0],
         *usual("verb_form", is_cited),
         *usual("article"),
-        *usual("possessive", is_cited),
+        *usual("possessive", is_cited * np.where(is_slot, SLOT_VOTES, 1)),
     )
     headwords = [headword(Wordings(*each), language) for each in zip(*columns, _frames(rows, groups), strict=True)]
     numbers = {name: rows[name].to_numpy() for name in ("traits", "opening", "host", "rarest")}

@@ -66,6 +66,7 @@ class Language:
 
     # How a headword is printed
     slots: dict[str, str] = field(default_factory=dict)  # for a `thing`, a `person` and a `dative_person`
+    slot_possessives: list[str] = field(default_factory=list)  # where there is no `cited_possessive` to inflect
     cited_negation: str = ""
     reflexive_verb: str = "{verb} {reflexive}"  # unless the verb comes last, and the reflexive first
     cites_copula: bool = False  # `knapp bei Kasse sein`, but `at stake`
