@@ -69,7 +69,12 @@ def helper_words(language: Language) -> frozenset[str]:
 
 
 def without(text: str, words: frozenset[str]) -> str:
-    return " ".join(token for token in text.split() if token.lower().replace("’", "'").strip(".,!?()") not in words)
+    """The text without these lowercase words, also where they are alternatives: `jdm./etw.`"""
+
+    def is_listed(token: str) -> bool:
+        return all(each.strip(".,!?()") in words for each in token.lower().replace("’", "'").split("/"))
+
+    return " ".join(token for token in text.split() if not is_listed(token))
 
 
 def telling_words(text: str, language: Language) -> list[str]:
@@ -204,14 +209,22 @@ class Index:
         return self._closest(text, self._made_of(words, self.words.by_base))
 
     def matches(self, text: str) -> list[int]:
-        """The `same`, or else those with its words in any order, or without its pronouns, auxiliaries and valency."""
+        """The `same`, also without its pronouns and valency; or else without auxiliaries, or in any order."""
         language, text = self.language, tidy(text)
-        determiners = language.possessives + language.negative_determiners
         loose = loose_words(language) - free_words(language)
-        shorter = [without(text, words) for words in (loose, loose | helper_words(language))]
-        shorter.append(_ungoverned(shorter[0], language))
-        for each in dict.fromkeys([text, *(each for each in shorter if len(self._bases(each)) > 1)]):
-            if found := self.same(each):
+        plain, bare_verb = (without(text, words) for words in (loose, loose | helper_words(language)))
+        found, more = self.same(text), list[int]()
+        for each in {plain, _ungoverned(plain, language)} - {text}:
+            more += self.same(each) if len(self._bases(each)) > 1 else []
+        if more:  # `turn a blind eye to` may be ranked too, but the commoner `turn a blind eye` is the entry
+            rows = dict(zip(found + more, rows_at(self.ranking, found + more).to_pylist(), strict=True))
+            spelt = [number for number in found if language.fold(rows[number]["expression"]) == language.fold(text)]
+            found = list(dict.fromkeys(spelt + _likeliest_first(rows)))
+        if found:
+            return found
+        determiners = language.possessives + language.negative_determiners
+        for each in dict.fromkeys([text, *(each for each in (plain, bare_verb) if len(self._bases(each)) > 1)]):
+            if each not in (text, plain) and (found := self.same(each)):
                 return found
             key = expression_key(each, language.code).split()
             for bag in dict.fromkeys(map(tuple, [key, self._bases(each), self._bases(each, without=determiners)])):

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from idiom_spark.config import BUILT_IN_PATTERNS
 from idiom_spark.text.lookup import Index, rows_at
 from idiom_spark.workbench.reviews import REJECTED, Review
 
@@ -47,12 +48,21 @@ def _names(review: Review) -> list[str]:
 
 def _renamed(review: Review, index: Index) -> Iterator[int]:
     for name in _names(review):
-        yield from index.same(name)
+        rows = index.same(name)
+        patterns = rows_at(index.ranking, rows)["pattern"].to_pylist()
+        yield from (row for row, pattern in zip(rows, patterns, strict=True) if _may_be(review.pattern, pattern))
+
+
+def _may_be(pattern: str, other: str) -> bool:
+    """The noun phrase `close eye` has the key of `close one's eyes`. A built-in pattern's name tells them apart."""
+    return len({"V" in name.split("-") for name in (pattern, other) if "-" in name and name in BUILT_IN_PATTERNS}) < 2
 
 
 def _grown(review: Review, index: Index) -> list[int]:
     """The one longer expression that has taken over its uses. To reject a piece says nothing about the whole."""
     if review.fields.get("status") == REJECTED or not review.frequency:
+        return []
+    if next(_renamed(review, index), None) is not None:  # it is still ranked, and another review has that row
         return []
     rows, _ = index.containing(review.lemmas)
     longer = [

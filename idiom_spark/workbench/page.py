@@ -31,12 +31,13 @@ from idiom_spark.workbench.edits import ITEMS, STRUCK
 from idiom_spark.workbench.entries import PARTS
 from idiom_spark.workbench.listing import glosses
 from idiom_spark.workbench.reviews import ACCEPTED
-from idiom_spark.workbench.rows import REAL, TEXT, lists_by_id, ordered, with_column
+from idiom_spark.workbench.rows import REAL, TEXT, columns_of, lists_by_id, ordered, with_column
 from idiom_spark.workbench.shell import about_of, page_top
 
 MAX_ENTRIES = 20_000
 BLOCK = 200  # expressions
 PLAIN_ENTRIES = 500
+DECIMALS = 3
 SCRIPTS = ("packed.js", "packed-search.js")
 
 
@@ -53,6 +54,8 @@ def write_report(release: Release, path: Path, gold: Gold | None = None) -> None
             part = catalogue.part(name, numbers, chosen)
             if name in ITEMS:
                 part = part.filter(pc.coalesce(pc.field("review"), "") != STRUCK).drop_columns("original")
+            if name == "reasons" and columns_of(release, "idiom_signals"):  # the other sums would double their size
+                part = part.filter(pc.field("score") == "idiom_score")
             parts[name] = part
             blocks += [threads.submit(_packed, *block) for block in _blocks(name, part, len(chosen))]
         about = _about(catalogue, chosen) | {"gold": gold and gold.path.name}
@@ -131,8 +134,8 @@ def _blocks(name: str, part: pa.Table, expressions: int) -> Iterator[tuple[str, 
 
 
 def _packed(name: str, table: pa.Table) -> bytes:
-    short = pa.schema([field.with_type(pa.float32()) if field.type == REAL else field for field in table.schema])
+    short = [pc.round(each, DECIMALS).cast(pa.float32()) if each.type == REAL else each for each in table.columns]
     text = pa.BufferOutputStream()
-    pyarrow.csv.write_csv(table.cast(short), text)
+    pyarrow.csv.write_csv(pa.table(short, table.column_names), text)
     data = base64.b64encode(zlib.compress(text.getvalue(), level=1))
     return b'<script type="text/plain" id="table-%b">%b</script>\n' % (name.encode(), data)

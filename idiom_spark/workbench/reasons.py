@@ -14,7 +14,7 @@ from idiom_spark.workbench.legend import MEASURES
 from idiom_spark.workbench.readings import fact, in_corpus, in_pattern
 from idiom_spark.workbench.rows import KEY, REAL, TEXT, WHOLE, Row, beside, columns_of, rows_of
 
-NAMED_CUES, NOTABLE_CUE = 9, 0.05
+NAMED_CUES, NOTABLE_CUE = 14, 0.05
 OTHERS = "others"
 SUMS = ("idiom_score", "score", "figurativeness")
 NOTABLE_DOUBT = 0.3
@@ -27,14 +27,15 @@ Term = tuple[int, str, str, float | None, float, str]
 def reasons(release: Release, chosen: pa.Table) -> pa.Table:
     """The terms of each sum, largest first: the contributions to a `score` add up to it."""
     settings = _settings(release)
-    terms = [*_cues(release, chosen, settings), *_signals(release, chosen, "score", settings["weights"])]
-    terms += _signals(release, chosen, "figurativeness", settings["figurative_weights"])
+    sums = {"score": settings["weights"], "figurativeness": settings["figurative_weights"]}
+    rows = rows_of(release, "signals", chosen, **{name: REAL for weights in sums.values() for name in weights})
+    terms = [term for score, weights in sums.items() for term in _signals(rows, chosen, score, weights)]
+    terms += _cues(release, chosen, settings)
     terms.sort(key=lambda term: (term[0], SUMS.index(term[1]), term[2] == OTHERS, -term[4], term[2]))
     return pa.table([[term[place] for term in terms] for place in range(len(TERM))], schema=TERM)
 
 
-def _signals(release: Release, chosen: pa.Table, score: str, weights: dict[str, float]) -> Iterator[Term]:
-    rows = rows_of(release, "signals", chosen, **dict.fromkeys(weights, REAL))
+def _signals(rows: pa.Table, chosen: pa.Table, score: str, weights: dict[str, float]) -> Iterator[Term]:
     ids = rows["id"].to_pylist()
     for signal, weight in weights.items():
         values = _raw(chosen, signal)

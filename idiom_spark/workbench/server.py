@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, get_type_hints
 
+import pyarrow as pa
 import pydantic_core
 from pydantic import ValidationError
 from starlette.applications import Starlette
@@ -23,7 +24,9 @@ from idiom_spark.store.published import open_release
 from idiom_spark.text.display import printable
 from idiom_spark.workbench.annotating import AnnotatorOf
 from idiom_spark.workbench.answers import MissingError, Nothing, Workbench
+from idiom_spark.workbench.concordance import has_concordance, uses_of
 from idiom_spark.workbench.reviews import ConflictError
+from idiom_spark.workbench.rows import WHOLE, read
 from idiom_spark.workbench.shell import page_top
 from idiom_spark.workbench.sorting import sort_table, unsorted_tables
 
@@ -80,6 +83,9 @@ class Latest:
         try:
             workbench.search.prepare()
             workbench.catalogue.hashes  # noqa: B018
+            if has_concordance(workbench.release):  # the first query reads where each row group is
+                uses_of(workbench.release, "", "")
+                read(workbench.release, "sentences", {"id": WHOLE}, id=pa.array([0]))
             for name in unsorted_tables(workbench.release):
                 if workbench is self.workbench:
                     sort_table(workbench.release, name)

@@ -23,9 +23,9 @@ SORTED_BY = {
     "alignment_collections": ("lemmas", 32768),
     "link_lexicon": ("lemma", 32768),
     "variants": ("lemmas", 16384),
-    "rankings": ("lemmas", 8192),
-    "idiom_signals": ("lemmas", 8192),
-    "signals": ("lemmas", 8192),
+    "rankings": ("lemmas", 16384),
+    "idiom_signals": ("lemmas", 16384),
+    "signals": ("lemmas", 16384),
     "examples": ("lemmas", 4096),
     "translations": ("lemmas", 8192),
 }

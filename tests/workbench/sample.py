@@ -142,6 +142,7 @@ def with_odd_word():
 SEARCHES = [
     ("liegt mir am Herzen", "exact", ["am Herzen liegen"]),
     ("jdm. am Herzen liegen", "exact", ["am Herzen liegen"]),
+    ("jdm./etw. am Herzen liegen", "exact", ["am Herzen liegen"]),
     ("hat uns am herzen gelegen", "exact", ["am Herzen liegen"]),
     ("nimmt seinen Platz ein", "exact", ["Platz einnehmen"]),
     ("kommen zum schluß", "exact", ["zum Schluss kommen"]),

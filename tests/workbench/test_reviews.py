@@ -73,6 +73,7 @@ def test_an_accepted_entry_stays_as_it_was_accepted(out):
     ("status", "names", "follows"),
     [
         ("rejected", {"pattern": "Seq"}, True),
+        ("accepted", {"pattern": "A-N", "lemmas": "zum Schluß kommen", "expression": "zum Schluß kommen"}, False),
         ("rejected", {"lemmas": "zum Schluß kommen"}, True),
         ("accepted", {"lemmas": "zu gleich Schluss kommen", "expression": "zum gleichen Schluss kommen"}, True),
         ("rejected", {"lemmas": "zu gleich Schluss kommen", "expression": "zum gleichen Schluss kommen"}, False),
@@ -90,10 +91,7 @@ def test_a_review_follows_its_expression_or_else_is_kept(out, status, names, fol
     assert listed(out, "lemmas", review=status) == [names.get("lemmas", SCHLUSS) if follows else SCHLUSS]
     assert listed(out, "note", review="left") == ([] if follows else ["mine"])
     assert listed(out, "lemmas", review="new") == ([] if follows else [names["lemmas"]])
-    assert (
-        open_results(out).entry("zum Schluss kommen" if not follows else names.get("lemmas", SCHLUSS)).summary["note"]
-        == "mine"
-    )
+    assert status in open_results(out).find(names.get("lemmas", SCHLUSS) if follows else SCHLUSS)["review"].tolist()
     publish(out)
     assert listed(out, "rank", review=status) == [2]
 

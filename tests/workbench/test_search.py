@@ -100,3 +100,11 @@ def test_a_miss_names_the_part_that_is_ranked(tmp_path):
     sentences = TABLES["sentences"].replace(" am ", " sehr am ", regex=True)
     with pytest.raises(NotFoundError, match=r"25 sentences have .* only a part of it: “am Herzen liegen”"):
         open_results(publish(tmp_path, TABLES | {"sentences": sentences})).entry("sehr am Herzen liegen")
+
+
+def test_a_ranked_piece_hides_no_entry(tmp_path):
+    names = ["turn a blind eye to sth", "turn a blind eye"]
+    rankings = RANKINGS.head(2).assign(lemmas=["turn a blind eye to", "turn blind eye"], expression=names)
+    results = open_results(publish(tmp_path, {"rankings": rankings}, language="en"))
+    assert results.find("turned a blind eye to")["expression"].tolist() == names[::-1]
+    assert results.find(names[0])["expression"].tolist() == names

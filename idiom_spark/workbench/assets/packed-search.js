@@ -17,7 +17,7 @@ const wordsIn = (text) => bare(text).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?
 function tellingWords(text, own = false) {
   const tokens = bare(text)
     .replaceAll("’", "'")
-    .split(/\s+/)
+    .split(/[\s/]+/)
     .map((token) => token.replace(/^[(]+|[.,!?)]+$/g, ""));
   const isValency = (place) => own && WORDS.prepositions.has(tokens[place]) && WORDS.slots.has(tokens[place + 1]);
   const words = tokens
@@ -69,31 +69,28 @@ const corrections = (word, index) =>
   [...index.keys()].filter((other) => isWithin((word.length >= 4) + (word.length >= 8), word, other));
 
 function exactIds({ basesOf, byBase, entries }, text) {
-  const byFrequency = (a, b) => expressions[b].frequency - expressions[a].frequency;
-  const spelt = expressions.filter((row) => [row.expression, row.lemmas].includes(text.trim()));
-  if (spelt.length) return spelt.map(({ id }) => id).sort(byFrequency);
+  const madeOf = (words) => {
+    const bases = new Set(words.flatMap(basesOf));
+    const isWhole = (own) =>
+      own.length === words.length && own.every((word) => basesOf(word).some((base) => bases.has(base)));
+    return inAll(words.map((word) => idsOf(byBase, basesOf(word)))).filter((id) =>
+      [...entries[id].spellings, tellingWords(expressions[id].expression, true)].some(isWhole),
+    );
+  };
   const typed = tellingWords(text, true);
+  const governs = WORDS.prepositions.has(typed.at(-1)) && typed.filter((word) => !WORDS.closed.has(word)).length > 1;
+  const spelt = expressions.filter((row) => [row.expression, row.lemmas].includes(text.trim())).map(({ id }) => id);
+  const same = [...(spelt.length ? spelt : madeOf(typed)), ...(governs ? madeOf(typed.slice(0, -1)) : [])];
   const [, rest, particle] = text.trim().match(/^(.*?)\s*(\S*)$/s);
   const joined = tellingWords(rest, true).map((word, place, words) =>
     words.with(place, wordsIn(particle).join("") + word),
   );
-  const governs = WORDS.prepositions.has(typed.at(-1)) && typed.filter((word) => !WORDS.closed.has(word)).length > 1;
-  const shorter = [typed.filter((word) => !WORDS.helpers.has(word)), governs ? typed.slice(0, -1) : []];
-  for (const words of [typed, ...joined, ...shorter]) {
-    const bases = new Set(words.flatMap(basesOf));
-    const isWhole = (own) =>
-      own.length === words.length && own.every((word) => basesOf(word).some((base) => bases.has(base)));
-    const found = inAll(words.map((word) => idsOf(byBase, basesOf(word)))).filter((id) =>
-      [...entries[id].spellings, tellingWords(expressions[id].expression, true)].some(isWhole),
-    );
-    const distance = (id) => {
-      const names = [expressions[id].expression, expressions[id].lemmas];
-      const isSpeltAlike = entries[id].spellings.some((own) => own.join() === words.join());
-      return 2 - names.map(bare).includes(bare(text.trim())) - isSpeltAlike;
-    };
-    if (found.length) return found.sort((a, b) => distance(a) - distance(b) || byFrequency(a, b));
-  }
-  return [];
+  const others = [...joined, typed.filter((word) => !WORDS.helpers.has(word))];
+  const found = same.length ? same : (others.map(madeOf).find((ids) => ids.length) ?? []);
+  const isSpelt = (id) => bare(expressions[id].expression) === bare(text.trim());
+  return [...new Set(found)].sort(
+    (a, b) => isSpelt(b) - isSpelt(a) || expressions[b].frequency - expressions[a].frequency,
+  );
 }
 
 function nearIds({ basesOf, byBase, bySpelling, entries }, typed) {
