@@ -44,7 +44,7 @@ def vocabulary(wordings: DataFrame, language: str) -> DataFrame:
 
     known, forms = load_language(language), _forms(wordings)
     readings = _READINGS.from_batches(forms, look_up)
-    readings = _attested(readings, forms, known) if known.lemma_check else readings
+    readings = _attested(readings, forms, known) if known.lemma_check or known.mends_verbs else readings
     same_form = Window.partitionBy(F.xxhash64(folded_column(F.col("form"), known), class_of(F.col("word")))).orderBy(
         F.desc("is_known"), F.desc("count"), "reading"
     )
@@ -98,6 +98,9 @@ def with_repaired(rows: DataFrame, repairs: DataFrame, column: str) -> DataFrame
 def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
     """The word, or the dictionary's where the parser's is none, and whether that is a real word."""
     lemma, word_class = word[:-2], word[-2:]
+    if language.mends_verbs and word_class == "/V" and form:
+        infinitive = _infinitive(lemma, form, language)
+        return (infinitive or lemma) + word_class, bool(infinitive)
     if not language.lemma_check or word_class not in ("/N", "/V", "/A") or not form:
         return word, False
     if word_class != "/A" and _is_lemma(lemma, word_class, language):
@@ -113,6 +116,17 @@ def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
     if proposed[:1].isupper() == lemma[:1].isupper() and _is_lemma(proposed, word_class, language):
         return proposed + word_class, True
     return word, lemma == form
+
+
+def _infinitive(lemma: str, form: str, language: Language) -> str | None:
+    """A verb that looks like a noun is its own lemma to parser and dictionary alike: `porte`, for `porter`."""
+    guesses = [re.sub(ending, new, lemma) for ending, new in language.infinitives.items() if re.search(ending, lemma)]
+    is_plausible = re.fullmatch(language.cited_verb, lemma) and is_known(lemma, language.code)
+    for verb in (*guesses, lemma) if is_plausible else (lemma, lemma_of(form, language.code), *guesses):
+        is_lemma = is_known(verb, language.code) and lemma_of(verb, language.code) == verb
+        if is_lemma and re.fullmatch(language.cited_verb or ".+", verb):
+            return verb
+    return None
 
 
 def _is_lemma(text: str, word_class: str, language: Language) -> bool:

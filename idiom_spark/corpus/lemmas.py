@@ -1,9 +1,11 @@
-"""Lemmas for the words that the parser gave none."""
+"""Lemmas for the words that the parser gave none, or one that is of no use."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from idiom_spark.errors import InputError
 from idiom_spark.execution.arrays import Array, Coded
+from idiom_spark.text.casing import lower_strings
 from idiom_spark.text.languages import Language
 from idiom_spark.text.languages.schemes import NAME, NOUN, OTHER, VERB
 from idiom_spark.text.lemmas import has_dictionary, lemma_in_class
@@ -17,6 +19,10 @@ def complete_lemmas(lemma: Coded, form: Coded, word_class: Array, language: Lang
     # spaCy adds those of a verb's enclitics, as in `dar él` for `darle`.
     spaced = np.flatnonzero((word_class == VERB) & lemma.matches(r"\S \S") & ~form.matches(" "))
     lemma = lemma.replaced(spaced, lemma[spaced].map(lambda text: text.split()[0]))
+    if listed := language.function_lemmas:
+        plain = form.apply(lambda forms: pc.replace_substring(lower_strings(forms, language), "’", "'"))
+        minor = np.flatnonzero(plain.isin(listed) & (word_class != NOUN) & (word_class != VERB))
+        lemma = lemma.replaced(minor, plain[minor].map(listed.__getitem__))
     missing = lemma.isin(_PLACEHOLDERS)
     lemma = lemma.replaced(np.flatnonzero(missing), form[missing])
     wanted = np.flatnonzero(missing & (word_class != OTHER) & (word_class != NAME))

@@ -19,3 +19,9 @@ def test_a_word_is_spelled_as_the_corpus_mostly_does(spark):
 def test_no_repair_brings_a_word_that_the_corpus_lacks(spark):
     uses = [("schläfst/V", "schläfst", 1), ("trägst/V", "trägst", 1), ("tragen/V", "trug", 1)]
     assert repaired(spark, "de", *uses) == {"trägst/V": "tragen/V"}
+
+
+def test_a_verb_that_was_left_inflected_joins_its_infinitive(spark):
+    verbs = [("porte", 9), ("porter", 2), ("montre", 3), ("montrer", 1), ("faire", 5), ("stipule", 1)]
+    uses = [(f"{verb}/V", verb, count) for verb, count in verbs]
+    assert repaired(spark, "fr", *uses, ("porte/N", "porte", 4)) == {"porte/V": "porter/V", "montre/V": "montrer/V"}

@@ -7,6 +7,7 @@ from idiom_spark.corpus.pairs import sentence_ids
 from idiom_spark.execution.arrays import Coded
 from idiom_spark.text.casing import lower_strings
 from idiom_spark.text.languages import load_language
+from idiom_spark.text.languages.schemes import PREPOSITION, VERB
 from idiom_spark.text.lemmas import lemma_of
 
 
@@ -47,5 +48,11 @@ def test_a_ligature_is_the_same_as_its_letters():
     [("es", "darle", "dar él", "dar"), ("vi", "làm việc", "làm việc", "làm việc"), ("zh", "采取", "_", "采取")],
 )
 def test_a_verb_s_lemma_is_the_verb_alone(code, form, given, lemma):
-    found = complete_lemmas(Coded.listing([given]), Coded.listing([form]), np.array([b"V"]), load_language(code), "a")
+    found = complete_lemmas(Coded.listing([given]), Coded.listing([form]), np.array([VERB]), load_language(code), "a")
     assert found.at(0) == lemma
+
+
+def test_a_function_word_has_one_lemma_however_it_is_written():
+    forms, given = Coded.listing(["D’", "entre", "entre"]), Coded.listing(["d’", "entrer", "entrer"])
+    found = complete_lemmas(given, forms, np.array([PREPOSITION, PREPOSITION, VERB]), load_language("fr"), "a")
+    assert found.strings().to_pylist() == ["de", "entre", "entrer"]

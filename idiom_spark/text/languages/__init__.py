@@ -76,6 +76,9 @@ class Language:
 
     # Word forms
     inflects: bool = True
+    function_lemmas: dict[str, str] = field(default_factory=dict)  # by their form, where parsers disagree or err
+    mends_verbs: bool = False  # a verb's lemma that simplemma does not have gives way to simplemma's
+    infinitives: dict[str, str] = field(default_factory=dict)  # substitutions to try where that is no verb either
     simplemma_code: str = ""  # if it differs
     mended_lemmas: dict[str, str] = field(default_factory=dict)  # simplemma's mistakes, as substitutions
     cited_verb: str = ""  # a regular expression for the infinitive that a dictionary prints
