@@ -10,8 +10,9 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.types import EXPRESSION, by_key
 from idiom_spark.corpus.links import words_at
 from idiom_spark.corpus.repeats import PLACE
-from idiom_spark.execution.arrays import expand, flatten, marked, offsets_of, rows_of
+from idiom_spark.execution.arrays import expand, flatten, marked, offsets_of, rows_of, unpack_records
 from idiom_spark.execution.batches import Batches
+from idiom_spark.schemas.packed import MAX_SENTENCE_WORDS, TOKEN_RECORD
 from idiom_spark.translations.marks import source_marks
 from idiom_spark.translations.tables import MARKED_USES
 
@@ -53,7 +54,11 @@ def _marked_uses(batches: Batches) -> Iterator[pa.RecordBatch]:
         )
         pairs, pair_offsets = flatten(rows["pairs"])
         use, pair = expand(pair_offsets[sentence], pair_offsets[sentence + 1])
-        last_word = np.maximum.reduceat(words_at(positions, size)[1], offsets_of(size)[:-1])
+        # No aligner sees a word without letters, such as a lone apostrophe.
+        records, word_offsets = unpack_records(rows["tokens"], TOKEN_RECORD)
+        owner, position = words_at(positions, size)
+        has_letters = records["width"][word_offsets[sentence[owner]] + position] > 0
+        last_word = np.maximum.reduceat(np.where(has_letters, position, MAX_SENTENCE_WORDS), offsets_of(size)[:-1])
         is_seen = last_word[use] < pairs.field("seen").to_numpy()[pair]
         unaligned = np.flatnonzero(~marked(use[is_seen], len(sentence)))
         use, pair = np.append(use[is_seen], unaligned), np.append(pair[is_seen], np.full(len(unaligned), -1))

@@ -49,11 +49,19 @@ def features(phrase: Phrase, headword: Headword, uses: int, polarity_doubt: floa
         "loose": fmean(bool(each.loose()) for each in choices),
         "unrendered": fmean(map(_unrendered, phrase.readings)),
         "piece": 1 - len(choices) / phrase.core.peers if len(choices[0].tokens) == 1 else 0.0,
-        "unclear": not phrase.model.is_clear,
+        "unclear": not phrase.model.is_clear or _is_declined(phrase, headword),
         "agreement": phrase.agreement if len(choices) > 1 else 0.5,
         "polarity": polarity_doubt,
         "spread": math.log(min(gaps) + 1),
     }
+
+
+def _is_declined(phrase: Phrase, headword: Headword) -> bool:
+    """A noun phrase of several words whose nominative no use shows, and no rule can safely make."""
+    model, grammar = phrase.model, phrase.model.use.grammar
+    head = model.use.words[model.last]
+    is_open = grammar.has_cases and not grammar.nominative and headword.is_nominal and len(model.parts) > 1
+    return is_open and head.form != head.lemma
 
 
 def _unrendered(reading: Reading) -> bool:

@@ -32,6 +32,9 @@ class Headword:
         is_adverbial = self.opens_with_preposition or first is Role.DETERMINER
         self.is_nominal = self.has_noun and not (self.has_verb or self.is_verbal or is_adverbial)
         self.size = sum(each in "NEVAR" for each in classes)  # its content words
+        self.has_possessive = bool(language.cited_possessive) and any(
+            word.startswith(language.cited_possessive) for word in text.split()
+        )
         self.is_negative = not grammar.negators.isdisjoint(written)
         nouns = [word[:-2].lower() for word in words if word[-1] == "N"]
         self.is_inflected = any(noun not in written and noun[:-1] not in written for noun in nouns[:1])

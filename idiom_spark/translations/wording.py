@@ -268,7 +268,7 @@ def _wording(reading: Reading) -> tuple[tuple[str, ...], ...]:
         if part.article is not None:
             form = use.words[part.article].form
             is_determiner = use.words[part.article].role is Role.DETERMINER
-            is_kept = reading.verb is None and (is_determiner or use.headword.has_verb)  # `in this respect`
+            is_kept = reading.verb is None and (is_determiner or not use.headword.has_possessive)  # `in this respect`
             yield form if is_kept else folds.get(form, form)
         yield use.written(part.token)
 

@@ -1,8 +1,12 @@
 """Each published count leads to its sentences."""
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from idiom_spark.schemas.packed import POSITION_BITS, TOKEN_RECORD
+from idiom_spark.translations.concordance import _marked_uses
 from tests.support import EXAMPLE, table
 
 KEY = ["pattern", "lemmas"]
@@ -52,3 +56,16 @@ def test_the_files_are_sorted_and_have_statistics(latest, name, column):
         values = part.read([column])[column].to_pylist()
         assert values == sorted(values)
         assert part.metadata.row_group(0).column(part.schema.names.index(column)).statistics.min == values[0]
+
+
+def test_a_use_is_in_no_pair_if_the_aligner_did_not_see_all_its_words():
+    tokens = np.array([(3, 3, 0), (3, 3, 0), (0, 0, 0), (3, 3, 0)], TOKEN_RECORD).tobytes()
+    row = {"sentence": 1, "parse_id": 1, "file": "a", "line": 1, "text": "one \ttwo\t' \tcut", "tokens": tokens}
+    row |= {"key_id": [1, 2, 3], "size": [2] * 3, "positions": [second << POSITION_BITS for second in (1, 2, 3)]}
+    row |= {"pairs": [{"language": "fr", "pair": 9, "seen": 3}]}
+    (found,) = _marked_uses([pa.RecordBatch.from_pylist([row])])
+    assert [(each["marks"], each["pair"]) for each in found.to_pylist()] == [
+        ("0-3 4-7", 9),
+        ("0-3 7-8", None),
+        ("0-3 9-12", None),
+    ]
