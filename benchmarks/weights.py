@@ -3,9 +3,9 @@
     python benchmarks/weights.py DATA WORK
 
 DATA holds the real corpora and the gold. Tatoeba is prepared in WORK, with English and with German as the source, and
-all four corpora are ranked there. The weights go to idiom_spark/config/weights.toml. With `--held-out`, nothing is
-written to it. Each expression is scored instead by weights that were fitted without its fifth of the gold, and the
-rankings go to WORK/held-out/CORPUS/rankings, with those of any `--also` corpus.
+all four corpora are ranked there. The weights go to idiom_spark/config/weights.toml. With `--held-out`, each
+expression is also scored by weights that were fitted without its fifth of the gold. These rankings go to
+WORK/held-out/CORPUS/rankings, for the English corpora, German Europarl, and any corpus named by `--also`.
 """
 
 import argparse
@@ -161,14 +161,14 @@ def main() -> None:
         rankings, values, signals = corpus.tables(spark, [], "rankings", "cues", "signals")
         tables.append(labelled(rankings, corpus, data).join([values, signals.add_suffix("_signal")]))
 
+    lines = ["# Written by benchmarks/weights.py, which leaves the weights of the objections as they are."]
+    for score, weights in fit(tables, None).items():
+        lines += ["", f"[{score}]", *(f"{name} = {weight + 0.0}" for name, weight in weights.items())]
+    Path(cues.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")
     if not arguments.held_out:
-        lines = ["# Written by benchmarks/weights.py, which leaves the weights of the objections as they are."]
-        for score, weights in fit(tables, None).items():
-            lines += ["", f"[{score}]", *(f"{name} = {weight + 0.0}" for name, weight in weights.items())]
-        Path(cues.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")
         return
     fitted = [as_settings(fit(tables, fold)) for fold in range(FOLDS)]
-    corpora += [
+    corpora[3:] = [
         Corpus(f"also-{number}", config, work / f"also-{number}", "en")
         for number, config in enumerate(arguments.also, 1)
     ]

@@ -10,7 +10,7 @@ from idiom_spark.candidates.sentences import Sentences, entries_of
 from idiom_spark.execution.arrays import Array, distinct, expand, first_by, offsets_by
 
 # A longer expression claims the uses of a shorter one if it has this share of them.
-CLAIMING_SHARE = 0.65
+CLAIMING_SHARE = 0.6
 # Of a seed and a sequence with the same words, the sequence wins only if parsers mostly miss the seed.
 SEED_BONUS = 2
 MIN_RIVAL_SHARE = 0.4

@@ -30,6 +30,8 @@ def traits(text: Sentences, members: Array) -> Array:
     is_open = text.is_content[child] & ~text.is_verb[parent]
     free = np.cumsum(~text.plays(*Role.ARTICLES, Role.HYPHEN, Role.PARTICLE))
     own = (present & ~text.plays(*Role.ARTICLES, Role.PARTICLE)[members]).sum(axis=1)
+    is_attribute = (verb < 0) & text.is_noun[text.parent[root]]
+    is_declined = text.is_content[first] & text.has(Flag.DECLINED)[root] & (not text.language.nominative)
 
     def has(wanted: Array) -> Array:
         return any_of(wanted[members])
@@ -40,7 +42,7 @@ def traits(text: Sentences, members: Array) -> Array:
         "modified_share": marked(use[is_open & (child < parent)], size),
         "continued_share": marked(use[is_open & (child > parent)], size),
         "argument_share": (verb < 0) & text.plays(Role.SUBJECT, Role.OBJECT, Role.DATIVE)[root],
-        "attribute_share": (verb < 0) & text.is_noun[text.parent[root]],
+        "attribute_share": is_attribute,
         "stranded_share": marked(use[(text.role[child] == Role.MARKER) & ~text.is_verb[parent]], size),
         "name_share": has(text.is_named),
         "verb_share": verb >= 0,
@@ -61,6 +63,7 @@ def traits(text: Sentences, members: Array) -> Array:
         "number_share": has(text.has(Flag.NUMBER)),
         "initial_share": first == text.offsets[text.sentence[first]],
         "passive_share": text.has(Flag.PASSIVE)[verb],
+        "declined_share": is_attribute & is_declined,
     }
     return sum((found[name].astype(np.int32) << bit for bit, name in enumerate(TRAITS)), np.zeros(size, np.int32))
 

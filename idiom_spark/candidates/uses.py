@@ -252,7 +252,8 @@ def _samples(
     cited = cite(text, members, columns["variant"].to_numpy(), uses.is_sequence)
     is_listed = columns["citation"].is_valid()
     use, token = entries_of(members)
-    before, after = borders(text, members)
+    is_apart = marked(text.parent[text.role == Role.PARTICLE], text.size + 1) & text.language.particle_prefix
+    verb, (before, after) = text.verb(members), borders(text, members)
     start = text.offsets[text.sentence[members[:, 0]]]
     stop = text.offsets[text.sentence[members[:, 0]] + 1]
     opening = sum(text.norm_id[np.minimum(start + place, stop - 1)] * (2 * place + 1) for place in range(OPENING_WORDS))
@@ -265,7 +266,7 @@ def _samples(
         citation=pc.coalesce(columns["citation"], cited.text),
         votes=cited.votes,
         verb=text.lemma[cited.verb].strings(),
-        verb_form=text.form[cited.verb].strings(),
+        verb_form=pc.if_else(is_apart[verb], text.lemma[verb].strings(), text.form[verb].strings()),
         article=spelt(text, cited.article).strings(),
         possessive=spelt(text, cited.possessive).strings(),
         frame=pc.if_else(is_listed, "", frames(text, cited)),

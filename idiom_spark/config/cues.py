@@ -70,7 +70,7 @@ OBJECTIONS = {
     "support_verb": "it is more like a support-verb construction than like an idiom",
     "word_for_word": "it is mostly translated word for word",
     "one_word": "it is written as one word, or is an abbreviation",
-    "lacks_verb": "most of its uses depend on the same few verbs, so it is a piece of their expressions",
+    "lacks_head": "it mostly depends on the same few verbs, or is only a noun's attribute, and so is a piece",
     "overshadowed": "most of its uses share words with a better expression",
 }
 _OWN = {

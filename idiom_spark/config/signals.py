@@ -93,6 +93,7 @@ TRAITS = {
     "number_share": "a word is a number",
     "initial_share": "it opens the sentence",
     "passive_share": "the verb is in the passive",
+    "declined_share": "it is a noun's attribute in an oblique case, which cannot be put in the nominative",
 }
 # Whether an expression is whole.
 CONTEXT = TRAITS | {

@@ -1,4 +1,4 @@
-"""`idiom_score`, which puts the expressions of all patterns into one list, and their kinds."""
+"""`idiom_score`, which puts the expressions of all patterns into one list."""
 
 from collections.abc import Mapping
 from functools import reduce
@@ -8,7 +8,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import EXPRESSION, first_of_class
-from idiom_spark.config import SEQUENCE, Ranking
+from idiom_spark.config import SEQUENCE
 from idiom_spark.config.cues import CUES, FITTED
 from idiom_spark.execution.sums import weighted_mean
 from idiom_spark.schemas.packed import class_of
@@ -16,15 +16,13 @@ from idiom_spark.text.languages import Language, load_language
 
 # With this many aligned uses, a measure of translation counts half.
 HALF_ALIGNED = 2
-# Between these values, an objection grows from nothing to its full weight. The last are below `min_figurativeness`.
-WORD_FOR_WORD, SAME_GOVERNOR, SUPPORT_VERB = (0.4, 1.0), (0.1, 0.3), (-0.25, 1.05)
+# An objection grows from nothing to its full weight between these values.
+# The last are distances below `min_figurativeness`.
+WORD_FOR_WORD, SAME_GOVERNOR, DECLINED, SUPPORT_VERB = (0.4, 1.0), (0.1, 0.3), (0.5, 0.8), (-0.25, 1.05)
 # An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
 # is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
 RIVAL_SHARE, WORD_BONUS, FREQUENCY_BONUS, FAR_LOWER = 0.65, 1.0, 0.5, 1.0
-MAX_LITERAL_IDIOM, MIN_EXCLUSIVITY = 0.55, 0.1
-# Where so many translations hardly ever keep a verb's noun, that outweighs this much of `idiom_score`.
-OPAQUE_LITERAL, OPAQUE_ALIGNED, OPAQUE_SCORE = 0.15, 8, 4.5
-MIN_TERM_LOG_DICE, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY = 8.5, 30.0, 1.0
+LOST_NOUN = 0.3
 
 
 def is_usual(trait: str, share: float = 0.5) -> Column:
@@ -47,8 +45,14 @@ def _ramp(value: Column, bounds: tuple[float, float]) -> Column:
     return F.least(F.greatest((value - bounds[0]) / (bounds[1] - bounds[0]), F.lit(0.0)), F.lit(1.0))
 
 
-def _content_words(classes: str) -> Column:
+def content_words(classes: str) -> Column:
     return F.filter("words", lambda word: class_of(word).isin(*classes))
+
+
+def is_surely_no_support_verb() -> Column:
+    """A support verb has one noun and nothing else. If that has an article, translations keep it."""
+    loses_noun = F.coalesce(literalness() <= LOST_NOUN, F.lit(False))
+    return (F.size(content_words("NEVAR")) > 2) | (is_usual("article") & loses_noun)
 
 
 def _is_one_word(language: Language) -> Column:
@@ -59,7 +63,7 @@ def _is_one_word(language: Language) -> Column:
 
 def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFrame:
     """Each cue, on a scale where 0 is usual or unknown. `overshadowed` depends on the weights, and comes later."""
-    parts = _content_words("NEAR")
+    parts = content_words("NEAR")
     derived = {
         "sequence": (F.col("pattern") == SEQUENCE).cast("double"),
         "rarity": 1 / F.sqrt("evidence"),
@@ -83,19 +87,18 @@ def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFra
 
     # Figurative ones gain a little, so that the verbs' idioms keep their place among the others.
     support_verb = _ramp(min_figurativeness - F.col("figurativeness"), SUPPORT_VERB) - 0.15
-    # A support verb has one noun, and nothing else.
-    is_longer = F.size(_content_words("NEVAR")) > 2
-    support_verb = F.when(is_longer, F.least(support_verb, F.lit(0.0))).otherwise(support_verb)
+    support_verb = F.when(is_surely_no_support_verb(), F.least(support_verb, F.lit(0.0))).otherwise(support_verb)
+    lacks_verb = _ramp(F.col("same_governor"), SAME_GOVERNOR) * F.col("prepositional_share")
     objections = {
         "support_verb": F.when(has_verb_and_noun(), support_verb),
         "word_for_word": _ramp(literalness(), WORD_FOR_WORD),
         "one_word": _is_one_word(load_language(language)).cast("double"),
-        "lacks_verb": _ramp(F.col("same_governor"), SAME_GOVERNOR) * F.col("prepositional_share"),
+        "lacks_head": F.greatest(lacks_verb, _ramp(F.col("declined_share"), DECLINED)),
     }
     columns = {name: centred(name) for name in FITTED} | objections
     # Function words add half, and none if they only tie the expression into its clause.
     own = 1 - F.least(F.col("clausal_share") + F.col("dangling_share") * (1 - F.col("verb_share")), F.lit(1.0))
-    content = F.size(_content_words("NEVAR"))
+    content = F.size(content_words("NEVAR"))
     bonus = WORD_BONUS * (content + own * (F.size("words") - content) / 2) + FREQUENCY_BONUS * F.ln("evidence")
     values = (F.coalesce(value, F.lit(0.0)).alias(name) for name, value in columns.items())
     return rows.crossJoin(F.broadcast(moments)).select(
@@ -125,41 +128,3 @@ def idiom_signals(cues: DataFrame, weights: Mapping[str, float]) -> DataFrame:
 def idiom_score() -> Column:
     """The sum of a row of `idiom_signals`."""
     return reduce(add, map(F.col, CUES))
-
-
-def kind(settings: Ranking) -> Column:
-    """Of a row with its measures, its scores, and whether it `is_whole`."""
-    score, is_verbal = F.col("idiom_score"), has_verb_and_noun()
-    is_literal = F.coalesce(literalness() > MAX_LITERAL_IDIOM, F.lit(False))
-    is_opaque = is_verbal & (literalness() <= OPAQUE_LITERAL) & (F.col("aligned") >= OPAQUE_ALIGNED)
-    is_opaque = F.coalesce(is_opaque, F.lit(False))
-    is_figurative = (F.col("figurativeness") >= settings.min_figurativeness) | (is_opaque & is_usual("article"))
-    # A phrase that always goes on, as `im Laufe` does, is a preposition at best.
-    is_complete = is_usual("verb") | ~(is_usual("continued") | is_usual("dangling"))
-    # Taggers take the verb of a command for a noun.
-    is_command = is_usual("nominal") & is_usual("initial", 0.8)
-    is_high = score + F.when(is_opaque, OPAQUE_SCORE).otherwise(0) >= settings.min_idiom_score
-    # Without a noun there is no picture, and `noch einmal` or `so machen` only join two everyday words.
-    is_marked = is_usual("coordinated") | is_usual("prepositional") | is_usual("particle")
-    is_marked |= (F.size(_content_words("NE")) > 0) | (is_usual("verb") & (F.col("exclusivity") >= MIN_EXCLUSIVITY))
-    is_idiom = is_high & is_marked & is_complete & ~is_command & ~is_literal & (is_figurative | ~is_verbal)
-
-    # A term is one thing, and so has one translation.
-    is_compound = is_usual("nominal") & (F.size(_content_words("NEA")) == F.size("words")) & is_complete
-    is_bound = (F.col("log_dice") >= MIN_TERM_LOG_DICE) & (F.col("log_likelihood") >= MIN_TERM_LOG_LIKELIHOOD)
-    is_steady = is_literal | F.coalesce(F.col("entropy_corrected") <= MAX_TERM_ENTROPY, F.lit(True))
-    is_fixed = F.col("score") >= F.when(is_opaque, min(settings.min_score, 0)).otherwise(settings.min_score)
-    is_light = F.coalesce(F.col("verb_literal_share") < 0.5, F.lit(True))
-    return (
-        F.when(is_usual("name") & ~is_usual("verb") & ~is_usual("dangling") & ~is_usual("prepositional"), "name")
-        .when(~F.col("is_whole"), "other")
-        .when(is_compound & is_bound & is_steady, "term")
-        .when(is_idiom, "idiom")
-        .when(is_verbal & is_fixed & (~is_figurative | (is_literal & is_light & _is_near(settings))), "svc")
-        .otherwise("other")
-    )
-
-
-def _is_near(settings: Ranking) -> Column:
-    """Whether the objection `support_verb` has any weight."""
-    return settings.min_figurativeness - F.col("figurativeness") > SUPPORT_VERB[0]

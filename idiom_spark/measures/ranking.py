@@ -19,7 +19,8 @@ from idiom_spark.config.signals import (
 )
 from idiom_spark.execution.ranks import with_row_number, with_tied_ranks
 from idiom_spark.execution.sums import exact_sum, in_fixed_point, weighted_mean, weighted_sum
-from idiom_spark.measures.idiomaticity import idiom_score, kind
+from idiom_spark.measures.idiomaticity import idiom_score
+from idiom_spark.measures.kinds import kind
 from idiom_spark.measures.margins import best_first
 from idiom_spark.schemas import DESCRIPTION
 from idiom_spark.schemas.packed import class_of
@@ -130,11 +131,8 @@ def scored(
 
 
 def rankings(scored: DataFrame, idiom_signals: DataFrame, settings: Ranking) -> DataFrame:
-    is_whole = (
-        (F.col("overshadowed") == 0)
-        & (F.col("one_word") == 0)
-        & (F.col("lacks_verb") > settings.idiom_weights.get("lacks_verb", 0) / 2 - 1e-9)
-    )
+    half = abs(settings.idiom_weights.get("lacks_head", 0.0)) / 2
+    is_whole = (F.col("overshadowed") == 0) & (F.col("one_word") == 0) & (F.abs("lacks_head") <= half)
     sums = idiom_signals.select(
         expression_id().alias("id"), idiom_score().alias("idiom_score"), is_whole.alias("is_whole")
     )

@@ -5,12 +5,19 @@ from pyspark.sql import functions as F
 
 from idiom_spark.config import Ranking
 from idiom_spark.execution.frames import small_table
-from idiom_spark.measures.idiomaticity import cues, idiom_signals, kind
+from idiom_spark.measures.idiomaticity import cues, idiom_signals
+from idiom_spark.measures.kinds import kind
 from idiom_spark.schemas import CUE_VALUES, SCORED
 from tests.support import assert_rows
 
 VERBAL = {"words": ["Auge/N", "zudrücken/V"], "verb_share": 1}
-NOMINAL = {"words": ["mobile/A", "phone/N"], "nominal_share": 1, "log_dice": 11, "log_likelihood": 90}
+NOMINAL = {
+    "words": ["mobile/A", "phone/N"],
+    "nominal_share": 1,
+    
+    "log_likelihood": 90,
+    "exclusivity": 0.8,
+}
 LITERAL = {"part_literal_share": 1, "literal_share": 1}
 
 
@@ -53,6 +60,9 @@ KINDS = {
     "word for word": (VERBAL | LITERAL | {"verb_literal_share": 1}, "other"),
     "with capitals": (NOMINAL | {"name_share": 1}, "name"),
     "always translated alike": (NOMINAL | {"entropy_corrected": 0.2}, "term"),
+    "with a long word": (NOMINAL | {"words": ["bromiert/A", "Flammschutzmittel/N"], "entropy_corrected": 2}, "term"),
+    "a command, tagged as a name": (NOMINAL | {"name_share": 1, "initial_share": 1}, "other"),
+    "two nouns and a verb": (VERBAL | {"words": ["Dach/N", "Fach/N", "bringen/V"], "figurativeness": -1}, "idiom"),
     "translated in many ways": (NOMINAL | {"entropy_corrected": 2.5}, "idiom"),
 }
 

@@ -1,0 +1,87 @@
+"""What kind of expression each row is. `docs/ranking.md` has the rules in words."""
+
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from idiom_spark.config import Ranking
+from idiom_spark.measures.idiomaticity import (
+    SUPPORT_VERB,
+    content_words,
+    has_verb_and_noun,
+    is_surely_no_support_verb,
+    is_usual,
+    literalness,
+)
+
+MAX_LITERAL_IDIOM, MIN_EXCLUSIVITY = 0.55, 0.1
+# Where so many translations hardly ever keep a verb's noun, that outweighs this much of `idiom_score`.
+OPAQUE_LITERAL, OPAQUE_ALIGNED, OPAQUE_SCORE = 0.15, 8, 4.5
+MIN_TERM_EXCLUSIVITY, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY, TECHNICAL_LETTERS = 0.2, 30.0, 1.0, 13
+
+
+def kind(settings: Ranking) -> Column:
+    """Of a row with its measures, its scores, and whether it `is_whole`."""
+    # Taggers take the verb of a command for a noun.
+    is_command = is_usual("nominal") & is_usual("initial", 0.8)
+    return (
+        F.when(is_command, "other")
+        .when(_is_name(), "name")
+        .when(~F.col("is_whole"), "other")
+        .when(_is_term(), "term")
+        .when(_is_idiom(settings), "idiom")
+        .when(_is_support_verb(settings), "svc")
+        .otherwise("other")
+    )
+
+
+def _surely(condition: Column) -> Column:
+    """A measure that is missing decides nothing."""
+    return F.coalesce(condition, F.lit(False))
+
+
+def _is_literal() -> Column:
+    return _surely(literalness() > MAX_LITERAL_IDIOM)
+
+
+def _is_opaque() -> Column:
+    return has_verb_and_noun() & _surely((literalness() <= OPAQUE_LITERAL) & (F.col("aligned") >= OPAQUE_ALIGNED))
+
+
+def _is_figurative(settings: Ranking) -> Column:
+    return (F.col("figurativeness") >= settings.min_figurativeness) | is_surely_no_support_verb()
+
+
+def _is_complete() -> Column:
+    """A phrase that always goes on, as `im Laufe` does, is a preposition at best."""
+    goes_on = is_usual("continued", 0.6) & ~is_usual("coordinated")
+    return is_usual("verb") | ~(goes_on | is_usual("dangling"))
+
+
+def _is_name() -> Column:
+    is_more = is_usual("verb") | is_usual("dangling") | is_usual("prepositional") | is_usual("clausal")
+    return is_usual("name") & ~is_more
+
+
+def _is_term() -> Column:
+    """A term is one thing, and so has one translation. No picture is made of very long words."""
+    is_technical = F.array_max(F.transform(content_words("NA"), lambda word: F.length(word) - 2)) >= TECHNICAL_LETTERS
+    is_compound = (F.size(content_words("NEA")) == F.size("words")) & (F.col("pattern") != "N-PP")
+    is_steady = _is_literal() | ~_surely(F.col("entropy_corrected") > MAX_TERM_ENTROPY)
+    is_bound = (F.col("exclusivity") >= MIN_TERM_EXCLUSIVITY) & (F.col("log_likelihood") >= MIN_TERM_LOG_LIKELIHOOD)
+    return is_usual("nominal") & _is_complete() & _surely(is_bound & (is_technical | (is_compound & is_steady)))
+
+
+def _is_idiom(settings: Ranking) -> Column:
+    is_high = F.col("idiom_score") + F.when(_is_opaque(), OPAQUE_SCORE).otherwise(0) >= settings.min_idiom_score
+    # Without a noun there is no picture, and `noch einmal` or `so machen` only join two everyday words.
+    is_marked = is_usual("coordinated") | is_usual("prepositional") | is_usual("particle")
+    is_marked |= (F.size(content_words("NE")) > 0) | (is_usual("verb") & (F.col("exclusivity") >= MIN_EXCLUSIVITY))
+    return is_high & is_marked & _is_complete() & ~_is_literal() & (_is_figurative(settings) | ~has_verb_and_noun())
+
+
+def _is_support_verb(settings: Ranking) -> Column:
+    """Where `figurativeness` is undecided, a noun that translations keep beside a verb that they lose settles it."""
+    is_fixed = F.col("score") >= F.when(_is_opaque(), min(settings.min_score, 0)).otherwise(settings.min_score)
+    is_undecided = settings.min_figurativeness - F.col("figurativeness") > SUPPORT_VERB[0]
+    is_light = _is_literal() & _surely(F.col("verb_literal_share") < 0.5) & (F.size(content_words("NEVAR")) == 2)
+    return has_verb_and_noun() & is_fixed & (~_is_figurative(settings) | (is_undecided & is_light))
