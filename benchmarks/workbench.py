@@ -94,8 +94,7 @@ def grow(arguments: argparse.Namespace) -> None:
 
 
 def cpu_seconds(server: Server) -> float:
-    tasks = Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
-    return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+    return time.clock_gettime((~server.process.pid << 3) | 2)  # Linux's clock for another process's CPU time
 
 
 def memory(server: Server) -> str:
@@ -145,9 +144,11 @@ def measure(arguments: argparse.Namespace) -> None:
         timed(server, "first search", "entries", [{"search": "first search"}])
         if list(unsorted_tables(release)):
             timed(server, "entry, while sorting", "entry", keys[:3])
-        while list(unsorted_tables(release)):
-            time.sleep(1)
-        print(f"Ready after {time.perf_counter() - start:.0f} s; {memory(server)}")
+        # The server is idle once it has sorted all that it can.
+        spent = 0.0
+        while spent + 0.05 < (spent := cpu_seconds(server)):
+            time.sleep(3)
+        print(f"Ready after {spent:.0f} s of CPU; unsorted: {list(unsorted_tables(release))}; {memory(server)}")
         for title, texts in searches.items():
             timed(server, f"search: {title}", "entries", [{"search": text, "language": language} for text in texts])
         timed(

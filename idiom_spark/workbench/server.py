@@ -86,11 +86,15 @@ class Latest:
             if has_concordance(workbench.release):  # the first query reads where each row group is
                 uses_of(workbench.release, "", "")
                 read(workbench.release, "sentences", {"id": WHOLE}, id=pa.array([0]))
-            for name in unsorted_tables(workbench.release):
+            unsorted = list(unsorted_tables(workbench.release))
+        except (IdiomSparkError, OSError):  # the request that needs the table will say what is wrong with it
+            return
+        for name in unsorted:
+            try:
                 if workbench is self.workbench:
                     sort_table(workbench.release, name)
-        except (IdiomSparkError, OSError) as error:
-            print(f"warning: entries will open slowly, as the tables cannot be sorted: {error}", file=sys.stderr)
+            except (IdiomSparkError, OSError) as error:
+                print(f"warning: entries will open more slowly, as `{name}` cannot be sorted: {error}", file=sys.stderr)
 
 
 def application(latest: Latest) -> Starlette:

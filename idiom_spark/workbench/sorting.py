@@ -17,7 +17,7 @@ from idiom_spark.workbench.places import copies_folder, sorted_copy
 from idiom_spark.workbench.rows import ENGINE, literal, parts_of, scan
 
 MIN_ROWS = 30_000  # a smaller table is read whole within milliseconds
-MEMORY = "150MB"
+MEMORY = "300MB"  # half as much does not sort a million rows of `rankings`
 # For each table, what it is looked up by and the rows of a group. `occurrences` and `sentences` are published sorted.
 SORTED_BY = {
     "alignment_collections": ("lemmas", 32768),
