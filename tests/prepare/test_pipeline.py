@@ -22,7 +22,8 @@ from idiom_spark.pipelines.prepare_links import saved_priors
 from idiom_spark.prepare import checks
 from idiom_spark.prepare.chunks import Chunk, Origin, written_sentences
 from idiom_spark.prepare.config import Aligning, PrepareConfig
-from idiom_spark.prepare.parsing import load_model, parse
+from idiom_spark.prepare.parsing import UNUSED, load_model, parse
+from idiom_spark.prepare.shortcuts import speed_up
 from idiom_spark.prepare.tables import PARSES
 from idiom_spark.store.additions import Additions
 from idiom_spark.store.files import Files, local_path
@@ -113,6 +114,25 @@ def test_a_line_becomes_one_tree_that_spells_its_text():
         ("schläft", "schlafen", "0", "root"),
         ("bleibst", rows[5][2], "3", "dep"),
     ]
+
+
+@parses
+@pytest.mark.slow
+def test_the_shortcuts_change_no_parse():
+    import spacy
+
+    def loaded():
+        nlp = spacy.load("de_core_news_sm", exclude=UNUSED)
+        ruler = nlp.get_pipe("attribute_ruler")
+        ruler.add([[{"TAG": "NN"}]], {"LEMMA": "first"})
+        ruler.add([[{"LOWER": "der"}, {"TAG": "NN"}]], {"LEMMA": "second"}, index=1)
+        ruler.add([[{"LOWER": "tisch", "DEP": {"NOT_IN": ["sb"]}}]], {"LEMMA": "third"})
+        return nlp
+
+    texts = [german for german, _ in PAIRS] * 2
+    expected = parse(texts, loaded(), "de")
+    assert all(f"\t{lemma}\t" in "".join(expected) for lemma in ("first", "second", "third"))
+    assert parse(texts, speed_up(loaded()), "de") == expected
 
 
 CONFIG = """language = "de"
