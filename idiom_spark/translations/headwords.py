@@ -44,12 +44,14 @@ class Headword:
     def _without_slots(self, words: list[str]) -> list[str]:
         language, roles = self.grammar.language, self.grammar.roles
         kinds = {slot.rpartition(" ")[2]: name.rpartition("_")[2] for name, slot in language.slots.items()}
-        objects = [(before, word) for before, word in pairwise(["", *words]) if word in kinds]
+        direct = language.slots.get("thing"), language.slots.get("person")
+        # Of `jdm./etw.`, the first shows the case. As a thing, it leaves the choice to the uses.
+        objects = [(before, word.partition("/")[0]) for before, word in pairwise(["", *words])]
         self.is_transitive = any(
-            roles.get(before) is not Role.PREPOSITION and word in (language.slots["thing"], language.slots["person"])
-            for before, word in objects
+            word in direct and roles.get(before) is not Role.PREPOSITION for before, word in objects
         )
         kinds |= dict.fromkeys((*language.possessive_placeholders, self.grammar.possessor), "person")
+        kinds |= {word: "thing" for word in words if "/" in word and set(word.split("/")) <= kinds.keys()}
         self.slots = [kinds[word] for word in words if word in kinds]  # `person` or `thing`
         return [word for word in words if word not in kinds]
 

@@ -82,6 +82,8 @@ def test_inflections_are_grouped_and_modifiers_fragments_and_noise_are_dropped()
     [
         ("ein Wort tun", ["it came into *force on time", "it will come into *force ."], "come into force"),
         ("jdn. ein Wort tun", ["we *let him *down .", "do not *let the people down ."], "let sb down"),
+        ("jdn./etw. ein Wort tun", ["they *ripped me off .", "we will *rip him off ."], "rip sb off"),
+        ("jdm./etw. ein Wort tun", ["we *fixed the report .", "they will *fix the contest ."], "fix sth"),
         ("jdn. ein Wort tun", ["they *ripped me off .", "we will *rip you off ."], "rip sb off"),
         (
             "etw. ein Wort tun",
