@@ -92,6 +92,6 @@ def _describe(result: Result) -> Iterator[RenderableType]:
         )
         if counts.get("ranking"):
             yield f"The scores are those of {counts['ranking']}. --rank-entries ranks the entries themselves."
-        first = result.table("unlisted").nlargest(TOP, "score")
-        rows = [[row.expression, row.kind, row.frequency, f"{row.score:.2f}"] for row in first.itertuples()]
-        yield table_of(["expression", "kind", "frequency", "score"], rows) if rows else ""
+        first = result.table("unlisted").head(TOP)
+        rows = [[row.expression, row.kind, row.frequency, f"{row.idiom_score:.2f}"] for row in first.itertuples()]
+        yield table_of(["expression", "kind", "frequency", "idiom_score"], rows) if rows else ""

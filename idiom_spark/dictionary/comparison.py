@@ -1,18 +1,20 @@
 """The dictionary against the corpus: how often each entry is used, and which expressions no entry covers."""
 
+from collections.abc import Sequence
+
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS
-from idiom_spark.corpus.repeats import PLACE, without_repeats
+from idiom_spark.candidates.types import EXPRESSION
+from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS, OTHER_ENTRY
+from idiom_spark.corpus.repeats import PLACE
 from idiom_spark.execution.frames import with_file
-from idiom_spark.schemas.packed import position_of
-from idiom_spark.translations.examples import examples
-from idiom_spark.translations.gdex import LONGEST, SHORTEST
-from idiom_spark.translations.texts import Citing
+from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
+from idiom_spark.translations.gdex import LONGEST, SHORTEST, TOO_SHORT
 from idiom_spark.translations.translations import untranslated
 
 MAX_LISTED_SHARE = 0.5
+MAX_TRANSLATED_USES = 30
 CHOICES_PER_EXAMPLE = 2
 
 
@@ -59,34 +61,54 @@ def usage(entries: DataFrame, found: DataFrame, candidates: DataFrame, rankings:
     )
 
 
-def entry_examples(
-    found: DataFrame,
-    sentences: DataFrame,
-    pairs: DataFrame,
-    repeats: DataFrame,
-    most: int,
-    language: str,
-    names: dict[int, str],
-) -> DataFrame:
-    """The ranking's way of choosing examples, among each entry's sentences of the most fitting length."""
-    misfit = F.greatest(F.col("length") - LONGEST, 4 * (SHORTEST - F.col("length")), F.lit(0))
-    place = F.row_number().over(Window.partitionBy("entry").orderBy(misfit, F.xxhash64(*PLACE), "positions"))
-    best = (
-        without_repeats(_occurrences(found), repeats)
-        .select("entry", *PLACE, "length", "positions", "size")
-        .withColumn("place", place)
+def entry_uses(found: DataFrame, sentences: DataFrame, pairs: DataFrame, slot: str) -> DataFrame:
+    """A sample of each entry's uses in each language, however rare it is. `slot` is printed for a variant's `NA`."""
+    uses = _in_parses(found, sentences).join(pairs.drop(*PLACE, "positions"), "parse_id", "inner")
+    has_shorthand = F.col("entry").rlike(r"[/;,~(\[{]")
+    only_word = F.get(F.split("words", SEPARATOR), position_of(F.col("positions"), 0).cast("int"))
+    described = {
+        "headword": F.when(has_shorthand, F.regexp_replace("variant", r"\bNA\b", slot)).otherwise(F.col("entry")),
+        "own_words": F.coalesce(F.array_join(words_of(F.col("key")), SEPARATOR), only_word),
+        "pattern": F.lit(OTHER_ENTRY),
+        "kind": F.lit("idiom"),
+    }
+    return _fittest(uses, MAX_TRANSLATED_USES, ["language"], ["target"]).withColumns(described)
+
+
+def _in_parses(found: DataFrame, sentences: DataFrame) -> DataFrame:
+    uses = _occurrences(found).join(sentences.select(*PLACE, "parse_id"), PLACE, "inner")
+    described = uses.withColumn("expression", F.xxhash64("entry"))
+    return described.groupBy("expression", "entry", "parse_id", "positions", "size", "length").agg(
+        F.min("variant").alias("variant"), F.min("key").alias("key")
     )
-    chosen = best.where(F.col("place") <= CHOICES_PER_EXAMPLE * most).withColumn("expression", F.xxhash64("entry"))
-    shortlist = untranslated(chosen.join(sentences.select(*PLACE, "parse_id"), PLACE, "inner"))
+
+
+def _fittest(uses: DataFrame, most: int, groups: Sequence[str] = (), ties: Sequence[str] = ()) -> DataFrame:
+    """Each entry's uses in the sentences of the most fitting length."""
+    misfit = F.greatest(F.col("length") - LONGEST, TOO_SHORT * (SHORTEST - F.col("length")), F.lit(0))
+    own = Window.partitionBy("expression", *groups).orderBy(misfit, "parse_id", "positions", *ties)
+    return uses.withColumn("place", F.row_number().over(own)).where(F.col("place") <= most)
+
+
+def entry_shortlist(found: DataFrame, sentences: DataFrame, translated: DataFrame, most: int) -> DataFrame:
+    """The translated uses, and for an entry that no aligned pair can illustrate, a few of its sentences alone."""
+    alone = _in_parses(found, sentences).join(translated.dropna(subset="target"), "expression", "left_anti")
+    return translated.unionByName(untranslated(_fittest(alone, CHOICES_PER_EXAMPLE * most)))
+
+
+def with_entry(rows: DataFrame, found: DataFrame) -> DataFrame:
     entries = _occurrences(found).select("entry", F.xxhash64("entry").alias("expression")).distinct()
-    rows = examples(shortlist, Citing(language, names).parses(without_repeats(sentences, repeats)), most, language)
     return rows.join(entries, "expression", "inner")
+
+
+def entry_translations(translated: DataFrame, found: DataFrame) -> DataFrame:
+    return with_entry(translated.dropna(subset="count"), found)
 
 
 def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rankings: DataFrame) -> DataFrame:
     """Expressions that the ranking takes for idiomatic, and whose words are mostly not inside a found entry."""
     is_expression = ~F.col("pattern").isin(list(ENTRY_PATTERNS)) & F.col("expression").contains(" ")
-    high = rankings.where(is_expression & (F.col("kind") != "other"))
+    high = rankings.where(is_expression & F.col("kind").isin("idiom", "svc"))
     keys = candidates.join(high, ["pattern", "lemmas"], "left_semi").select(
         "pattern", "lemmas", F.explode("keys").alias("key")
     )
@@ -97,8 +119,33 @@ def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rank
     is_listed = F.exists("entries", lambda words: F.size(F.array_except("own", words)) == 0)
     expressions = uses.join(entries, PLACE, "left").groupBy("pattern", "lemmas")
     shares = expressions.agg((F.count_if(is_listed) / F.count("*")).alias("listed_share"))
-    lacking = high.join(shares.where(F.col("listed_share") < MAX_LISTED_SHARE), ["pattern", "lemmas"], "inner")
-    return lacking.repartition(1).sortWithinPartitions(F.desc("score"), "pattern", "lemmas")
+    return high.join(shares.where(F.col("listed_share") < MAX_LISTED_SHARE), ["pattern", "lemmas"], "inner")
+
+
+def with_entries(lacking: DataFrame, translations: DataFrame, examples: DataFrame) -> DataFrame:
+    """The unlisted expressions, idioms first, each with its first translations and an example."""
+    gloss = F.concat("language", F.lit(": "), "translation", F.when(F.col("sure"), "").otherwise("?"))
+    glosses = (
+        translations.where(F.col("rank") == 1)
+        .groupBy(EXPRESSION)
+        .agg(F.array_join(F.sort_array(F.collect_list(gloss)), "; ").alias("translations"))
+    )
+    example = F.min(
+        F.struct(
+            F.col("translation").isNull(),
+            "language",
+            F.col("source").alias("example"),
+            F.col("target").alias("example_translation"),
+        )
+    )
+    shown = (
+        examples.where(F.col("rank") == 1)
+        .groupBy(EXPRESSION)
+        .agg(example.alias("first"))
+        .select(*EXPRESSION, "first.example", "first.example_translation")
+    )
+    described = lacking.join(glosses, EXPRESSION, "left").join(shown, EXPRESSION, "left")
+    return described.repartition(1).sortWithinPartitions(F.col("kind") != "idiom", F.desc("idiom_score"), *EXPRESSION)
 
 
 def usage_counts(usage: DataFrame, unlisted: DataFrame) -> dict[str, int]:

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from idiom_spark.schemas import BINARY, BOOLEAN, BYTE, DOUBLE, INT, LONG, RANKINGS, SENTENCES, STRING
 from idiom_spark.schemas.table import Table
-from idiom_spark.translations.tables import EXAMPLES
+from idiom_spark.translations.tables import EXAMPLES, TRANSLATED_USES, TRANSLATIONS
 
 _ENTRY = {"entry": (STRING, "the entry as the dictionary has it")}
 _VARIANT = {"variant": (STRING, "an elementary entry; NA stands for a placeholder after a preposition")}
@@ -80,16 +80,29 @@ USAGE = Table(
     variant=(STRING, "the most frequent variant"),
     **_RANKED,
 )
-ENTRY_EXAMPLES = Table(
-    "entry_examples",
+_KEY = ("pattern", "lemmas")
+ENTRY_USES = Table("entry_uses", 1, **TRANSLATED_USES.columns)
+ENTRY_TRANSLATIONS = Table(
+    "entry_translations",
     1,
     **_ENTRY,
-    **{name: EXAMPLES.columns[name] for name in ("rank", "source", "source_marks", "file", "line")},
+    **{name: column for name, column in TRANSLATIONS.columns.items() if name not in _KEY},
 )
-UNLISTED = Table(
-    "unlisted",
+ENTRY_EXAMPLES = Table(
+    "entry_examples", 2, **_ENTRY, **{name: column for name, column in EXAMPLES.columns.items() if name not in _KEY}
+)
+BARE_UNLISTED = Table(
+    "bare_unlisted",
     1,
     **{name: RANKINGS.columns[name] for name in ("expression", "frequency", "kind")},
     **_RANKED,
     listed_share=(DOUBLE, "the share of its occurrences that lie inside an occurrence of some entry"),
+)
+UNLISTED = Table(
+    "unlisted",
+    2,
+    **BARE_UNLISTED.columns,
+    translations=(STRING, "the first in each language, as `en: give up; es: rendirse?`; a guess has a question mark"),
+    example=(STRING, "a sentence that has it"),
+    example_translation=(STRING, "the sentence's translation"),
 )

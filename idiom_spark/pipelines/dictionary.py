@@ -28,8 +28,11 @@ from idiom_spark.dictionary.reader import Entry, Source, Tagged, read_entries, r
 from idiom_spark.dictionary.search import CUPT_HEADER, search_block
 from idiom_spark.dictionary.survey import attested_pairs, sampled_phrases, survey_block
 from idiom_spark.dictionary.tables import (
+    BARE_UNLISTED,
     ENTRIES,
     ENTRY_EXAMPLES,
+    ENTRY_TRANSLATIONS,
+    ENTRY_USES,
     FOUND,
     OCCURRENCES,
     SURVEY,
@@ -45,13 +48,15 @@ from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank import JOB as RANK
 from idiom_spark.pipelines.rank import add_report, build_ranking, build_tables
 from idiom_spark.pipelines.rank_config import measures_of
+from idiom_spark.pipelines.translations import Translator, build_entries, build_translator
 from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import Announce, Cache, Stored, together
+from idiom_spark.store.cache import Announce, Cache, Stored
 from idiom_spark.store.files import local_path
 from idiom_spark.store.keys import key_of
 from idiom_spark.store.published import Release
 from idiom_spark.store.releases import Releases
 from idiom_spark.store.sheet_writer import write_table
+from idiom_spark.text.languages import load_language
 
 JOB = "dictionary"
 CUPT, CURVE = "occurrences.cupt.gz", "tagger_accuracy.svg"
@@ -232,28 +237,37 @@ def _compare(
     ) -> DataFrame:
         return comparison.usage(entries, found, kept if rank_entries else coinciding(found, sentences, kept), listed)
 
-    (used, lacking), (places, examples) = together(
-        lambda: (
-            cache.build(USAGE, usage, entries, found, corpus.sentences, kept, listed),
-            cache.build(UNLISTED, comparison.unlisted, found, corpus.sentences, kept, listed),
-        ),
-        lambda: (
-            cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names),
-            cache.build(
-                ENTRY_EXAMPLES,
-                comparison.entry_examples,
-                found,
-                corpus.sentences,
-                corpus.pairs,
-                corpus.repeats,
-                most=config.dictionary.examples,
-                language=config.language,
-                names=parts.names,
-            ),
-        ),
-    )
+    with cache.concurrently():
+        translator = build_translator(cache, corpus, ranked.lexicon, parts, config)
+        used = cache.build(USAGE, usage, entries, found, corpus.sentences, kept, listed)
+        bare = cache.build(BARE_UNLISTED, comparison.unlisted, found, corpus.sentences, kept, listed)
+        places = cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names)
+        own = _translate_entries(cache, translator, found)
+        shown = build_entries(cache, translator, kept, bare)
+        lacking = cache.build(UNLISTED, comparison.with_entries, bare, shown.translations, shown.examples)
     counts = corpus.summary | cache.remember("usage_counts", comparison.usage_counts, used, lacking)
-    return found, [used, lacking, places, examples, *published], counts
+    return found, [used, lacking, places, *own, *published], counts
+
+
+def _translate_entries(cache: Cache, translator: Translator, found: Stored) -> list[Stored]:
+    """The translations and examples of every entry that occurs, whether or not it is frequent enough to be ranked."""
+    sentences, config = translator.corpus.sentences, translator.config
+
+    def translate(found: DataFrame, key: str) -> DataFrame:
+        slot = load_language(config.language).slots.get("thing", "")
+        return translator.translate(comparison.entry_uses(found, sentences.frame, translator.pairs(), slot))
+
+    def illustrate(found: DataFrame, uses: DataFrame, key: str) -> DataFrame:
+        shortlist = comparison.entry_shortlist(found, sentences.frame, uses, config.dictionary.examples)
+        return comparison.with_entry(translator.examples(shortlist), found)
+
+    uses = (
+        cache.build(ENTRY_USES, translate, found, key=translator.key) if translator.targets else cache.empty(ENTRY_USES)
+    )
+    return [
+        cache.build(ENTRY_TRANSLATIONS, comparison.entry_translations, uses, found),
+        cache.build(ENTRY_EXAMPLES, illustrate, found, uses, key=translator.key),
+    ]
 
 
 def _write_cupt(found: DataFrame, parses: Sequence[Part], path: Path) -> None:

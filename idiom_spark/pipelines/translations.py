@@ -98,8 +98,28 @@ def _citing(cache: Cache, parts: Parts, config: Config) -> Citing:
     return Citing(config.language, parts.text_names, lambda: stored.frame, stored.key)
 
 
+@dataclass(frozen=True)
+class Entries:
+    translations: Stored
+    examples: Stored
+    uses: Stored
+    covered: Stored
+
+
 def build_translations(cache: Cache, translator: Translator, candidates: Stored, rankings: Stored) -> list[Stored]:
-    """The tables to publish. A new ranking costs only the entries of the expressions that no earlier one covered."""
+    """The tables to publish."""
+    corpus, entries = translator.corpus, build_entries(cache, translator, candidates, rankings)
+
+    def concordance(uses: DataFrame, wanted: DataFrame) -> DataFrame:
+        parses = translator.citing.parses(corpus.sentences.frame)
+        return occurrences(parses, corpus.repeats.frame, translator.pairs(), candidates.frame, uses, wanted)
+
+    found = cache.build(tables.OCCURRENCES, concordance, entries.uses, entries.covered)
+    return [entries.translations, entries.examples, found, replace(translator.texts, table=tables.PUBLISHED_TEXTS)]
+
+
+def build_entries(cache: Cache, translator: Translator, candidates: Stored, rankings: Stored) -> Entries:
+    """Those of the best-ranked expressions. A new ranking costs only those that no earlier one covered."""
     settings, sentences, repeats = translator.config.dictionary, translator.corpus.sentences, translator.corpus.repeats
     ids = cache.remember("best_ranked", best_ranked, rankings, most=settings.max_expressions)
     # The ids stand for all that is read from the ranking.
@@ -116,14 +136,7 @@ def build_translations(cache: Cache, translator: Translator, candidates: Stored,
             return source_shortlist(sentences.frame, repeats.frame, some, settings.examples)
         return translator.translate(covered_uses(translator.pairs(), some))
 
-    def concordance(uses: DataFrame, wanted: DataFrame) -> DataFrame:
-        parses = translator.citing.parses(sentences.frame)
-        return occurrences(parses, repeats.frame, translator.pairs(), candidates.frame, uses, wanted)
-
     uses = by_expressions(tables.TRANSLATED_USES, translate, wanted)
     translated = cache.build(tables.TRANSLATIONS, translations, uses, wanted)
-    found = cache.build(tables.OCCURRENCES, concordance, uses, wanted)
-    shown = cache.build(
-        tables.EXAMPLES, named, by_expressions(tables.CHOSEN_EXAMPLES, translator.examples, uses), wanted
-    )
-    return [translated, shown, found, replace(translator.texts, table=tables.PUBLISHED_TEXTS)]
+    chosen = by_expressions(tables.CHOSEN_EXAMPLES, translator.examples, uses)
+    return Entries(translated, cache.build(tables.EXAMPLES, named, chosen, wanted), uses, wanted)

@@ -5,6 +5,7 @@ import json
 import shutil
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 
 from idiom_spark import cli
@@ -86,7 +87,14 @@ def test_a_dictionary_against_a_corpus(run, spark, tmp_path):
     lacking = set(table(release, "unlisted")["lemmas"])
     assert "Daumen drücken" in lacking
     assert not lacking & {"unter Lupe nehmen", "Handtuch werfen"}
+    unlisted = pd.read_parquet(release / "unlisted")
+    assert (unlisted["kind"] != "idiom").is_monotonic_increasing
+    assert unlisted["example"].notna().all()
+    assert unlisted["translations"].str.startswith("en: ").any()
+    translations = table(release, "entry_translations").query("language == 'en'")
+    assert usage.loc[2, "entry"] in set(translations["entry"])
     examples = table(release, "entry_examples")
+    assert examples["target_marks"].notna().all()
     assert set(examples["entry"]) == set(usage.loc[usage["frequency"] > 0, "entry"])
     assert examples.loc[examples["entry"] == usage.loc[1, "entry"], "source"].str.contains("Herz").all()
 
