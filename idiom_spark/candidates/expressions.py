@@ -32,11 +32,7 @@ def expressions(
     merge: bool,
 ) -> DataFrame:
     """A longer expression has the margins of its seed, and a sequence those of its two parts."""
-    counted = use_counts.groupBy("id").agg(
-        F.sort_array(F.collect_set("key")).alias("keys"),
-        F.sum("frequency").alias("frequency"),
-        F.sum("count").alias("evidence"),
-    )
+    counted = _counted(use_counts)
     evidence = F.col("evidence")
     rows = counted.where(F.col("frequency") >= least).join(
         profiles.withColumnRenamed("words", "usual_words"), "id", "inner"
@@ -49,10 +45,10 @@ def expressions(
     described = ["id", *EXPRESSION, "words", "head", "precedence", *MARGINS]
     longer = grown.where("is_first").join(seeds, "id", "left_anti").select(described)
     all_words = sequences.where(F.col("id") == ALL_WORDS).agg(F.max("evidence").alias("all_words"))
-    words = F.split("usual_words", SEPARATOR)
+    words, own_words = F.split("usual_words", SEPARATOR), words_of(F.get("keys", 0))
     of_sequence = {
         "pattern": F.lit(SEQUENCE),
-        "lemmas": F.array_join(F.transform(words_of(F.get("keys", 0)), lemma_of), " "),
+        "lemmas": F.array_join(F.transform(own_words, lemma_of), " "),
         "precedence": F.lit(PRECEDENCE.index(SEQUENCE)),
         "words": words,
         "head": head_of(words),
@@ -64,15 +60,24 @@ def expressions(
         rows.join(seeds.select(described).unionByName(longer), "id", "left")
         .crossJoin(F.broadcast(all_words))
         .withColumns({name: F.coalesce(name, value) for name, value in of_sequence.items()})
-        .withColumns(
-            {
-                # `call on` and `call` with `on` have the same lemmas, but not the same slots.
-                "keys": F.filter("keys", lambda key: F.size(words_of(key)) == F.size("words")),
-                "exclusivity": evidence / F.greatest("rarest_word", evidence),
-            }
+        .withColumn("words", F.when(F.size("words") == F.size(own_words), F.col("words")).otherwise(own_words))
+        .withColumn(
+            "head", F.when(F.array_contains("words", F.col("head")), F.col("head")).otherwise(head_of(F.col("words")))
         )
+        .withColumn("exclusivity", evidence / F.greatest("rarest_word", evidence))
     )
     return _once(rows) if merge else rows
+
+
+def _counted(use_counts: DataFrame) -> DataFrame:
+    """`call on` and `call` with `on` have the same lemmas, but not the same slots. The commoner reading counts."""
+    by_size = use_counts.groupBy("id", F.size(words_of(F.col("key"))).alias("size")).agg(
+        F.sort_array(F.collect_set("key")).alias("keys"),
+        F.sum("frequency").alias("frequency"),
+        F.sum("count").alias("evidence"),
+    )
+    place = F.row_number().over(Window.partitionBy("id").orderBy(F.desc("frequency"), "size"))
+    return by_size.withColumn("place", place).where("place = 1").drop("place", "size")
 
 
 def _cited_as_grown(rows: DataFrame, grown: DataFrame, profiles: DataFrame) -> DataFrame:
@@ -88,7 +93,9 @@ def _cited_as_grown(rows: DataFrame, grown: DataFrame, profiles: DataFrame) -> D
 def _once(rows: DataFrame) -> DataFrame:
     """Of several with one headword, the commonest stays. So does any that the user asked for."""
     standing = F.col("evidence") * F.when(F.col("pattern") == SEQUENCE, 1).otherwise(2)
-    same = Window.partitionBy(F.xxhash64(F.lower("expression"))).orderBy(standing.desc(), F.col("precedence"), "lemmas")
+    same = Window.partitionBy(F.xxhash64(F.lower("expression"), F.col("precedence") < 0)).orderBy(
+        standing.desc(), F.col("precedence"), "lemmas"
+    )
     return rows.withColumn("place", F.row_number().over(same)).where((F.col("place") == 1) | (F.col("precedence") < 0))
 
 

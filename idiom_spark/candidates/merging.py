@@ -57,7 +57,8 @@ class Overlaps:
         offsets = offsets_by(token, text.size)
         self.first, place = expand(offsets[self.anchor], offsets[self.anchor + 1])
         self.second = use[np.argsort(token, kind="stable")][place]
-        others = self.first != self.second
+        # What the user asked for stands apart: it neither changes another candidate nor yields to one.
+        others = (self.first != self.second) & (uses.precedence[self.first] >= 0) & (uses.precedence[self.second] >= 0)
         self.first, self.second = self.first[others], self.second[others]
 
     def bits(self, wanted: Array) -> Array:
@@ -74,7 +75,7 @@ class Overlaps:
         place = np.argsort(order)
         is_mixed = uses.is_sequence[short] != uses.is_sequence[long]
         is_beaten = np.where(
-            is_mixed & (standing[short] != standing[long]) & (uses.precedence[long] >= 0),
+            is_mixed & (standing[short] != standing[long]),
             standing[long] > standing[short],
             place[long] < place[short],
         )
@@ -86,7 +87,7 @@ class Overlaps:
         is_one_token = (uses.members[:, 1] == uses.members[:, 0]) & (uses.members[:, 2] < 0)
         kept = np.ones(len(standing), bool)
         kept[short[np.where(extra == 0, is_beaten, is_piece & ~is_one_token[short])]] = False
-        return kept | (uses.precedence < 0)
+        return kept
 
     def _loose(self) -> tuple[Array, Array]:
         """The words of each sequence that come with many expressions without being theirs, and its last marker."""

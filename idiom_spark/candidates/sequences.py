@@ -63,6 +63,8 @@ def windows(text: Sentences, row: Array) -> Iterator[Windows]:
     opens_phrase |= text.language.verb_last & (role != Role.MARKER) & ~text.is_verb[row]
     is_verbs = text.plays(Role.AUXILIARY, Role.NEGATION, *Role.MARKERS)[row] & text.is_verb[parent]
     is_verbs &= (role != Role.MARKER) | (parent > row)
+    is_clitic = text.surface.matches("^['’]")[row]  # the `'s` of a possessor
+    may_end &= ~(is_clitic & (role == Role.MARKER))
     # In `in the United States`, the preposition is no part of the name.
     is_name = text.is_named[row] & np.roll(text.is_named[row], -1)
     is_name |= text.has(Flag.CAPITAL)[row] & (text.word_class[row] == ADJECTIVE)
@@ -73,7 +75,7 @@ def windows(text: Sentences, row: Array) -> Iterator[Windows]:
     for size in range(2, MAX_PATTERN_WORDS + 1):
         ids = ids[:-1] * _MULTIPLIER + words[size - 1 :]
         first, last = slice(len(ids)), slice(size - 1, None)
-        fits = (stretch[first] == stretch[last]) & ~is_article[first] & may_end[last]
+        fits = (stretch[first] == stretch[last]) & ~(is_article | is_clitic)[first] & may_end[last]
         fits &= (own[size:] - own[:-size] > 1) & ~((role[first] == Role.MARKER) & (names[size:] > names[:-size]))
         fits &= ~(opens_phrase[first] & is_dangling[last])  # `Kritik an`
         if size == 2:  # `will make` and `to run` are one verb

@@ -37,11 +37,12 @@ class Parts:
     alignments: list[Part]
     vectors: list[Part]
     entries: list[Part] = field(default_factory=list)
+    originals: list[Part] = field(default_factory=list)
     finder: EntryFinder | None = None  # for entries that are not published yet
 
     @property
     def all(self) -> list[Part]:
-        return self.parses + self.alignments + self.vectors + self.entries
+        return self.parses + self.alignments + self.vectors + self.entries + self.originals
 
     @property
     def names(self) -> dict[int, str]:
@@ -74,7 +75,9 @@ def find_parts(corpus: Corpus, config: Config) -> Parts:
     pretrained = config.vectors.pretrained if config.vectors.enabled else None
     vectors = corpus.parts({"vectors": [pretrained]}, None) if pretrained else []
     parses = corpus.parts({"parses": config.parses}, None)
-    return Parts(corpus, parses, alignment_parts(corpus, config), vectors, entry_parts(corpus, config))
+    written = [each.originals for each in config.alignments if each.originals]
+    originals = [part for paths in written for part in corpus.parts({"originals": paths}, None)]
+    return Parts(corpus, parses, alignment_parts(corpus, config), vectors, entry_parts(corpus, config), originals)
 
 
 def ingest(cache: Cache, parts: Parts, config: Config) -> Ingested:

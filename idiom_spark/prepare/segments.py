@@ -11,6 +11,7 @@ from idiom_spark.prepare.config import MAX_TOKENS, Filter
 from idiom_spark.prepare.sentences import tokens
 from idiom_spark.prepare.shapes import Shape
 from idiom_spark.prepare.tables import SEGMENTS
+from idiom_spark.schemas.packed import SPACE_IN_NAME
 
 MAX_CHARACTERS = 10 * MAX_TOKENS
 
@@ -38,7 +39,7 @@ def batch_of(segments: list[Segment]) -> pa.RecordBatch:
 
 def id_prefix(file: str) -> str:
     """How a file's `sent_id`s start. They may have no spaces."""
-    return re.sub(r"\s+", "_", file) + ":"
+    return re.sub(r"\s", SPACE_IN_NAME, file) + ":"
 
 
 def filtered(batches: Batches, shapes: Mapping[int, Shape], settings: Filter) -> Iterator[pa.RecordBatch]:

@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 # in citation order. Tabs separate packed values, as no token can hold one.
 SEPARATOR = "\t"
 SPARK_SEED = 42
+SPACE_IN_NAME = "␣"  # where a `sent_id`, which may have no spaces, names a file
 
 
 def lemma_of(word: Column) -> Column:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from idiom_spark.corpus.blocks import Block, Layout
 from idiom_spark.corpus.text import lines_of
 from idiom_spark.errors import InputError
+from idiom_spark.schemas.packed import SPACE_IN_NAME
 from idiom_spark.translations.tables import ORIGINALS
 
 LAYOUT = Layout(lines=20_000)
@@ -26,6 +27,7 @@ def read_originals(block: Block) -> Iterator[pa.RecordBatch]:
             "`originals` has FILE:LINE, a tab and the text. Run `prepare` again, or drop `originals` from the config."
         )
     file, cited_line, written = found.flatten()
+    file = pc.replace_substring(file, SPACE_IN_NAME, " ")
     numbers = block.first + np.arange(len(lines))
     rows = ORIGINALS.batch(len(lines), pair_part=part, line=numbers, file=file, cited_line=cited_line, written=written)
     yield rows.filter(is_filled)

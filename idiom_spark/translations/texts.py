@@ -14,7 +14,7 @@ from idiom_spark.corpus.links import aligned_pairs
 from idiom_spark.corpus.repeats import PLACE, without_repeats
 from idiom_spark.execution.batches import Batches
 from idiom_spark.execution.frames import small_table
-from idiom_spark.schemas.packed import SEPARATOR
+from idiom_spark.schemas.packed import SEPARATOR, SPACE_IN_NAME
 from idiom_spark.translations.marks import detokenised
 from idiom_spark.translations.tables import TEXTS
 
@@ -42,7 +42,7 @@ class Citing:
         file, line = (F.regexp_extract("name", PREPARED_NAME, group) for group in (1, 2))
         return rows.withColumns(
             {
-                "file": F.when(is_prepared, file).otherwise(F.col("file")),
+                "file": F.when(is_prepared, F.translate(file, SPACE_IN_NAME, " ")).otherwise(F.col("file")),
                 "cited_line": F.when(is_prepared, line.cast("long")).otherwise(F.col("line")),
             }
         )

@@ -14,7 +14,6 @@ VERBAL = {"words": ["Auge/N", "zudrücken/V"], "verb_share": 1}
 NOMINAL = {
     "words": ["mobile/A", "phone/N"],
     "nominal_share": 1,
-    
     "log_likelihood": 90,
     "exclusivity": 0.8,
 }
