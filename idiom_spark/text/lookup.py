@@ -27,6 +27,7 @@ MAX_TYPED_WORDS = 30
 MISTYPED_WEIGHT = 0.8  # of a word that had to be corrected, against one that the ranking has
 ONE_MISTAKE, TWO_MISTAKES = 4, 8  # the letters that a word needs to be corrected that far
 SHORTEST_BEGINNING = 2
+MAX_COMPARED = 100
 BATCH = 2**17
 
 Row = dict[str, Any]
@@ -309,7 +310,14 @@ class Index:
         is_wanted = self._sizes <= len(words)
         for word in words:
             is_wanted &= self.words.having(vocabulary[word])
+        # Thousands of rows pass for a word such as `the`, and only the shortest can be the same expression.
+        texts = np.flatnonzero(is_wanted)
+        is_wanted[texts[np.argsort(self._lengths[texts], kind="stable")[MAX_COMPARED:]]] = False
         return self._rows(self._by_row(is_wanted))
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return self.words.total(lambda _: 1)
 
     def _closest(self, text: str, rows: dict[int, Row], farthest: float = np.inf) -> list[int]:
         found = {
