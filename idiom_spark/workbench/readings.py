@@ -55,7 +55,7 @@ SHAPES = {
 BY_SIGN = {
     "support_verb": ("it has signs of a support-verb construction", "it has few signs of a support-verb construction"),
     "word_for_word": ("its words often have their usual translations",) * 2,
-    "lacks_verb": ("its uses often depend on the same verb, so it may be a piece of that verb's expression",) * 2,
+    "lacks_head": ("it often depends on the same verb or on a noun, so it may be a piece of their expression",) * 2,
     "rarity": ("there are few uses to go by", "there are many uses to go by"),
     "word_length": ("its words are longer than average", "its words are shorter than average"),
 }

@@ -16,7 +16,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("partitioned")]
 
 
 def test_german_europarl(spark, data, tmp_path):
-    release = open_release(api.rank(spark, data / "europarl-de/corpus.toml", tmp_path))
+    release = open_release(
+        api.rank(spark, data / "europarl-de/corpus.toml", tmp_path, ["dictionary.max_expressions=2000"])
+    )
     assert all(each["joined"] >= 0.999 * each["pairs"] for each in release.manifest["counts"]["languages"].values())
     figures = evaluate(release, read_gold(data / "gold/krenn-pp-verb.tsv"), Settings(resamples=10))["results"]
     (score,) = (
@@ -26,6 +28,11 @@ def test_german_europarl(spark, data, tmp_path):
         == ("score", "PP-V", "idiom+svc", "average_precision")
     )
     assert score["value"] >= 0.88
+    ranked = table(release.folder, "rankings").sort_values("idiom_score", ascending=False)
+    best = set(ranked.query("kind == 'idiom'").head(50)["expression"])
+    assert best >= {"etw. an den Tag legen", "etw. unter die Lupe nehmen", "auf der Hand liegen", "nach wie vor"}
+    kinds = ranked.set_index("expression")["kind"]
+    assert kinds[["das Vereinigte Königreich", "der Nahe Osten"]].tolist() == ["name", "name"]
     translations = (
         table(release.folder, "translations")
         .query("language == 'en' and rank <= 2")
@@ -38,7 +45,9 @@ def test_german_europarl(spark, data, tmp_path):
 
 def test_repeated_sentences_count_in_the_frequency_and_once_as_evidence(spark, data, tmp_path):
     folder = data / "europarl-en"
-    release = api.rank(spark, folder / "corpus.toml", tmp_path, ["dictionary.enabled=false"])
+    release = api.rank(
+        spark, folder / "corpus.toml", tmp_path, ["dictionary.enabled=false", "candidates.patterns=NP-V"]
+    )
     pairs = unzipped(folder / "en-fr/text.en.gz").decode().splitlines()
     assert open_release(release).manifest["counts"]["languages"]["fr"]["joined"] == len(pairs)
     repeats = Counter(pairs)["the debate is closed ."]

@@ -155,9 +155,9 @@ def test_only_a_line_feed_ends_a_line():
 def test_blank_lines_divide_paragraphs():
     segments = read(language=None, name="my {}.txt", source="a\nb\n\nc\n")
     assert [(each["name"], each["opens"], each["target"]) for each in segments] == [
-        ("my_source.txt:1", 2, None),
-        ("my_source.txt:2", 0, None),
-        ("my_source.txt:4", 1, None),
+        ("my␣source.txt:1", 2, None),
+        ("my␣source.txt:2", 0, None),
+        ("my␣source.txt:4", 1, None),
     ]
 
 
