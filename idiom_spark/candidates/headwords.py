@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 
 from idiom_spark.candidates.citations import GOVERNED, POSSESSIVE_PLACE, VERB_PLACE
-from idiom_spark.candidates.traits import DATIVE, DATIVE_PERSON, NEGATION, OBJECT, PERSON, REFLEXIVE
+from idiom_spark.candidates.traits import ABSTRACT, DATIVE, DATIVE_PERSON, FILLERS, NEGATION, OBJECT, PERSON, REFLEXIVE
 from idiom_spark.text.citations import is_form_of
 from idiom_spark.text.languages import Language
 
 # The share of the uses that must have an item of the frame. Parsers miss many objects, and clauses stand in for them.
-USUAL = {OBJECT: 0.5, DATIVE: 0.4, REFLEXIVE: 0.6, NEGATION: 0.75}
+USUAL = {OBJECT: 0.5, DATIVE: 0.4, REFLEXIVE: 0.6, NEGATION: 0.9}
 USUAL_WORD = 0.85
 # Where the verb comes last, its preposition may stand far away, and is often missed.
 USUAL_PREPOSITION, USUAL_DISTANT_PREPOSITION = 0.9, 0.7
@@ -20,8 +21,8 @@ MIN_SLOT_USES = 4
 FROZEN_VERB, MIN_FROZEN_USES = 0.95, 15
 # Where this share of the uses has `sich`, the `mich` and `uns` of the others are reflexive too.
 SOMETIMES_REFLEXIVE = 0.2
-# Only pronouns and names are known to be persons, so a few are enough.
-PERSONAL, SOMETIMES_PERSONAL = 0.4, 0.15
+# Only pronouns and names are known to be persons, and abstract nouns to be things, so a few are enough.
+PERSONAL, SOME = 0.4, 0.15
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
     text, _, own_preposition = text.partition(GOVERNED)
     counts = Counter[str]()
     for item, count in usual.frame.items():
-        counts[item.removesuffix(PERSON).removesuffix(DATIVE_PERSON)] += count
+        counts[reduce(str.removesuffix, FILLERS, item)] += count
 
     frame = dict(usual.frame)
     if counts[REFLEXIVE] >= SOMETIMES_REFLEXIVE * usual.uses:
@@ -84,13 +85,14 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
     def slot(item: str) -> str:
         datives = frame.get(item + DATIVE_PERSON, 0)
         persons = frame.get(item + PERSON, 0) + datives
-        thing = language.slots.get("thing", "")
-        person = language.slots.get("dative_person" if item == DATIVE or 2 * datives > persons else "person", "")
-        if persons > PERSONAL * counts[item] or (item == DATIVE and is_usual(OBJECT)):
-            return person
-        return (
-            f"{person}/{thing}" if thing and (item == DATIVE or persons > SOMETIMES_PERSONAL * counts[item]) else thing
-        )
+        things = frame.get(item + ABSTRACT, 0)
+        # An indirect object is a person until shown otherwise, and any other object a thing.
+        if item == DATIVE:
+            is_person = is_usual(OBJECT) or things <= max(persons, SOME * counts[item])
+        else:
+            is_person = persons > (PERSONAL if things else SOME) * counts[item]
+        person = "dative_person" if item == DATIVE or 2 * datives > persons else "person"
+        return language.slots.get(person if is_person else "thing", "")
 
     objects = [slot(item) for item in (DATIVE, OBJECT) if is_usual(item)]
     prepositions = [item for item in sorted(counts) if item not in USUAL and is_usual(item)]

@@ -12,11 +12,11 @@ from idiom_spark.candidates.sequences import is_connected
 from idiom_spark.config.signals import TRAITS
 from idiom_spark.execution.arrays import Array, Coded, distinct, marked, offsets_by, pack
 from idiom_spark.schemas.packed import SEPARATOR
-from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, PREPOSITION
+from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, PREPOSITION, PRONOUN
 
-# The items of a frame. Any other is a preposition, and a slot may be followed by PERSON or DATIVE_PERSON.
+# The items of a frame. Any other is a preposition, and a slot may be followed by what fills it.
 OBJECT, DATIVE, REFLEXIVE, NEGATION = "+object", "+dative", "+reflexive", "+negation"
-PERSON, DATIVE_PERSON = " person", " dative_person"
+FILLERS = PERSON, DATIVE_PERSON, ABSTRACT = " person", " dative_person", " abstract"
 
 
 def traits(text: Sentences, members: Array) -> Array:
@@ -142,4 +142,9 @@ def _slots(text: Sentences, use: Array, child: Array, wanted: Array, name: str) 
 
 def _filled(text: Sentences, names: Coded, filler: Array) -> Coded:
     kind = text.has(Flag.PERSON)[filler] * (1 + text.has(Flag.DATIVE)[filler])
-    return names.combine(Coded.listing(["", PERSON, DATIVE_PERSON])[kind], str.__add__)
+    is_abstract = (
+        text.lemma[filler].compact().numbers(lambda lemma: bool(re.search(text.language.abstract_ending, lemma)), bool)
+    )
+    # A demonstrative by itself stands for a state of affairs.
+    is_abstract |= np.isin(text.word_class[filler], (PRONOUN, DETERMINER)) & ~text.has(Flag.PRONOUN)[filler]
+    return names.combine(Coded.listing(["", *FILLERS])[np.where((kind == 0) & is_abstract, 3, kind)], str.__add__)
