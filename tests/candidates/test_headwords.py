@@ -25,8 +25,8 @@ USUAL = {"uses": 20, "verb_form": "", "verb_form_share": 0, "article": "", "arti
         ("de", "der Stimme \t", "enthalten", {"+reflexive": 5, "+object person": 9}, {}, "sich der Stimme enthalten"),
         ("de", "die Hände in den Schoß \t", "legen", {"+negation": 19}, {}, "die Hände nicht in den Schoß legen"),
         ("de", "im Grunde \t", "nehmen", {}, {"verb_form": "genommen", "verb_form_share": 1}, "im Grunde genommen"),
-        ("fr", "\t compte", "rendre", {"+reflexive": 14, "de": 18}, {}, "se rendre compte de"),
-        ("fr", "\t\vde", "agir", {"+reflexive": 20}, {}, "s'agir de"),
+        ("fr", "\t compte", "rendre", {"+reflexive": 14, "de": 18}, {}, "se rendre compte de qqch"),
+        ("fr", "\t\vde", "agir", {"+reflexive": 20}, {}, "s'agir de qqch"),
         ("es", "\t cuenta", "dar", {"+reflexive": 14}, {}, "darse cuenta"),
     ],
 )
