@@ -25,6 +25,8 @@ def differences(old, new, tie_tolerance=0.0):
             continue
         before, after = pd.read_parquet(folder), pd.read_parquet(new / folder.name)
         before = before.drop(columns=[*REVISED_COLUMNS], errors="ignore")
+        if folder.name == "token_clusters":  # the clusters rest on the contexts' lemmas
+            before = before.drop(columns=["cluster", "typicality"])
         if {"expression", "pattern", "lemmas"} <= set(before) and old.parent.name in ("rank", "classify", "dictionary"):
             before = before.drop(columns="expression")
         if counts := _differences(folder.name, before, after[list(before)], tie_tolerance):

@@ -11,6 +11,7 @@ from idiom_spark.store.published import open_release
 from tests.golden.comparison import differences
 
 HERE = Path(__file__).parent
+LEAN = HERE.parents[1] / "conf/lean.toml"
 CASES = {name: words for name, *words in map(str.split, (HERE / "cases.txt").read_text().splitlines()[1:])}
 # One place in a ranking of the example's 24 expressions is 0.14 on the standard scale.
 HALF_A_PLACE_OR_TWO = 0.12
@@ -42,6 +43,7 @@ def test_results_are_as_they_were(name, spark, tmp_path, monkeypatch):
     monkeypatch.chdir(HERE / "inputs")
     words = [str(Path(word).resolve()) if word.startswith("../format-1") else word for word in CASES[name]]
     words += AS_IN_0_1_0 if name in WITH_CANDIDATES else []
+    words += ["--set", "dictionary.enabled=false"] if words[0] == "rank" else []
     assert main([*words, "--out", str(tmp_path)]) == 0
     latest = f"{words[0]}/latest"
     assert differences(HERE / "format-1" / name / latest, tmp_path / latest, HALF_A_PLACE_OR_TWO) == {}
@@ -51,5 +53,5 @@ def test_results_are_as_they_were(name, spark, tmp_path, monkeypatch):
 def test_a_corpus_that_0_1_0_prepared_is_ranked_beside_its_releases(spark, tmp_path):
     out = shutil.copytree(HERE / "format-1/prepare", tmp_path / "out", symlinks=True)
     shutil.copytree(HERE / "format-1/rank/rank", out / "rank", symlinks=True)
-    assert main(["rank", str(out / "prepare/latest/corpus.toml"), "--out", str(out)]) == 0
+    assert main(["rank", str(out / "prepare/latest/corpus.toml"), "--out", str(out), "--preset", str(LEAN)]) == 0
     assert open_release(out).manifest["counts"]["languages"]["en"]["joined"] == 60

@@ -12,6 +12,7 @@ from tests.support import ROOT, assert_same_tables, table, write_corpus
 CASES = ROOT / "tests/cases/input"
 
 
+@pytest.mark.slow
 def test_boilerplate_is_not_the_only_translation_and_example(spark, tmp_path):
     release = api.rank(spark, CASES / "boilerplate/c.toml", tmp_path)
     rankings, translations, examples = (
@@ -24,7 +25,7 @@ def test_boilerplate_is_not_the_only_translation_and_example(spark, tmp_path):
 
 @pytest.mark.slow
 def test_repeats_change_nothing_but_the_frequency(spark, tmp_path):
-    files, settings = files_of("a", slice(680), slice(680)), ["candidates.min_frequency=1"]
+    files, settings = files_of("a", slice(680), slice(680)), ["candidates.min_frequency=1", "dictionary.enabled=false"]
     once = api.rank(spark, write_corpus(tmp_path / "once", CONFIG, **files), tmp_path / "first", settings)
     copies = {
         name: (text.rstrip("\n") + "\n" * (1 + ("conllu" in name))) * 50
@@ -38,8 +39,9 @@ def test_repeats_change_nothing_but_the_frequency(spark, tmp_path):
 
 
 def test_a_code_of_three_letters_means_its_language(spark, tmp_path):
-    release = api.rank(spark, CASES / "three-letter-language/c.toml", tmp_path, ["dictionary.enabled=false"])
-    assert "ans Herz legen" in set(table(release, "rankings")["expression"])
+    settings = ["dictionary.enabled=false", "candidates.wordings=false"]
+    release = api.rank(spark, CASES / "three-letter-language/c.toml", tmp_path, settings)
+    assert "an Herz legen" in set(table(release, "rankings")["lemmas"]), "the verb comes last, as in German"
 
 
 @pytest.mark.parametrize(

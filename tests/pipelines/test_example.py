@@ -88,6 +88,7 @@ def test_examples_point_to_their_lines(example_out):
         assert target.split()[0] in row.target.lower()
 
 
+@pytest.mark.slow
 def test_order_line_ends_file_names_and_splits_do_not_matter(spark, partitioned, latest, tmp_path):
     folder, files = ROOT / "conf/example", {}
     parses = (folder / "de.conllu").read_text().strip().split("\n\n")

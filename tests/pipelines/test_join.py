@@ -21,6 +21,9 @@ LONG = " ".join(["Worte/Wort/NOUN/0/root"] + ["viele/viel/DET/1/det"] * 119)
 PHARAOH = 'source = "{0}.de"\ntarget = "{0}.to"\nlinks = "{0}.links"\n'
 
 
+CONFIG = 'language = "de"\nparses = "*.conllu"\ncandidates = { wordings = false }\n'
+
+
 def alignment(language, settings=None):
     return f'[[alignments]]\nlanguage = "{language}"\n' + (PHARAOH.format(language) if settings is None else settings)
 
@@ -33,7 +36,7 @@ def texts(language, *pairs):
 
 
 def run(spark, folder, alignments, **files):
-    config = load_config(Config, write_corpus(folder, 'language = "de"\nparses = "*.conllu"\n' + alignments, **files))
+    config = load_config(Config, write_corpus(folder, CONFIG + alignments, **files))
     cache = Cache(spark, str(folder / "out"))
     with plain_errors():
         return ingest(cache, find_parts(Corpus(cache.files, folder), config), config)

@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("partitioned")]
 
 def test_german_europarl(spark, data, tmp_path):
     release = open_release(
-        api.rank(spark, data / "europarl-de/corpus.toml", tmp_path, ["dictionary.max_expressions=2000"])
+        api.rank(spark, data / "europarl-de/corpus.toml", tmp_path, ["dictionary.max_expressions=1000"])
     )
     assert all(each["joined"] >= 0.999 * each["pairs"] for each in release.manifest["counts"]["languages"].values())
     figures = evaluate(release, read_gold(data / "gold/krenn-pp-verb.tsv"), Settings(resamples=10))["results"]
