@@ -16,7 +16,7 @@ from idiom_spark.cli import main
 from idiom_spark.dictionary.cupt import read_marked
 from idiom_spark.errors import IdiomSparkError
 from idiom_spark.results import open_results
-from tests.support import conllu
+from tests.support import ROOT, conllu
 
 IDIOMS = ["jdn. auf den Arm nehmen", "die Nase (gestrichen) voll haben", "den Verstand verlieren", "ab und zu"]
 TEXT = (
@@ -103,10 +103,12 @@ def test_a_sheet_gives_translations_and_leaves_out_what_is_labelled_other(tmp_pa
     assert cells(rows, "expression", "translations") == [[IDIOMS[2], "en: lose one's mind; verrückt werden"]]
 
 
-def test_a_release_gives_its_idioms_with_their_translations(example_out):
-    results = open_results(example_out)
+def test_a_release_gives_its_idioms_with_their_translations():
+    # Today's example has only guesses for its idioms, and `annotate` prints none.
+    out = ROOT / "tests/golden/format-1/rank"
+    results = open_results(out)
     best = next(row for row in results.entries(kind="idiom").to_dict("records") if row["translations_en"])
-    annotator = Annotator.of(example_out, parser="none")
+    annotator = Annotator.of(out, parser="none")
     assert set(annotator.search.queries.entry.values) == set(results.entries(kind="idiom")["expression"])
     rows = annotator(results.entry(best["expression"]).examples["source"].iloc[0]).set_index("expression")
     assert rows.loc[best["expression"], "translations"].startswith(f"en: {best['translations_en'][0]}")
