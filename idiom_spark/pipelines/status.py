@@ -22,7 +22,7 @@ STALE_STEPS = {
     "candidates.split_compounds": "the reading of the parses, and all that follows",
     "candidates.wordings": "the reading of the parses, and all that follows",
     "candidates.entries": "the reading of the parses, and all that follows",
-    "candidates": "the candidates and their measures",
+    "candidates": "the candidates, their links and their measures",
     "translation.default_translations": "the translation measures",
     "translation": "the reading of the alignments, and all that follows",
     "alignments": "the reading of the alignments, and all that follows",
