@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.candidates.nodes import Flag, Role
-from idiom_spark.candidates.sentences import Sentences, any_of, entries_of, first_where, holds
+from idiom_spark.candidates.sentences import Sentences, any_of, entries_of, first_where, holds, last_of
 from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, marked, offsets_by, pack
 from idiom_spark.schemas.packed import Variant
 from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER
@@ -43,7 +43,7 @@ def cite(text: Sentences, members: Array, variant: Array, is_sequence: Array, wi
     )
     verb = np.where(is_fixed | (text.role[head - 1] == Role.HYPHEN), -1, head)
 
-    last = members[np.arange(size), (members >= 0).sum(axis=1) - 1]
+    last = last_of(members)
     is_governed = is_sequence & (verb >= 0) & (text.role[last] == Role.MARKER)
     governed = np.where(is_governed & ~holds(members, np.arange(size), text.parent[last]), last, -1)
     is_frame = text.plays(Role.NEGATION, Role.REFLEXIVE)[members] & (text.parent[members] == verb[:, None])

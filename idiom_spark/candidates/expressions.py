@@ -3,6 +3,7 @@
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from idiom_spark.candidates.merging import SEED_BONUS
 from idiom_spark.candidates.sequences import ALL_WORDS
 from idiom_spark.candidates.types import EXPRESSION, PRECEDENCE, head_of
 from idiom_spark.config import SEQUENCE
@@ -92,7 +93,7 @@ def _cited_as_grown(rows: DataFrame, grown: DataFrame, profiles: DataFrame) -> D
 
 def _once(rows: DataFrame) -> DataFrame:
     """Of several with one headword, the commonest stays. So does any that the user asked for."""
-    standing = F.col("evidence") * F.when(F.col("pattern") == SEQUENCE, 1).otherwise(2)
+    standing = F.col("evidence") * F.when(F.col("pattern") == SEQUENCE, 1).otherwise(SEED_BONUS)
     same = Window.partitionBy(F.xxhash64(F.lower("expression"), F.col("precedence") < 0)).orderBy(
         standing.desc(), F.col("precedence"), "lemmas"
     )

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from idiom_spark.candidates.nodes import Flag, Role
-from idiom_spark.candidates.sentences import Sentences, entries_of
+from idiom_spark.candidates.sentences import Sentences, entries_of, last_of
 from idiom_spark.execution.arrays import Array, distinct, expand, first_by, offsets_by
 
 # A longer expression claims the uses of a shorter one if it has this share of them.
@@ -95,7 +95,7 @@ class Overlaps:
         is_loose = text.plays(Role.AUXILIARY, Role.NEGATION, Role.REFLEXIVE) | text.has(Flag.PRONOUN)
         is_loose |= text.plays(Role.MARKER) & text.is_verb[text.parent]
         is_copula = text.has(Flag.COPULA) & (not text.language.cites_copula)
-        first, last = members[:, 0], members[np.arange(len(members)), (members >= 0).sum(axis=1) - 1]
+        first, last = members[:, 0], last_of(members)
         opening = np.where(text.role[first] == Role.COORDINATOR, self._bit[first], np.uint64(0))
         trailing = np.where(text.role[last] == Role.MARKER, self._bit[last], np.uint64(0))
         return (self.bits(is_loose) | opening) * is_sequence | self.bits(is_copula), trailing * is_sequence

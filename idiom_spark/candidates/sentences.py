@@ -28,7 +28,6 @@ from idiom_spark.text.languages.schemes import NAME, NOUN, OTHER, PREPOSITION, V
 CHUNK_BYTES = 32 * 2**20
 MAX_CANDIDATES = 5_000_000  # of seeds, and of sequences
 SLOTS = np.arange(MAX_PATTERN_WORDS)
-_LETTERS = Coded.listing([chr(code) for code in range(128)])
 
 
 def marking_repeats(sentences: DataFrame, repeats: DataFrame) -> DataFrame:
@@ -64,6 +63,11 @@ def any_of(flags: Array) -> Array:
 def holds(members: Array, use: Array, token: Array) -> Array:
     """Whether each use has the token beside it."""
     return any_of(members[use] == token[:, None]) & (token >= 0)
+
+
+def last_of(members: Array) -> Array:
+    """The token in each use's last slot."""
+    return members[np.arange(len(members)), (members >= 0).sum(axis=1) - 1]
 
 
 def first_where(members: Array, wanted: Array) -> Array:
@@ -120,7 +124,7 @@ class Sentences:
     @cached_property
     def form(self) -> Coded:
         """The surface in today's spelling, and in lower case unless it is a noun that calls for more."""
-        return self.surface.apply_with(_LETTERS[self.word_class.view(np.uint8)], speller(self.language.code).form)
+        return self.surface.apply_with(Coded.of_letters(self.word_class), speller(self.language.code).form)
 
     @cached_property
     def lemma(self) -> Coded:

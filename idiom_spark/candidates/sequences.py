@@ -66,9 +66,9 @@ def windows(text: Sentences, row: Array) -> Iterator[Windows]:
     is_clitic = text.surface.matches("^['’]")[row]  # the `'s` of a possessor
     may_end &= ~(is_clitic & (role == Role.MARKER))
     # In `in the United States`, the preposition is no part of the name.
-    is_name = text.is_named[row] & np.roll(text.is_named[row], -1)
-    is_name |= text.has(Flag.CAPITAL)[row] & (text.word_class[row] == ADJECTIVE)
-    may_end &= ~(text.is_named[row] & np.roll(text.is_named[row], -1))
+    name_goes_on = text.is_named[row] & np.roll(text.is_named[row], -1)
+    is_name = name_goes_on | (text.has(Flag.CAPITAL)[row] & (text.word_class[row] == ADJECTIVE))
+    may_end &= ~name_goes_on
     names, own = offsets_of(is_name), offsets_of(~is_article)
     ids = words
     yield Windows(np.flatnonzero(is_word), ids[is_word])

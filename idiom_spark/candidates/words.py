@@ -72,7 +72,7 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     # A participle before a noun is cited as it stands: `melting pot`.
     attributive = np.flatnonzero((word_class == VERB) & trees.has("adjective") & trees.has("compound"))
     word_class[attributive], lemma = ADJECTIVE, lemma.replaced(attributive, trees.form[attributive])
-    classes = Coded.listing([chr(code) for code in range(128)])[word_class.view(np.uint8)]
+    classes = Coded.of_letters(word_class)
     word = lemma.apply_with(classes, speller(language.code).word)
     form = trees.form.apply_with(classes, speller(language.code).form)
 

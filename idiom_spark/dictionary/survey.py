@@ -60,7 +60,7 @@ def entry_tags(trees: Trees, lexicon: Lexicon) -> Coded:
     data = read_data("tags")
     by_class = {WORD_CLASSES[name].decode(): tag for name, tag in data["classes"].items()}
     by_tag = {name: tag for tag, names in data["tags"].items() for name in names}
-    classes = Coded.listing([chr(code) for code in range(128)])[trees.word_class.view(np.uint8)]
+    classes = Coded.of_letters(trees.word_class)
     tags = trees.tag.combine(classes, lambda tag, word_class: by_tag.get(tag, by_class.get(word_class, "")))
     # Tag sets disagree on words such as `als`, and a variant's class should not depend on the parser.
     conjunctions = np.flatnonzero(trees.form.isin(lexicon.closed.get("Conj", "").split()))

@@ -33,6 +33,11 @@ class Coded:
     def listing(cls, strings: list[str]) -> Self:
         return cls(np.arange(len(strings)), pa.array(strings, pa.string()))
 
+    @classmethod
+    def of_letters(cls, letters: Array) -> Self:
+        """An array of single ASCII bytes, such as word classes."""
+        return cls(letters.view(np.uint8).astype(np.int64), pa.array([chr(code) for code in range(128)], pa.string()))
+
     @property
     def values(self) -> list[str]:
         return self.dictionary.to_pylist()

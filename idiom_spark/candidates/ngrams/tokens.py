@@ -65,7 +65,7 @@ def read_parses(block: Block, language: str, reading: Reading) -> Iterator[pa.Re
     numbered = pc.dictionary_encode(pa.array(row_numbers([surface.codes, form.codes, lemma.codes, letter, glued])))
     types = Groups(numbered.indices.to_numpy(), len(numbered.dictionary))
     first = types.first()
-    tag = Coded.listing([chr(code) for code in range(128)])[letter[first]]
+    tag = Coded.of_letters(letter[first])
     word = (
         lemma[first].apply_with(tag, speller(language).word).apply(lambda words: pc.utf8_slice_codeunits(words, 0, -2))
     )

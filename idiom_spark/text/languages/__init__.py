@@ -24,7 +24,6 @@ class Language:
     postpositions: bool = False
     capital_nouns: bool = False
     particle_prefix: bool = False  # a particle is cited as part of its verb: `abgeben` for `gibt ... ab`
-    adjectives_follow_article: bool = False
     bare_relatives: bool = False  # a relative clause needs no pronoun: `the beans he spilled`
     contractions: dict[str, str] = field(default_factory=dict)
     fused_phrases: dict[str, str] = field(default_factory=dict)
