@@ -19,7 +19,7 @@ archive_classes() {
   work=$(mktemp -d)
   rm -f "$archive"
   if SPARK_SUBMIT_OPTS="\"-XX:ArchiveClassesAtExit=$work/classes.jsa\"" PYSPARK_DRIVER_PYTHON=$root/.venv/bin/python \
-    "$root/submit.sh" rank "$root/conf/example.toml" --preset "$root/conf/lean.toml" --master 'local[1]' \
+    "$root/submit.sh" rank "$root/conf/example.toml" --master 'local[1]' \
     --out "file:$work/out" >/dev/null 2>&1 && [[ -f $work/classes.jsa ]]; then
     # Half an archive crashes the JVM, and a move between disks is a copy.
     mv "$work/classes.jsa" "$archive.$$"

@@ -84,6 +84,8 @@ if [[ -z $spark_submit ]]; then
   spark_submit=$SPARK_HOME/bin/spark-submit
   export SPARK_HOME PYSPARK_PYTHON=${PYSPARK_PYTHON:-$python}
   [[ "${SPARK_SUBMIT_OPTS:-} ${spark_options[*]:-}" == *GC* ]] || SPARK_SUBMIT_OPTS="-XX:+UseParallelGC ${SPARK_SUBMIT_OPTS:-}"
+  own=$root/idiom_spark/execution
+  SPARK_SUBMIT_OPTS="\"-XX:VMOptionsFile=$own/jvm.options\" \"-XX:CompilerDirectivesFile=$own/compiler.json\" ${SPARK_SUBMIT_OPTS:-}"
   # setup.sh makes the archive. A JVM that it does not fit passes over it, and need not say so.
   archive=${python%/*}/../spark-classes.jsa
   [[ ! -f $archive ]] || SPARK_SUBMIT_OPTS="\"-XX:SharedArchiveFile=$archive\" -Xlog:cds*=off ${SPARK_SUBMIT_OPTS:-}"
@@ -133,7 +135,7 @@ trap 'rm -rf "$work"' EXIT
 # spark-submit would mix the job's standard error into its standard output, so the job writes it to this pipe.
 export IDIOM_SPARK_STDERR=$work/stderr
 mkfifo "$IDIOM_SPARK_STDERR"
-grep --line-buffered -v '^WARNING: Using incubator modules' <"$IDIOM_SPARK_STDERR" >&2 &
+grep --line-buffered -vE '^WARNING: Using incubator modules|compiler directives added$' <"$IDIOM_SPARK_STDERR" >&2 &
 filter=$!
 "$spark_submit" --py-files "$work/idiom_spark.zip$py_files" ${spark_options[@]+"${spark_options[@]}"} "$job" "${arguments[@]:1}" \
   2>"$IDIOM_SPARK_STDERR" &

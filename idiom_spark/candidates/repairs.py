@@ -75,12 +75,12 @@ def _attested(readings: DataFrame, forms: DataFrame, language: Language) -> Data
 
 def _forms(wordings: DataFrame) -> DataFrame:
     """How often each word has each form, where it is a token of its own."""
-    keys = wordings.where(F.col("count") > 0).groupBy("key", "inner", "forms").agg(F.sum("count").alias("count"))
-    words = keys.select("*", words_of(F.col("key")).alias("words")).select(
+    words = wordings.select("*", words_of(F.col("key")).alias("words")).select(
         "words", "inner", "count", F.posexplode(F.split("forms", SEPARATOR)).alias("slot", "form")
     )
     whole = words.where(F.getbit("inner", "slot") == 0)
-    return whole.groupBy(F.get("words", "slot").alias("word"), "form").agg(F.sum("count").alias("count"))
+    counts = whole.groupBy(F.get("words", "slot").alias("word"), "form").agg(F.sum("count").alias("count"))
+    return counts.where(F.col("count") > 0)
 
 
 def repairs(vocabulary: DataFrame) -> DataFrame:

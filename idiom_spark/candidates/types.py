@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.repairs import with_repaired
@@ -34,7 +34,9 @@ def by_key(expressions: DataFrame, *columns: str | Column) -> DataFrame:
 
 def first_of_class(words: Column | str, letter: str) -> Column:
     """The first of the words that has this class, or null."""
-    return F.nullif(F.regexp_extract(F.array_join(words, SEPARATOR), f"([^\t]*/{letter})(\t|$)", 1), F.lit(""))
+    packed, ending = F.concat(F.array_join(words, SEPARATOR), F.lit(SEPARATOR)), f"/{letter}{SEPARATOR}"
+    lemma = F.substring_index(F.substring_index(packed, ending, 1), SEPARATOR, -1)
+    return F.when(packed.contains(ending), F.concat(lemma, F.lit(f"/{letter}")))
 
 
 def head_of(words: Column) -> Column:
@@ -61,26 +63,29 @@ def types(
     sizes = [len(pattern.words) for pattern in patterns] + [LONGEST_PAIR for name in wanted if name in BROAD_PATTERNS]
     longest = MAX_PATTERN_WORDS if has_entries else max(sizes, default=2)
     slots = [f"word_{slot}" for slot in range(longest)]
-    keys = keys.withColumns({name: F.get(words_of(F.col("key")), slot) for slot, name in enumerate(slots)})
+    keys = keys.withColumn("words", words_of(F.col("key")))
+    keys = keys.withColumns({name: F.get("words", slot) for slot, name in enumerate(slots)}).drop("words")
     for name in slots:
         keys = with_repaired(keys, repairs, name)
     lemmas = F.concat_ws(" ", *(lemma_of(F.col(name)) for name in slots))
     named = keys.withColumns({"pattern": pattern_of(F.col("key")), "lemmas": lemmas}).withColumn("id", expression_id())
-    expressions = (
-        named.repartition("id")
-        .groupBy("id", *EXPRESSION)
-        .agg(
-            F.sort_array(F.collect_list("key")).alias("keys"),
-            F.split(F.min_by(F.concat_ws(SEPARATOR, *slots), "key"), SEPARATOR).alias("words"),
-            F.sum("frequency").alias("frequency"),
-            F.sum("evidence").alias("evidence"),
-            F.bool_and("is_one_word").alias("is_one_word"),
-        )
+    # A window, since Spark aggregates strings and lists several times as slowly.
+    in_order = Window.partitionBy("id").orderBy("key")
+    same = in_order.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
+    expressions = named.select(
+        "id",
+        *EXPRESSION,
+        F.row_number().over(in_order).alias("place"),
+        F.collect_list("key").over(same).alias("keys"),
+        F.split(F.concat_ws(SEPARATOR, *slots), SEPARATOR).alias("words"),
+        F.sum("frequency").over(same).alias("frequency"),
+        F.sum("evidence").over(same).alias("evidence"),
+        F.bool_and("is_one_word").over(same).alias("is_one_word"),
     )
     root, words = F.col("root"), F.col("words")
     others = F.concat(F.slice(words, 1, root), F.slice(words, root + 2, longest))
     return (
-        expressions.where(F.col("evidence") > 0)
+        expressions.where((F.col("place") == 1) & (F.col("evidence") > 0))
         .withColumn("root", _root(patterns))
         .withColumns({"head": F.get(words, root), "dependent": F.array_join(others, SEPARATOR)})
     )

@@ -13,6 +13,7 @@ from pyspark.sql.types import StringType, StructField, StructType
 
 from idiom_spark.corpus.overlap import is_tokenised_alike, move_alike, move_by_letters, surface_widths
 from idiom_spark.corpus.pairs import Aligned
+from idiom_spark.corpus.repeats import less_repeats
 from idiom_spark.execution.arrays import (
     Array,
     Coded,
@@ -69,21 +70,18 @@ def links(joined: DataFrame, alignments: Mapping[int, Aligned], with_pairs: bool
     return LINKS.from_batches(joined, kernel)
 
 
-def link_counts(links: DataFrame) -> DataFrame:
-    """How often each word is linked to each target token."""
-    counts = links.select("language", "link.*").where(F.col("count").isNotNull())
-    return _added_up(counts, "translation", "word", "language")
+def link_counts(links: DataFrame, of_repeats: DataFrame) -> DataFrame:
+    """How often each word is linked to each target token, in rows that are yet to be added up."""
+    return less_repeats(_counts_of("link", links), _counts_of("link", of_repeats))
 
 
-def renderings(links: DataFrame) -> DataFrame:
-    """How often the words of each key are linked in each way."""
-    counts = links.select("language", "rendering.*").where(F.col("count").isNotNull())
-    return _added_up(counts, "key_id", "targets", "language", "inner", "target_count")
+def renderings(links: DataFrame, of_repeats: DataFrame) -> DataFrame:
+    """How often the words of each key are linked in each way, in rows that are yet to be added up."""
+    return less_repeats(_counts_of("rendering", links), _counts_of("rendering", of_repeats))
 
 
-def _added_up(counts: DataFrame, *keys: str) -> DataFrame:
-    """The kernel has added up within its task, so Spark need not try that again before the shuffle."""
-    return counts.repartition(*keys).groupBy(*keys).agg(F.sum("count").alias("count"))
+def _counts_of(kind: str, links: DataFrame) -> DataFrame:
+    return links.select("language", f"{kind}.*").where(F.col("count").isNotNull())
 
 
 def aligned_pairs(links: DataFrame) -> DataFrame:

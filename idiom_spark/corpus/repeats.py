@@ -26,13 +26,10 @@ def only_repeats(rows: DataFrame, repeats: DataFrame) -> DataFrame:
 
 
 def less_repeats(counts: DataFrame, of_repeats: DataFrame) -> DataFrame:
-    """Take back what the repeats added to `count`. A `frequency` keeps them.
+    """The counts, and rows that take back what the repeats added to `count`. A `frequency` keeps them.
 
     Counts are stored for each batch of parts, and a later batch may repeat an earlier one. Subtracting leaves all that
-    is stored valid.
+    is stored valid. Whoever adds the rows up must drop the sums that come to nothing.
     """
-    sums = [name for name in ("frequency", "count") if name in counts.columns]
-    negated = of_repeats.withColumns({"count": -F.col("count"), "frequency": F.lit(0)}).select(counts.columns)
-    keys = [name for name in counts.columns if name not in sums]
-    totals = counts.unionByName(negated).groupBy(keys).agg(*(F.sum(name).alias(name) for name in sums))
-    return totals.where(F.col(sums[0]) > 0)
+    negated = of_repeats.withColumns({"count": -F.col("count"), "frequency": F.lit(0)})
+    return counts.unionByName(negated.select(counts.columns))

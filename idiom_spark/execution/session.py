@@ -48,6 +48,8 @@ def _prepare_local_jvm(settings: Mapping[str, str]) -> None:
     given, archive = os.getenv("SPARK_SUBMIT_OPTS", ""), Path(sys.prefix, "spark-classes.jsa")  # from setup.sh
     options = {
         "-XX:+UseParallelGC": "GC" not in given,
+        f'"-XX:VMOptionsFile={Path(__file__).with_name("jvm.options")}"': True,
+        f'"-XX:CompilerDirectivesFile={Path(__file__).with_name("compiler.json")}"': True,
         f'"-XX:SharedArchiveFile={archive}"': archive.exists(),
         f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}": True,
     }

@@ -51,6 +51,7 @@ PREFERRED_LOCALLY = {
     "spark.shuffle.compress": "false",  # no network is crossed
     "spark.shuffle.checksum.enabled": "false",
     "spark.shuffle.file.buffer": "256k",
+    "spark.buffer.pageSize": "4m",  # every sort and aggregation of every task clears one page, by default of 64 MB
     "spark.sql.ui.explainMode": "simple",
     "spark.sql.maxPlanStringLength": "100",
 }

@@ -30,6 +30,7 @@ def link_lexicon(link_counts: DataFrame, repairs: DataFrame) -> DataFrame:
         .repartition("translation_id")
         .groupBy("language", "translation_id", "word", "translation")
         .agg(F.sum(count).alias("count"))
+        .where(count > 0)
         .withColumn("translation_links", F.sum(links).over(same_translation))
         .withColumns(
             {
@@ -61,6 +62,7 @@ def alignment_collections(renderings: DataFrame, candidates: DataFrame) -> DataF
             F.sum(F.when(is_token, count).otherwise(0)).alias("in_lexicon"),
             *(F.max(name).alias(name) for name in OCCURRENCES),
         )
+        .where(count > 0)
     )
     columns = {"position": F.col("slot") + 1, "translation": F.nullif("translation", F.lit(""))}
     named = links.join(candidates.select("id", *EXPRESSION, "words"), "id", "inner")

@@ -20,12 +20,13 @@ def variants(wordings: DataFrame, use_counts: DataFrame, candidates: DataFrame) 
     """Each candidate's syntactic variants, beside their shares in the whole pattern."""
     count = F.col("count")
     wordings, use_counts = (
-        rows.where(count > 0).withColumn("variant", F.col("variant").bitwiseAND(Variant.SYNTAX))
-        for rows in (wordings, use_counts)
+        rows.withColumn("variant", F.col("variant").bitwiseAND(Variant.SYNTAX))
+        for rows in (wordings, use_counts.where(count > 0))
     )
     usual = (
         wordings.groupBy(pattern_of(F.col("key")).alias("pattern"), "variant")
         .agg(F.sum(count).alias("count"))
+        .where(count > 0)
         .select("pattern", "variant", (count / F.sum(count).over(Window.partitionBy("pattern"))).alias("usual_share"))
     )
     counted = (

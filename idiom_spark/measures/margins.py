@@ -49,8 +49,9 @@ def seeds(
     is_chance = F.col("pattern").isin(list(set(BROAD_PATTERNS) - set(own_patterns))) & (
         association.pmi(_counts()) < MIN_PMI_OF_PAIR
     )
-    rows = with_margins(types).withColumn("precedence", precedence(own_patterns))
-    return rows.where(is_frequent & ~is_chance & _has_only_verbs(settings.verbs, language))
+    wanted = types.where(is_frequent & _has_only_verbs(settings.verbs, language))
+    rows = wanted.hint("shuffle_hash").join(margins(types), "id", "inner").join(_totals(types), "pattern", "inner")
+    return rows.where(~is_chance).withColumn("precedence", precedence(own_patterns))
 
 
 def associations(expressions: DataFrame, verbs: Sequence[str], language: str) -> DataFrame:
@@ -66,17 +67,20 @@ def _counts() -> Counts[Column]:
     return Counts(observed, (dependent, head), F.greatest("pattern_total", dependent + head - observed))
 
 
-def with_margins(types: DataFrame) -> DataFrame:
-    """Add how often the pattern, the head and the dependent part occur, and how freely each part combines."""
-    same_head, same_dependent = (Window.partitionBy(f"{part}_id") for part in ("head", "dependent"))
-    totals = types.groupBy("pattern").agg(F.sum("evidence").alias("pattern_total"))
+def margins(types: DataFrame) -> DataFrame:
+    """How often each type's head and dependent part occur in its pattern, and how freely each combines."""
+    same_head, same_dependent = (Window.partitionBy(part) for part in ("head", "dependent"))
     return (
-        types.withColumns({f"{part}_id": F.xxhash64("pattern", part) for part in ("head", "dependent")})
+        types.select("id", "evidence", *(F.xxhash64("pattern", part).alias(part) for part in ("head", "dependent")))
         .withColumn("dependent_total", F.sum("evidence").over(same_dependent))
         .withColumn("head_dependence", entropy(F.col("evidence") / F.col("dependent_total"), same_dependent))
         .withColumns({"head_total": F.sum("evidence").over(same_head), "head_partners": F.count("*").over(same_head)})
-        .join(F.broadcast(totals), "pattern", "inner")
+        .drop("evidence", "head", "dependent")
     )
+
+
+def _totals(types: DataFrame) -> DataFrame:
+    return F.broadcast(types.groupBy("pattern").agg(F.sum("evidence").alias("pattern_total")))
 
 
 def candidates(

@@ -18,8 +18,7 @@ from idiom_spark.config import MAX_PATTERN_WORDS, SEQUENCE, Config
 from idiom_spark.corpus.repeats import less_repeats
 from idiom_spark.measures.margins import seeds
 from idiom_spark.schemas.expressions import ADDITIONS, EXPRESSIONS, GROWN, PROFILES, SEQUENCES, USE_COUNTS, USES
-from idiom_spark.schemas.table import Table
-from idiom_spark.store.cache import Cache, Stage, Stored
+from idiom_spark.store.cache import Cache, Stored
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,9 @@ def build_expressions(
 ) -> Expressions:
     """`copies` are the repeated sentences, if there are any."""
     build, language, chosen, wanted = cache.build, config.language, config.candidates, wanted_built_in(config)
-    worded = evidence(cache, schemas.WORDINGS, wordings, sentences, copies)
+    worded = cache.build_by_batches(schemas.WORDINGS, wordings, sentences)
+    if copies:
+        worded = cache.view(schemas.WORDINGS, less_repeats, worded, build(schemas.WORDINGS, wordings, copies))
     words = build(schemas.VOCABULARY, vocabulary, worded, language=language)
     repaired = build(schemas.REPAIRS, repairs, words)
     found = build(
@@ -54,11 +55,11 @@ def build_expressions(
         own_patterns=[pattern.name for pattern in config.patterns],
     )
     if not chosen.wordings:
-        plain = build(EXPRESSIONS, plain_expressions, frequent)
+        plain = cache.view(EXPRESSIONS, plain_expressions, frequent)
         return Expressions(worded, words, repaired, found, cache.empty(USE_COUNTS), plain, sentences)
 
     corpus, least = (sentences, repeats, repaired), chosen.min_frequency
-    added = build(ADDITIONS, additions, *corpus, frequent, language=language)
+    added = cache.view(ADDITIONS, additions, *corpus, frequent, language=language)
     longer = build(GROWN, grown, added, frequent, patterns=wanted, least=least)
     rows = build(
         SEQUENCES,
@@ -87,11 +88,3 @@ def build_expressions(
         return sound.unionByName(sentences.frame.where(F.col("problem").isNotNull()))
 
     return Expressions(worded, words, repaired, found, counted, whole, Stored(schemas.SENTENCES, used.key, with_uses))
-
-
-def evidence(cache: Cache, table: Table, count: Stage, rows: Stored, repeats: Stored | None) -> Stored:
-    """Count each stored batch of the rows once and for all, and take back what the repeats add."""
-    counts = cache.build_by_batches(table, count, rows)
-    if repeats is None:
-        return counts
-    return cache.build(table, lambda counts, repeats: less_repeats(counts, count(repeats)), counts, repeats)

@@ -23,7 +23,7 @@ MAX_BROADCAST_PAIRS = 100_000
 @dataclass(frozen=True)
 class Links:
     all: Stored
-    of_repeats: Stored | None  # the links that the repeated pairs bring to `all`
+    of_repeats: Stored  # the links that the repeated pairs bring to `all`
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def build_links(
 ) -> Links:
     parts, placed, reverse, counts = joining.parts, joining.placed, joining.reverse, joining.counts
     if not parts:
-        return Links(cache.empty(LINKS), None)
+        return Links(cache.empty(LINKS), cache.empty(REPEATED_LINKS))
     # A part's links stay valid for as long as its pairs meet the same parses, whichever parse parts hold them.
     by_batch_id = {
         id_of(part.id, counts[str(part.id)]["fingerprint"], reverse): part.id
@@ -111,11 +111,14 @@ def build_links(
         return read_off(join_on_sentence_ids(without_repeats(sentences, repeats), repeated), with_pairs=False)
 
     repeated_pairs = checks.total(repeat_counts, parts, "count")
-    of_repeats = cache.build(REPEATED_LINKS, links_of_repeats, sentences, pairs, repeats) if repeated_pairs else None
+    of_repeats = cache.empty(REPEATED_LINKS)
     settings = [config.dictionary.enabled, cache.key(sentences.table.name), cache.key(pairs.table.name)]
     if not sentences.batches:  # their uses depend on the whole corpus
         settings.append(sentences.key)
-    linked = cache.build_by_parts(LINKS, links_of_parts, by_batch_id, settings, separable=False)
+    with cache.concurrently():
+        if repeated_pairs:
+            of_repeats = cache.build(REPEATED_LINKS, links_of_repeats, sentences, pairs, repeats)
+        linked = cache.build_by_parts(LINKS, links_of_parts, by_batch_id, settings, separable=False)
     return Links(linked, of_repeats)
 
 

@@ -16,7 +16,6 @@ from idiom_spark.measures.idiomaticity import cues, idiom_signals
 from idiom_spark.measures.margins import associations, candidates
 from idiom_spark.measures.ranking import measurements, rankings, scored, signal_ranks, standard_signals
 from idiom_spark.measures.translation import alignment_scores, word_scores
-from idiom_spark.pipelines.expressions import evidence
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank_config import measures_of
@@ -105,10 +104,10 @@ def _build_entries(cache: Cache, corpus: Ingested, ranked: Ranked, parts: Parts,
 
 def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> Ranked:
     """Rank the corpus's candidates, and give the tables that explain the ranking."""
-    build, language, chosen, ranking = cache.build, config.language, config.candidates, config.ranking
+    build, view, language, chosen, ranking = cache.build, cache.view, config.language, config.candidates, config.ranking
     found = corpus.expressions
     words, repaired = found.vocabulary, found.repairs
-    associated = build(schemas.ASSOCIATIONS, associations, found.expressions, verbs=chosen.verbs, language=language)
+    associated = view(schemas.ASSOCIATIONS, associations, found.expressions, verbs=chosen.verbs, language=language)
     kept = build(
         schemas.CANDIDATES, candidates, associated, words, top=chosen.top, top_by=chosen.top_by, language=language
     )
@@ -116,10 +115,10 @@ def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) 
     varied, fixed = cache.empty(schemas.VARIANTS), cache.empty(schemas.FIXEDNESS_SCORES)
     if chosen.wordings:
         varied = build(schemas.VARIANTS, variants, found.wordings, found.use_counts, kept)
-        fixed = build(schemas.FIXEDNESS_SCORES, fixedness, varied, found.use_counts)
+        fixed = view(schemas.FIXEDNESS_SCORES, fixedness, varied, found.use_counts)
 
-    counted = evidence(cache, schemas.LINK_COUNTS, link_counts, corpus.links.all, corpus.links.of_repeats)
-    rendered = evidence(cache, schemas.RENDERINGS, renderings, corpus.links.all, corpus.links.of_repeats)
+    counted = view(schemas.LINK_COUNTS, link_counts, corpus.links.all, corpus.links.of_repeats)
+    rendered = view(schemas.RENDERINGS, renderings, corpus.links.all, corpus.links.of_repeats)
     lexicon = build(schemas.LINK_LEXICON, link_lexicon, counted, repaired)
     collections = build(schemas.ALIGNMENT_COLLECTIONS, alignment_collections, rendered, kept)
     defaults = config.translation.default_translations

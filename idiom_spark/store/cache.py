@@ -131,6 +131,14 @@ class Cache:
         folders = [find_or_write()]
         return self._stored(table, key, lambda: folders)
 
+    def view(self, table: Table, stage: Stage, *inputs: Stored, **settings: Any) -> Stored:
+        """Like `build` for rows that are cheap or read only once: the stages that read them compute them."""
+        key = self.key(table.name, [stored.key for stored in inputs], settings)
+        self.stored[table.name] = Stored(
+            table, key, lambda: table.conform(stage(*(stored.frame for stored in inputs), **settings))
+        )
+        return self.stored[table.name]
+
     def keep(self, table: Table, rows: Callable[[], Batches], key: Any) -> Stored:
         """Rows that the driver makes, unless an earlier run did. `key` stands for all that they depend on."""
 

@@ -44,7 +44,7 @@ def run(spark, folder, alignments, **files):
 
 def links_of(corpus, language):
     counts = Counter()
-    for row in link_counts(corpus.links.all.frame).where(f"language = '{language}'").collect():
+    for row in link_counts(links := corpus.links.all.frame, links.limit(0)).where(f"language = '{language}'").collect():
         counts[row.word[:-2], row.translation] += row["count"]
     return counts
 
