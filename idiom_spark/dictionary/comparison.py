@@ -10,12 +10,12 @@ from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS, OTHER_ENTRY
 from idiom_spark.corpus.repeats import PLACE
 from idiom_spark.execution.frames import with_file
 from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
+from idiom_spark.translations.coverage import IDIOMATIC
 from idiom_spark.translations.gdex import LONGEST, SHORTEST, TOO_SHORT
-from idiom_spark.translations.translations import untranslated
+from idiom_spark.translations.shortlist import CHOICES_PER_EXAMPLE
+from idiom_spark.translations.translations import FULL_SAMPLE, untranslated
 
 MAX_LISTED_SHARE = 0.5
-MAX_TRANSLATED_USES = 30
-CHOICES_PER_EXAMPLE = 2
 
 
 def _occurrences(found: DataFrame) -> DataFrame:
@@ -71,8 +71,9 @@ def entry_uses(found: DataFrame, sentences: DataFrame, pairs: DataFrame, slot: s
         "own_words": F.coalesce(F.array_join(words_of(F.col("key")), SEPARATOR), only_word),
         "pattern": F.lit(OTHER_ENTRY),
         "kind": F.lit("idiom"),
+        "sample": F.lit(FULL_SAMPLE),
     }
-    return _fittest(uses, MAX_TRANSLATED_USES, ["language"], ["target"]).withColumns(described)
+    return _fittest(uses, FULL_SAMPLE, ["language"], ["target"]).withColumns(described)
 
 
 def _in_parses(found: DataFrame, sentences: DataFrame) -> DataFrame:
@@ -108,7 +109,7 @@ def entry_translations(translated: DataFrame, found: DataFrame) -> DataFrame:
 def unlisted(found: DataFrame, sentences: DataFrame, candidates: DataFrame, rankings: DataFrame) -> DataFrame:
     """Expressions that the ranking takes for idiomatic, and whose words are mostly not inside a found entry."""
     is_expression = ~F.col("pattern").isin(list(ENTRY_PATTERNS)) & F.col("expression").contains(" ")
-    high = rankings.where(is_expression & F.col("kind").isin("idiom", "svc"))
+    high = rankings.where(is_expression & F.col("kind").isin(*IDIOMATIC))
     keys = candidates.join(high, ["pattern", "lemmas"], "left_semi").select(
         "pattern", "lemmas", F.explode("keys").alias("key")
     )

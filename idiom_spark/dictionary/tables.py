@@ -81,7 +81,7 @@ USAGE = Table(
     **_RANKED,
 )
 _KEY = ("pattern", "lemmas")
-ENTRY_USES = Table("entry_uses", 1, **TRANSLATED_USES.columns)
+ENTRY_USES = Table("entry_uses", 2, **TRANSLATED_USES.columns)
 ENTRY_TRANSLATIONS = Table(
     "entry_translations",
     1,

@@ -48,7 +48,7 @@ from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank import JOB as RANK
 from idiom_spark.pipelines.rank import add_report, build_ranking, build_tables
 from idiom_spark.pipelines.rank_config import measures_of
-from idiom_spark.pipelines.translations import Translator, build_entries, build_translator
+from idiom_spark.pipelines.translations import Ranking, Translator, build_entries, build_translator
 from idiom_spark.schemas.table import Table
 from idiom_spark.store.cache import Announce, Cache, Stored
 from idiom_spark.store.files import local_path
@@ -243,8 +243,8 @@ def _compare(
         bare = cache.build(BARE_UNLISTED, comparison.unlisted, found, corpus.sentences, kept, listed)
         places = cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names)
         own = _translate_entries(cache, translator, found)
-        shown = build_entries(cache, translator, kept, bare)
-        lacking = cache.build(UNLISTED, comparison.with_entries, bare, shown.translations, shown.examples)
+        shown = build_entries(cache, translator, Ranking(kept, ranked.alignment_scores, bare))
+        lacking = cache.build(UNLISTED, comparison.with_entries, bare, *shown)
     counts = corpus.summary | cache.remember("usage_counts", comparison.usage_counts, used, lacking)
     return found, [used, lacking, places, *own, *published], counts
 

@@ -19,7 +19,7 @@ from idiom_spark.measures.translation import alignment_scores, word_scores
 from idiom_spark.pipelines.ingest import Ingested, Parts, find_parts, ingest
 from idiom_spark.pipelines.job import Outcome, Run, release_key, running
 from idiom_spark.pipelines.rank_config import measures_of
-from idiom_spark.pipelines.translations import build_translations, build_translator
+from idiom_spark.pipelines.translations import Ranking, build_translations, build_translator
 from idiom_spark.pipelines.vectors import build_vector_scores
 from idiom_spark.store.cache import Announce, Cache, Stored, together
 from idiom_spark.store.files import escape
@@ -99,7 +99,7 @@ def _build_entries(cache: Cache, corpus: Ingested, ranked: Ranked, parts: Parts,
     if not config.dictionary.enabled:
         return []
     translator = build_translator(cache, corpus, ranked.lexicon, parts, config)
-    return build_translations(cache, translator, ranked.candidates, ranked.rankings)
+    return build_translations(cache, translator, Ranking(ranked.candidates, ranked.alignment_scores, ranked.rankings))
 
 
 def build_ranking(cache: Cache, corpus: Ingested, parts: Parts, config: Config) -> Ranked:

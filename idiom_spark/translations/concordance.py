@@ -1,6 +1,8 @@
 """Every use of every ranked expression, so that each count leads to its sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,20 +12,30 @@ from pyspark.sql import functions as F
 from idiom_spark.candidates.types import EXPRESSION, by_key
 from idiom_spark.corpus.links import words_at
 from idiom_spark.corpus.repeats import PLACE
-from idiom_spark.execution.arrays import expand, flatten, marked, offsets_of, rows_of, unpack_records
-from idiom_spark.execution.batches import Batches
+from idiom_spark.execution.arrays import Array, Coded, expand, flatten, marked, offsets_of, rows_of, unpack_records
+from idiom_spark.execution.batches import Batches, in_chunks
+from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.schemas.packed import MAX_SENTENCE_WORDS, TOKEN_RECORD
+from idiom_spark.translations.counting import translated
 from idiom_spark.translations.marks import source_marks
 from idiom_spark.translations.tables import MARKED_USES
 
-_USE = ["id", "pair", "parse_id", "positions"]
+_PAIR = "language", "pair", "seen", "target", "written", "links"
+CHUNK_BYTES = 16 * 2**20
+
+
+class Learned(NamedTuple):
+    """What tells a use's translation."""
+
+    known: Callable[[], Lookup]  # see `counting.learned`
+    target_words: Callable[[], Lookup]
 
 
 def occurrences(
-    parses: DataFrame, repeats: DataFrame, pairs: DataFrame, candidates: DataFrame, uses: DataFrame, covered: DataFrame
+    parses: DataFrame, repeats: DataFrame, pairs: DataFrame, candidates: DataFrame, learned: Learned | None
 ) -> DataFrame:
     """The OCCURRENCES. Of a repeated sentence's copies, the one that the measures count has all the pairs."""
-    by_parse = pairs.groupBy("parse_id").agg(F.collect_list(F.struct("language", "pair", "seen")).alias("pairs"))
+    by_parse = pairs.groupBy("parse_id").agg(F.collect_list(F.struct(*_PAIR)).alias("pairs"))
     sentences = (
         parses.join(repeats.withColumn("is_copy", F.lit(True)), PLACE, "left")
         .select(
@@ -34,17 +46,13 @@ def occurrences(
         .join(by_parse, "parse_id", "left")
         .withColumn("pairs", F.when(F.col("is_copy").isNull(), F.col("pairs")))
     )
-    keys = by_key(candidates, "id", *EXPRESSION).withColumn("key_id", F.xxhash64("key")).drop("key")
-    translated = uses.join(F.broadcast(covered.select("expression", "id")), "expression", "inner").select(
-        *_USE, "translation", F.col("target_marks").alias("translation_marks")
-    )
-    found = MARKED_USES.from_batches(sentences, _marked_uses).join(keys, "key_id", "inner").repartition("id")
-    rows = found.join(translated.repartition("id").hint("shuffle_hash"), _USE, "left")
-    return rows.sortWithinPartitions("lemmas", "pattern", "sentence", "positions", "pair")
+    keys = by_key(candidates, *EXPRESSION).withColumn("key_id", F.xxhash64("key")).drop("key")
+    found = MARKED_USES.from_batches(sentences, partial(_marked_uses, learned=learned)).join(keys, "key_id", "inner")
+    return found.repartition("lemmas").sortWithinPartitions("lemmas", "pattern", "sentence", "marks", "pair")
 
 
-def _marked_uses(batches: Batches) -> Iterator[pa.RecordBatch]:
-    for rows in filter(len, batches):
+def _marked_uses(batches: Batches, learned: Learned | None = None) -> Iterator[pa.RecordBatch]:
+    for rows in in_chunks(batches, CHUNK_BYTES):
         key_ids, offsets = flatten(rows["key_id"])
         if not len(key_ids):
             continue
@@ -62,12 +70,33 @@ def _marked_uses(batches: Batches) -> Iterator[pa.RecordBatch]:
         is_seen = last_word[use] < pairs.field("seen").to_numpy()[pair]
         unaligned = np.flatnonzero(~marked(use[is_seen], len(sentence)))
         use, pair = np.append(use[is_seen], unaligned), np.append(pair[is_seen], np.full(len(unaligned), -1))
-        own_pairs = pairs.take(pa.array(pair, mask=pair < 0)).flatten()
-        yield MARKED_USES.taken(
-            rows.select(["sentence", "parse_id", "file", "line"]).take(sentence[use]),
-            key_id=key_ids.take(use),
-            positions=positions[use],
-            marks=source_marks(rows, sentence, positions, size).take(use),
-            language=own_pairs[0],
-            pair=own_pairs[1],
+        pairs, at = pa.RecordBatch.from_struct_array(pairs), pa.array(pair, mask=pair < 0)
+        columns = {"key_id": key_ids, "positions": positions, "size": size}
+        uses = pa.record_batch(
+            {name: column.take(use) for name, column in columns.items()}
+            | {name: rows[name].take(sentence[use]) for name in ("sentence", "parse_id", "file", "line")}
+            | {name: pairs[name].take(at) for name in ("language", "pair")}
         )
+        marks = source_marks(rows, sentence, positions, size).take(use)
+        yield MARKED_USES.taken(uses, marks=marks, **_translations(uses, pair, pairs, learned))
+
+
+def _translations(uses: pa.RecordBatch, pair: Array, pairs: pa.RecordBatch, learned: Learned | None) -> dict[str, Any]:
+    """`pair` is each use's row of `pairs`, or -1."""
+    if learned is None:
+        return dict.fromkeys(("translation", "translation_marks"))
+    known, languages = learned.known(), Coded.of(pairs["language"])
+    key = known.rows(uses["key_id"].to_numpy())
+    row, place, marks = np.full(len(uses), -1), np.zeros(len(uses), np.int64), [pa.nulls(1, pa.string())]
+    for code in range(len(languages.dictionary)):
+        own_pairs = np.flatnonzero(languages.codes == code)
+        own = np.flatnonzero((key >= 0) & (np.append(languages.codes, -1)[pair] == code))
+        columns = {name: uses[name].take(own) for name in ("pair", "parse_id", "positions", "size")}
+        columns |= {"expression": known.column("expression", 0)[key[own]], "at": np.searchsorted(own_pairs, pair[own])}
+        row[own], found = translated(pa.record_batch(columns), pairs.take(own_pairs), known, learned.target_words())
+        place[own] = sum(map(len, marks)) + np.arange(len(own))
+        marks.append(found)
+    return {
+        "translation": known.array("translation").take(pa.array(row, mask=row < 0)),
+        "translation_marks": pa.concat_arrays(marks).take(place),
+    }

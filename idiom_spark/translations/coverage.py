@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import EXPRESSION
+from idiom_spark.translations.entries import DOUBT_POWER
 
+IDIOMATIC = ("idiom", "svc")
 # The patterns whose own rankings users read from the top, and their share of the covered expressions.
 LISTED_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt", "Entry-V", "Entry")
-LISTED_SHARE = 0.25
+LISTED_SHARE = 0.15
 
 
 def _coverage_id() -> Column:
@@ -19,11 +21,16 @@ def _coverage_id() -> Column:
 def best_ranked(rankings: DataFrame, most: int) -> list[int]:
     """The ids of the expressions to cover, in an order that says nothing of their ranks."""
 
-    def top(rows: DataFrame, order: Column, size: int) -> list[int]:
-        return [row[0] for row in rows.orderBy(order, *EXPRESSION).limit(size).select(_coverage_id()).collect()]
+    def top(rows: DataFrame, share: float, *order: Column) -> DataFrame:
+        return rows.orderBy(*order, *EXPRESSION).limit(int(share * most)).select(_coverage_id().alias("id"))
 
-    listed = top(rankings.where(F.col("pattern").isin(*LISTED_PATTERNS)), F.col("rank"), int(LISTED_SHARE * most))
-    return sorted(list(dict.fromkeys(listed + top(rankings, F.desc("idiom_score"), most)))[:most])
+    # A dictionary lists what is idiomatic, and what is less so if it is common.
+    worth = F.col("kind").isin(*IDIOMATIC).desc(), (F.col("idiom_score") + F.ln("frequency")).desc()
+    lists = [
+        top(rankings.where(F.col("pattern").isin(*LISTED_PATTERNS)), LISTED_SHARE, F.col("rank")),
+        top(rankings, 1, *worth),
+    ]
+    return sorted(list(dict.fromkeys(row.id for rows in lists for row in rows.collect()))[:most])
 
 
 def among(rows: DataFrame, column: str, ids: Collection[int]) -> DataFrame:
@@ -32,7 +39,7 @@ def among(rows: DataFrame, column: str, ids: Collection[int]) -> DataFrame:
     return rows.join(F.broadcast(rows.sparkSession.range(0, 1, 1, 1).select(wanted)), column, "left_semi")
 
 
-def covered(candidates: DataFrame, rankings: DataFrame, ids: list[int]) -> DataFrame:
+def covered(candidates: DataFrame, alignment_scores: DataFrame, rankings: DataFrame, ids: list[int]) -> DataFrame:
     """What the search for translations needs to know of these expressions."""
     described = rankings.select(
         *EXPRESSION,
@@ -40,7 +47,9 @@ def covered(candidates: DataFrame, rankings: DataFrame, ids: list[int]) -> DataF
         "kind",
         _coverage_id().alias("expression"),
     )
-    return candidates.join(F.broadcast(among(described, "expression", ids)), EXPRESSION, "inner")
+    counts = alignment_scores.groupBy(EXPRESSION).agg(F.collect_list(F.struct("language", "aligned")).alias("aligned"))
+    chosen = candidates.join(F.broadcast(among(described, "expression", ids)), EXPRESSION, "inner")
+    return chosen.join(counts, EXPRESSION, "left")
 
 
 def named(rows: DataFrame, covered: DataFrame) -> DataFrame:
@@ -48,5 +57,12 @@ def named(rows: DataFrame, covered: DataFrame) -> DataFrame:
     return rows.join(F.broadcast(covered.select("expression", *EXPRESSION)), "expression", "inner")
 
 
-def translations(uses: DataFrame, covered: DataFrame) -> DataFrame:
-    return named(uses.where(F.col("count").isNotNull()), covered)
+def translations(uses: DataFrame, covered: DataFrame, occurrences: DataFrame | None = None) -> DataFrame:
+    """With the `occurrences` they are counted and ranked by all uses, and otherwise by those that were read."""
+    found, key = named(uses.where(F.col("count").isNotNull()), covered), [*EXPRESSION, "language", "translation"]
+    if occurrences is None:
+        return found
+    counts = occurrences.where(F.col("translation").isNotNull()).groupBy(key).count()
+    worth = F.col("count") * F.col("confidence") ** DOUBT_POWER
+    rank = F.row_number().over(Window.partitionBy(*EXPRESSION, "language").orderBy(worth.desc(), "rank"))
+    return counts.join(F.broadcast(found.drop("count")), key, "inner").withColumn("rank", rank)

@@ -13,7 +13,7 @@ from idiom_spark.execution.arrays import Array
 from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.translations.grammar import load_grammar
 from idiom_spark.translations.marks import running_texts, source_marks
-from idiom_spark.translations.tables import PLACED_EXAMPLES
+from idiom_spark.translations.tables import CHOSEN_EXAMPLES
 
 # Penalties are counted in words too many.
 SHORTEST, LONGEST = 7, 16
@@ -65,7 +65,7 @@ def choose(options: list[tuple[int, int, str]], wanted: int) -> Iterator[int]:
 
 def example_rows(rows: pa.RecordBatch, language: str, wanted: int) -> pa.RecordBatch:
     """The examples of whole expressions, from their shortlisted occurrences and those sentences' texts."""
-    order = ("expression", "language", "rank", "parse_id", "positions", "pair")
+    order = ("expression", "language", "rank", "parse_id", "positions", "target")
     rows = rows.sort_by([(name, "ascending") for name in order])
     penalty = penalties(rows["text"], rows["target"], language) + rows["flaw"].fill_null(0).to_numpy()
     options = list(zip(penalty.tolist(), rows["rank"].fill_null(0).to_pylist(), rows["text"].to_pylist(), strict=True))
@@ -79,4 +79,4 @@ def example_rows(rows: pa.RecordBatch, language: str, wanted: int) -> pa.RecordB
 
     rows = rows.take(picked)
     marks = source_marks(rows, np.arange(len(rows)), rows["positions"].to_numpy(), rows["size"].to_numpy())
-    return PLACED_EXAMPLES.taken(rows, rank=ranks, source=running_texts(rows["text"]), source_marks=marks)
+    return CHOSEN_EXAMPLES.taken(rows, rank=ranks, source=running_texts(rows["text"]), source_marks=marks)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
-from pyspark.sql import DataFrame
+import pyarrow.compute as pc
 
+from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.translations.grammar import Role, load_grammar
 from idiom_spark.translations.words import plain
 
@@ -41,14 +43,16 @@ class Word:
 class Lexicon(dict[str, Word]):
     """Each token's word, in whatever case it is written."""
 
-    def __init__(self, language: str, rows: Iterable[Row], collocations: Iterable[Row] = ()) -> None:
-        """The rows are those of TARGET_WORDS and COLLOCATIONS."""
+    def __init__(self, language: str, rows: Iterable[Row]) -> None:
+        """The rows are those of TARGET_WORDS."""
         self.grammar = load_grammar(language)
         self._rows = {row["form"]: row for row in rows}
         self.verbs = {row["verb"] for row in self._rows.values() if row["verbness"] >= VERB}
-        self.partners: dict[str, dict[str, float]] = {}
-        for row in collocations:
-            self.partners.setdefault(row["word"], {})[row["partner"]] = row["share"]
+        self.partners: dict[str, dict[str, float]] = {
+            self[form].key: dict(zip(row["partners"], row["shares"], strict=True))
+            for form, row in self._rows.items()
+            if row.get("partners")
+        }
 
     def bond(self, key: str, partner: str) -> float:
         """The share of a word's uses that have this partner; 0 if that may be chance."""
@@ -107,19 +111,7 @@ class Lexicon(dict[str, Word]):
         )
 
 
-class Lexicons:
-    """Goes to the executors, where each task makes the Lexicon of the languages that it meets."""
-
-    def __init__(self, *tables: DataFrame) -> None:
-        columns = [dict(zip(table.columns, zip(*table.collect(), strict=True), strict=False)) for table in tables]
-        self._tables = tables[0].sparkSession.sparkContext.broadcast(columns)
-        self._made: dict[str, Lexicon] = {}
-
-    def __getitem__(self, language: str) -> Lexicon:
-        def rows(columns: Mapping[str, Any]) -> Iterable[Row]:
-            every = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-            return (row for row in every if row["language"] == language)
-
-        if language not in self._made:
-            self._made[language] = Lexicon(language, *map(rows, self._tables.value))
-        return self._made[language]
+@lru_cache(8)
+def lexicon_of(target_words: Lookup, language: str) -> Lexicon:
+    """A worker keeps it from task to task."""
+    return Lexicon(language, target_words.table.filter(pc.field("language") == language).to_pylist())

@@ -24,6 +24,7 @@ from idiom_spark.schemas.packed import SEPARATOR, TOKEN_RECORD
 _CLOSES = r"(?i)^([.,;:!?%)\]}…،؛؟”]+|['’](s|re|ve|ll|d|m|t)|n['’]t)$"
 _OPENS = r"(?i)^([(\[{¿¡„$£]|\pL['’]|\pL*qu['’])$"
 _ELIDED = r"(?i)^([cdjlmnst]|\pL*qu|aujourd)$"
+_OTHER_SPACE = r"[\t\x{a0}\x{2000}-\x{200a}\x{202f}\x{3000}]"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\x{3000}-\x{303f}\x{ff00}-\x{ffef}]"
 
 
@@ -68,6 +69,26 @@ def detokenised(target: pa.Array) -> pa.Array:
     return pc.utf8_rtrim(pack(spaced, offsets, ""), " ")
 
 
+def pair_texts(pairs: pa.RecordBatch) -> pa.Array:
+    """The running text of each pair's target."""
+    written = pairs["written"]
+    return pc.coalesce(written, detokenised(pairs["target"])) if written.null_count else written
+
+
+def token_marks(texts: pa.Array, tokens: Coded, offsets: Array, shown: Array, owner: Array, size: int) -> pa.Array:
+    """The marks of `size` sets of tokens. There are none where a text and its tokens differ in more than spaces."""
+    octets, _ = unpack_records(pc.replace_substring_regex(texts, _OTHER_SPACE, " "), np.uint8)
+    starts = offsets_of(pc.utf8_length(texts).to_numpy())
+    filled = np.flatnonzero(octets[octets & 0xC0 != 0x80] != ord(" "))  # by code point
+    before, lengths, text = np.searchsorted(filled, starts), offsets_of(tokens.lengths()), rows_of(offsets)[shown]
+    fits = (np.diff(before) == np.diff(lengths[offsets]))[text] & (lengths[shown + 1] > lengths[shown])
+    shown, owner, text = shown[fits], owner[fits], text[fits]
+    shift = before[text] - lengths[offsets[text]]
+    start, last = filled[lengths[shown] + shift], filled[lengths[shown + 1] + shift - 1]
+    marks = pack(_written(start - starts[text], last + 1 - starts[text]), offsets_by(owner, size), " ")
+    return pc.if_else(pc.equal(marks, ""), None, marks)
+
+
 def target_marks(text: str, tokens: Sequence[str], shown: Iterable[int]) -> str | None:
     """The marks of some of the tokens that `text` was split into."""
     spans, end, done = [], 0, 0
@@ -91,8 +112,13 @@ def marked_texts(words: pa.Array, offsets: Array, is_marked: Array) -> tuple[pa.
 def _spans(words: pa.Array, offsets: Array, shown: Array) -> pa.Array:
     starts = offsets_of(pc.utf8_length(words).to_numpy())
     start = starts[shown] - starts[offsets[rows_of(offsets)[shown]]]
-    end = start + pc.utf8_length(pc.utf8_rtrim(words, " ")).to_numpy()[shown]
-    return pc.binary_join_element_wise(pa.array(start).cast(pa.string()), pa.array(end).cast(pa.string()), "-")
+    return _written(start, start + pc.utf8_length(pc.utf8_rtrim(words, " ")).to_numpy()[shown])
+
+
+def _written(start: Array, end: Array) -> pa.Array:
+    spans = pc.dictionary_encode(pa.array(start << 32 | end))
+    ends = (pa.array(each).cast(pa.string()) for each in np.divmod(spans.dictionary.to_numpy(), 2**32))
+    return pc.binary_join_element_wise(*ends, "-").take(spans.indices)
 
 
 def without_inner_spaces(phrase: str) -> str:

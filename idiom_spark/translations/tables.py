@@ -9,7 +9,7 @@ _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
 
 TARGET_WORDS = Table(
     "target_words",
-    2,
+    3,
     language=LINKS.columns["language"],
     form=(STRING, "one of the language's most often linked tokens, in lowercase"),
     lemma=(STRING, "its lemma"),
@@ -19,14 +19,8 @@ TARGET_WORDS = Table(
     rate=(DOUBLE, "its lemma's share of all links"),
     sources=(pa.list_(STRING), "the source words that it usually translates"),
     spelling=(STRING, "the form with the capitals that it always has"),
-)
-COLLOCATIONS = Table(
-    "target_collocations",
-    1,
-    language=LINKS.columns["language"],
-    word=(STRING, "a lemma"),
-    partner=(STRING, "one that stands near it more often than by chance"),
-    share=(DOUBLE, "the share of the word's uses that have the partner"),
+    partners=(pa.list_(STRING), "in one form of a lemma: those that stand near it more often than by chance"),
+    shares=(pa.list_(DOUBLE), "for each: the share of the lemma's uses that have it"),
 )
 _TRANSLATION = {
     "rank": (INT, "1 is the best"),
@@ -36,18 +30,24 @@ _TRANSLATION = {
     "sure": (BOOLEAN, "the confidence is high enough to show it as a fact, and not as a guess"),
 }
 _MARKS = "code points, as `3-8 12-15`: from 0, ends exclusive"
+_TARGET_PLACE = {
+    "target_file": (STRING, "the file of the aligned pair"),
+    "target_line": (LONG, "where the pair starts in it, from 1"),
+}
 TRANSLATED_USES = Table(
     "translated_uses",
-    1,
+    2,
+    use=(LONG, "the id of a use that was read closely; null without a pair"),
     expression=(LONG, "as in COVERED"),
     language=LINKS.columns["language"],
     parse_id=(LONG, "the sentence's parse"),
     positions=(LONG, "as in OCCURRENCE"),
     size=(BYTE, "the expression's words"),
-    pair=(LONG, "the id of the sentence's translation in TEXTS"),
-    **_TRANSLATION | {"count": (LONG, "the translation's count; set in one of its rows")},
+    **_TRANSLATION | {"count": (LONG, "the translation's count among these uses; set in one of its rows")},
+    patterns=(pa.list_(STRING), "in that row: the sets of words by which other uses are seen to have it"),
     target_marks=(STRING, f"the translation's {_MARKS}; without a translation, those of the linked words"),
     target=(STRING, "the sentence's translation, if the use is shortlisted as an example"),
+    **_TARGET_PLACE,
     flaw=(INT, "of a shortlisted use: what speaks against it, apart from its sentence"),
 )
 TRANSLATIONS = Table("translations", 2, **_EXPRESSION, language=LINKS.columns["language"], **_TRANSLATION)
@@ -87,8 +87,7 @@ MARKED_USES = Table(
     "marked_uses",
     1,
     key_id=(LONG, "as in OCCURRENCE"),
-    **TRANSLATED_USES.only("parse_id", "positions").columns,
-    **OCCURRENCES.only("language", "file", "line", "sentence", "pair", "marks").columns,
+    **{name: column for name, column in OCCURRENCES.columns.items() if name not in _EXPRESSION},
 )
 EXAMPLES = Table(
     "examples",
@@ -102,8 +101,7 @@ EXAMPLES = Table(
     source_marks=(STRING, "the expression's code points in `source`, as `3-8 12-15`: from 0, ends exclusive"),
     target_marks=(STRING, "the same for the translation in `target`"),
     **_PLACE,
-    target_file=(STRING, "the file of the aligned pair"),
-    target_line=(LONG, "where the pair starts in it, from 1"),
+    **_TARGET_PLACE,
 )
 CHOSEN_EXAMPLES = Table(
     "chosen_examples",
@@ -111,17 +109,12 @@ CHOSEN_EXAMPLES = Table(
     **TRANSLATED_USES.only("expression").columns,
     **{name: column for name, column in EXAMPLES.columns.items() if name not in _EXPRESSION},
 )
-PLACED_EXAMPLES = Table(
-    "placed_examples",
-    1,
-    **{name: column for name, column in CHOSEN_EXAMPLES.columns.items() if not name.endswith(("_file", "_line"))},
-    **TRANSLATED_USES.only("pair").columns,
-)
 COVERED = Table(
     "covered",
-    3,
+    4,
     expression=(LONG, "hash of the pattern, the lemmas and all of the ranking that a translation depends on"),
-    **TYPES.only("id", "pattern", "lemmas", "keys", "words").columns,
+    **TYPES.only("pattern", "lemmas", "keys", "words").columns,
     headword=(STRING, "the citation form"),
     kind=(STRING, "as in the ranking"),
+    aligned=(pa.list_(pa.struct([("language", STRING), ("aligned", LONG)])), "its uses in each language's pairs"),
 )

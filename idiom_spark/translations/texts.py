@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.corpus.join import sound
 from idiom_spark.corpus.links import aligned_pairs
 from idiom_spark.corpus.repeats import PLACE, without_repeats
-from idiom_spark.execution.batches import Batches
+from idiom_spark.execution.batches import Batches, in_chunks
 from idiom_spark.execution.frames import small_table
 from idiom_spark.schemas.packed import SEPARATOR, SPACE_IN_NAME
-from idiom_spark.translations.marks import detokenised
+from idiom_spark.translations.marks import pair_texts
 from idiom_spark.translations.tables import TEXTS
 
 LINE_BITS = 32
@@ -55,8 +54,9 @@ class Citing:
         own = {"file": "own_file", "cited_line": "own_line"}
         pairs = pairs.join(self.originals().withColumnsRenamed(own | {"pair_part": "part"}), PLACE, "left")
         # Files that have got out of step must not give a pair another's text.
-        letters = (F.regexp_replace(name, r"[^\p{L}]", "") for name in ("written", "target"))
-        fits = F.lower(next(letters)) == F.lower(next(letters))
+        unspaced = [F.replace(name, F.lit(" "), F.lit("")) for name in ("written", "target")]
+        letters = [F.lower(F.regexp_replace(name, r"[^\p{L}]", "")) for name in ("written", "target")]
+        fits = (unspaced[0] == unspaced[1]) | (letters[0] == letters[1])  # the first spares most pairs the second
         cited = {name: F.when(fits, F.col(other)).otherwise(F.col(name)) for name, other in own.items()}
         return pairs.withColumns(cited | {"written": F.when(fits, F.col("written"))}).drop(*own.values())
 
@@ -70,18 +70,11 @@ class Citing:
         return rows.withColumns({name: F.col("first") + F.col("line"), "cited_line": F.col("line")}).drop("first")
 
 
-def pair_texts(pairs: pa.RecordBatch) -> pa.Array:
-    """The running text of each pair's target."""
-    return (
-        pc.coalesce(pairs["written"], detokenised(pairs["target"])) if pairs["written"].null_count else pairs["written"]
-    )
-
-
 def texts(parses: DataFrame, pairs: DataFrame) -> DataFrame:
     """Every parsed sentence, and the target of every different pair."""
 
     def kernel(batches: Batches) -> Iterator[pa.RecordBatch]:
-        return (TEXTS.taken(rows, text=pair_texts(rows)) for rows in filter(len, batches))
+        return (TEXTS.taken(rows, text=pair_texts(rows)) for rows in in_chunks(batches))
 
     place = "language", "file", F.col("cited_line").alias("line")
     text = F.rtrim(F.replace("text", F.lit(SEPARATOR), F.lit("")))

@@ -45,6 +45,7 @@ class Use:
         self.positions = headword.positions(self.source, pair.positions)
         self.tokens = f"{pair.target} .".split(" ")
         self.links = list(zip(pair.links[::2], pair.links[1::2], strict=True))
+        self.pieces: dict[int, list[str]] = {}  # of the tokens that were mended
         if " - " in pair.target or " ' " in pair.target or " ’ " in pair.target:
             self._mend_tokens(pair)
         self.own = {token for word, token in self.links if word in self.positions}
@@ -71,6 +72,11 @@ class Use:
         """Those of the tokens that exist, and that no punctuation parts from the one `at`."""
         clause = self.clause
         return [other for other in tokens if 0 <= other < len(clause) - 1 and clause[other] == clause[at]]
+
+    def plain_keys(self, at: int) -> list[str]:
+        """The keys that a word's tokens have by themselves."""
+        particle = [self.tokens[self.particle_of[at]]] if at in self.particle_of else []
+        return [self.lexicon[token].key for token in (*self.pieces.get(at, self.tokens[at : at + 1]), *particle)]
 
     def weights(self) -> dict[int, float]:
         """The tokens that can be a main word of the translation, and how much speaks for each."""
@@ -195,6 +201,8 @@ class Use:
         number = list(accumulate((not each for each in continues), initial=-1))[1:]
         tokens = [""] * (number[-1] + 1)
         for at, token in zip(number, self.tokens, strict=True):
+            if tokens[at]:
+                self.pieces.setdefault(at, [tokens[at]]).append(token)
             tokens[at] += token
         self.tokens, self.links = tokens, [(word, number[token]) for word, token in self.links]
 

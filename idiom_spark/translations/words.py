@@ -1,20 +1,19 @@
 """Lemmas and word classes for target tokens. Nobody tagged them, so classes come across the links."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.text.languages.schemes import WORD_CLASSES
 from idiom_spark.text.lemmas import has_dictionary, is_infinitive, is_known, lemma_of
 from idiom_spark.translations.grammar import Grammar, load_grammar
-from idiom_spark.translations.tables import TARGET_WORDS
 
 # A fixed number for each language, so that every task can hold them. Rarer tokens are their own lemmas.
 MAX_FORMS = 40_000
@@ -47,8 +46,8 @@ def plain(token: str) -> str:
     return token[:-1] if token.endswith(".") and len(token) > 3 and token[:-1].isalpha() else token
 
 
-def target_words(lexicon: DataFrame, source_language: str) -> DataFrame:
-    """The most often linked tokens of each language, described."""
+def linked_forms(lexicon: DataFrame, source_language: str) -> DataFrame:
+    """The most often linked tokens of each language, with what they are linked to."""
     count, word_class = F.col("count"), F.col("word_class")
     kind = F.when(F.col("lemma").isin(sorted(load_grammar(source_language).negators)), "negator").otherwise(word_class)
     letter = F.coalesce(*(F.when(word_class == name, code.decode()) for name, code in WORD_CLASSES.items()))
@@ -68,19 +67,19 @@ def target_words(lexicon: DataFrame, source_language: str) -> DataFrame:
     ranked = forms.withColumn(
         "place", F.row_number().over(Window.partitionBy("language").orderBy(count.desc(), "translation"))
     )
-    kept = ranked.where(F.col("place") <= MAX_FORMS).withColumn("language_id", F.xxhash64("language"))
-    return TARGET_WORDS.from_groups(kept, "language_id", _described, ["place"])
+    return ranked.where(F.col("place") <= MAX_FORMS)
 
 
-def _described(forms: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-    for language in pc.unique(forms["language"]).to_pylist():
-        links: dict[str, Links] = {}
-        for row in forms.filter(pc.equal(forms["language"], language)).to_pylist():
-            own = links.setdefault(plain(row["translation"]), Links())
-            own.classes.update({name: row[name] for name in CLASSES if row[name]})
-            own.sources.update(row["sources"])
-        rows = [row | {"language": language} for row in describe(language, links)]
-        yield pa.RecordBatch.from_pylist(rows, TARGET_WORDS.arrow)
+def links_of(forms: pa.RecordBatch) -> dict[str, Links]:
+    """From the `linked_forms` of one language."""
+    links: dict[str, Links] = defaultdict(Links)
+    columns = (forms[name].to_pylist() for name in ("translation", "sources", *CLASSES))
+    for form, sources, *counts in zip(*columns, strict=True):
+        own = links[plain(form)]
+        own.sources.update(sources)
+        for name, count in compress(zip(CLASSES, counts, strict=True), counts):
+            own.classes[name] += count
+    return dict(links)
 
 
 def describe(language: str, links: Mapping[str, Links]) -> Iterator[dict[str, Any]]:

@@ -1,21 +1,25 @@
 """The targets are model-written. `*` stands before a token that is linked to the expression."""
 
 from collections import Counter
+from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idiom_spark.translations.collocations import collocation_rows
-from idiom_spark.translations.confidence import SURE
-from idiom_spark.translations.entries import MAX_READ, translate
+from idiom_spark.execution.broadcasts import Lookup
+from idiom_spark.schemas.packed import POSITION_BITS
+from idiom_spark.translations.collocations import described
+from idiom_spark.translations.counting import translated
 from idiom_spark.translations.grammar import load_grammar
-from idiom_spark.translations.headwords import Headword
-from idiom_spark.translations.lexicon import Lexicon
-from idiom_spark.translations.shortlist import shortlist
+from idiom_spark.translations.lexicon import Lexicon, lexicon_of
+from idiom_spark.translations.tables import TARGET_WORDS
+from idiom_spark.translations.translations import read_sample
 from idiom_spark.translations.uses import Pair
-from idiom_spark.translations.words import Links, describe
+from idiom_spark.translations.words import Links
+from tests.translations.test_concordance import marked_words
 
 CLASSES = {
     "en": {
@@ -33,12 +37,12 @@ CLASSES = {
 }
 
 
-def lexicon_of(language, collocations=()):
+def words_of(language, corpus=()):
     classes = CLASSES[language].items()
     links = {form: Links(Counter({name: 9})) for name, forms in classes for form in forms.split()}
     if "important" in links:
         links["important"].sources.add("wichtig/A")
-    return Lexicon(language, describe(language, links), collocations)
+    return described(links, pa.array(corpus, pa.string()), language)
 
 
 def pair_of(target, others=""):
@@ -49,14 +53,35 @@ def pair_of(target, others=""):
     return Pair("\t".join(["Wort/N", "tun/V", *others.split()]), [0, 1], plain, plain.replace(" - ", "-"), links)
 
 
-def found(targets, headword="ein Wort tun", language="en", others="", kind="idiom", collocations=()):
-    words = ["Wort/N", "tun/V"] if headword.endswith("tun") else ["gut/A", "Wort/N"]
+def found(targets, headword="ein Wort tun", language="en", others="", kind="idiom", corpus=(), sample=30):
+    """The rows of the uses that are read, and each use's translation and marked words."""
     pairs = [target if isinstance(target, Pair) else pair_of(target, others) for target in targets]
-    return translate(pairs, Headword(headword, words, "", kind, load_grammar("de")), lexicon_of(language, collocations))
+    words = Lookup(pa.Table.from_pylist(words_of(language, corpus), TARGET_WORDS.arrow))
+    same = {"headword": headword, "own_words": "Wort/N\ttun/V" if headword.endswith("tun") else "gut/A\tWort/N"}
+    same |= {"pattern": "", "kind": kind, "language": language, "sample": sample, "target_file": "", "target_line": 1}
+    same |= {"expression": 1, "parse_id": 1, "positions": 1 << POSITION_BITS, "size": 2}
+    rows = pa.RecordBatch.from_pylist(
+        [
+            same
+            | {"at": at, "pair": at, "words": pair.source, "target": pair.target, "written": pair.text}
+            | {"links": np.array(pair.links, "<u2").tobytes()}
+            for at, pair in enumerate(pairs)
+        ]
+    )
+    read = read_sample(rows, partial(lexicon_of, words), load_grammar("de"), 1)
+    row, marks = translated(rows, rows, Lookup(pa.Table.from_batches([read])), words)
+    marked = [marked_words(pair.text, each or "") for pair, each in zip(pairs, marks.to_pylist(), strict=True)]
+    return read.to_pylist(), list(
+        zip(read["translation"].take(pa.array(row, mask=row < 0)).to_pylist(), marked, strict=True)
+    )
+
+
+def listed(*given, **settings):
+    return sorted((row for row in found(*given, **settings)[0] if row["count"]), key=lambda row: row["rank"])
 
 
 def texts(*given, **settings):
-    return [each.text for each in found(*given, **settings)[0]]
+    return [row["translation"] for row in listed(*given, **settings)]
 
 
 def test_inflections_are_grouped_and_modifiers_fragments_and_noise_are_dropped():
@@ -70,11 +95,34 @@ def test_inflections_are_grouped_and_modifiers_fragments_and_noise_are_dropped()
         "the *role of the report",
         "we *welcome this",
     ]
-    translations, uses = found(targets)
-    assert [(each.text, each.count) for each in translations] == [("play a role", 4), ("play a part", 2)]
-    assert translations[0].confidence > translations[1].confidence
-    assert [uses[0].tokens[at] for at in sorted(uses[0].shown)] == ["plays", "an", "role"]
-    assert [each.translation for each in uses[-2:]] == [None, None]
+    first, second = listed(targets)
+    assert [(row["translation"], row["count"]) for row in (first, second)] == [("play a role", 4), ("play a part", 2)]
+    assert first["confidence"] > second["confidence"]
+    uses = found(targets)[1]
+    assert uses[0] == ("play a role", ["plays", "an", "role"])
+    assert uses[-2:] == [(None, ["role"]), (None, ["welcome"])]
+
+
+def test_uses_beyond_the_sample_get_the_longest_translation_whose_words_they_have():
+    read = [
+        "we *take *account of it",
+        "they *took *account of that",
+        "*take it into *account",
+        "*took it into *account",
+    ]
+    others = {
+        "é , it was taken into *account .": ("take sth into account", ["taken", "into", "account"]),
+        "he *takes full account of it": ("take account of sth", ["takes", "account", "of"]),
+        "take this , an *account": (None, ["account"]),
+        "we *note it and take account": (None, ["note"]),
+        "nothing is linked": (None, []),
+    }
+    assert found([*read, *others], "etw. ein Wort tun", sample=4)[1][4:] == list(others.values())
+
+
+def test_a_separated_particle_is_found_beyond_the_sample():
+    targets = ["Er *gibt den Plan auf .", "Wir wollen *aufgeben .", "Sie *gab ihn auf .", "Sie *gab ihn her ."]
+    assert found(targets, language="de", sample=2)[1][2:] == [("aufgeben", ["gab", "auf"]), (None, ["gab"])]
 
 
 @pytest.mark.parametrize(
@@ -146,28 +194,29 @@ def test_a_translation_never_means_the_opposite(headword, others, targets, expec
 def test_a_name_gets_its_capitals_back_also_in_its_example():
     targets = ["the *united *states of america", "in the *united *states ."]
     assert texts(targets, "gutes Wort", kind="name") == ["United States"]
-    restored = lexicon_of("en").with_capitals("in the united states, too.", "United States")
+    lexicon = Lexicon("en", words_of("en"))
+    restored = lexicon.with_capitals("in the united states, too.", "United States")
     assert restored == "In the United States, too."
-    assert lexicon_of("en").with_capitals("in Bonn.", "") == "in Bonn."
+    assert lexicon.with_capitals("in Bonn.", "") == "in Bonn."
 
 
 def test_the_rest_of_the_corpus_completes_a_piece():
-    corpus = pa.array([f"we rip them off {n} ." for n in range(5)] + [f"a{n} b{n} c{n} ." for n in range(200)])
-    partners = collocation_rows(corpus, lexicon_of("en"), "en").to_pylist()
-    assert {(row["word"], row["partner"], row["share"]) for row in partners} == {("rip", "off", 1), ("off", "rip", 1)}
-    assert texts(["they *ripped the people off ."], "jdn. ein Wort tun", collocations=partners) == ["rip sb off"]
+    corpus = [f"we rip them off {n} ." for n in range(5)] + [f"a{n} b{n} c{n} ." for n in range(200)]
+    assert Lexicon("en", words_of("en", corpus)).partners == {"rip": {"off": 1}}
+    assert texts(["they *ripped the people off ."], "jdn. ein Wort tun", corpus=corpus) == ["rip sb off"]
 
 
 def test_one_use_is_never_sure_and_many_are():
-    targets = [f"{number} *played a *role ." for number in range(MAX_READ + 20)]
-    (once,), (often,) = found(targets[:1])[0], found(targets)[0]
-    assert once.confidence < SURE <= often.confidence
-    assert often.count == len(targets)
+    targets = [f"{number} *played a *role ." for number in range(50)]
+    (once,), (often,) = listed(targets[:1]), listed(targets)
+    assert (once["sure"], often["sure"], often["count"]) == (False, True, 30)
+    assert {translation for translation, _ in found(targets)[1]} == {"play a role"}
 
 
 def test_a_repeated_target_is_counted_but_adds_no_confidence():
-    (once,), (repeated,) = (found(["it *played a *role ."] * times)[0] for times in (1, 9))
-    assert (repeated.count, repeated.confidence) == (9, once.confidence)
+    targets = ["it *played a *role ."] * 9
+    assert listed(targets)[0]["confidence"] == listed(targets[:1])[0]["confidence"]
+    assert found(targets)[1] == [("play a role", ["played", "a", "role"])] * 9
 
 
 @pytest.mark.parametrize("targets", [["it is so"], ["*the *,", "of *it"], ["of the *roles .", "in a *role ."]])
@@ -177,7 +226,8 @@ def test_a_verbal_expression_is_cited_with_a_verb_or_not_at_all(targets):
 
 def test_a_use_that_plays_on_its_noun_is_the_last_choice_as_an_example():
     pairs = [pair_of("he *played a *role .", "ein/D Wort/N ./X"), pair_of("we *play a *role .", "ein/D Mal/N ./X")]
-    assert [number for number, _ in shortlist(*found(pairs), 1)] == [1, 0]
+    punning, plain = found(pairs)[0]
+    assert punning["flaw"] > plain["flaw"]
 
 
 TOKENS = [
@@ -215,7 +265,12 @@ tokens = st.sampled_from([*TOKENS, *(f"*{token}" for token in TOKENS)])
     st.sampled_from(sorted(CLASSES)),
 )
 def test_counts_and_marks_are_sound_whatever_the_tokens(targets, headword, language):
-    translations, uses = found(targets, headword, language)
-    assert {each: each.count for each in translations} == Counter(each.translation for each in uses if each.translation)
-    assert all(0 <= at < len(each.tokens) - 1 for each in uses for at in each.shown)
-    assert all(each.shown for each in uses if each.translation)
+    read, uses = found(targets, headword, language, sample=6)
+    counts = {row["translation"]: row["count"] for row in read if row["count"]}
+    assert counts == Counter(row["translation"] for row in read if row["translation"])
+    assert all(marked and translation in counts for translation, marked in uses if translation)
+    assert all(
+        word.replace(" ", "") in target.replace("*", "").replace(" ", "")
+        for target, (_, marked) in zip(targets, uses, strict=True)
+        for word in marked
+    )
