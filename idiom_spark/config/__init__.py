@@ -165,7 +165,7 @@ class Ranking(Settings):
 class Dictionary(Settings):
     enabled: bool = True
     examples: Annotated[int, Field(ge=1, le=20)] = 3
-    max_expressions: Count = 12_000
+    max_expressions: Count = 20_000
 
 
 class Vectors(Settings):

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
@@ -12,7 +13,6 @@ from idiom_spark.candidates.types import by_key
 from idiom_spark.corpus.links import words_at
 from idiom_spark.execution.arrays import (
     Array,
-    Coded,
     best,
     distinct,
     expand,
@@ -20,18 +20,12 @@ from idiom_spark.execution.arrays import (
     marked,
     matches,
     mixed,
-    occurrences_in,
     offsets_of,
     rows_of,
-    unpack,
-    unpack_records,
 )
 from idiom_spark.execution.broadcasts import Lookup
-from idiom_spark.schemas.packed import LINK_RECORD, SEPARATOR
-from idiom_spark.translations.cores import LINKED_REACH
-from idiom_spark.translations.entries import CITED, MAIN
 from idiom_spark.translations.lexicon import lexicon_of
-from idiom_spark.translations.marks import pair_texts, token_marks
+from idiom_spark.translations.tokens import Tokens
 
 _BITS = 32  # two indexes share a number
 _LOW = (1 << _BITS) - 1
@@ -43,10 +37,10 @@ def use_ids(expression: Array, uses: pa.RecordBatch) -> Array:
 
 
 def learned(read: DataFrame, covered: DataFrame) -> DataFrame:
-    """A row for each use that was read, by its id, and one for each key of a covered expression, by the key's."""
-    columns = "use", "expression", "language", "rank", "translation", "target_marks", "patterns"
+    """A row for each use that was read and translated, and one for each key of a covered expression, by their ids."""
+    columns = "use", "expression", "language", "rank", "translation", "target_marks", "main", "needed", "cited", "reach"
     keys = by_key(covered, "expression").select(F.xxhash64("key").alias("use"), "expression")
-    return read.where(F.col("use").isNotNull()).select(*columns).unionByName(keys, allowMissingColumns=True)
+    return read.where(F.col("translation").isNotNull()).select(*columns).unionByName(keys, allowMissingColumns=True)
 
 
 def translated(
@@ -61,65 +55,53 @@ def translated(
     marks = known.array("target_marks").take(pa.array(row, mask=row < 0))
     if not len(unread):
         return row, marks
-    strings, offsets = unpack(pairs["target"], " ")
-    tokens, others = Coded.of(strings), uses.take(unread)
-    language = pairs["language"][0].as_py()
-    words = list(map(lexicon_of(target_words, language).__getitem__, tokens.values))
-    clause = np.cumsum(np.array([word.is_punctuation for word in words])[tokens.codes]) + rows_of(offsets)
-    keys = Coded(tokens.codes, pa.array([word.key for word in words]))
-    use, token = _linked(others, pairs, offsets)
-    patterns = _patterns(known, language)
-    row[unread], shown = patterns.found(others["expression"].to_numpy(), use, token, keys, clause)
-    shown = distinct(np.append(shown, (use << _BITS | token)[row[unread][use] < 0]))
-    found = token_marks(pair_texts(pairs), tokens, offsets, shown & _LOW, shown >> _BITS, len(unread))
+    language, others = pairs["language"][0].as_py(), uses.take(unread)
+    tokens = Tokens(pairs, lexicon_of(target_words, language))
+    (pair, source, token), (use, position) = (
+        tokens.links(),
+        words_at(others["positions"].to_numpy(), others["size"].to_numpy()),
+    )
+    word, link = matches(others["at"].to_numpy()[use] << _BITS | position, pair << _BITS | source)
+    use, token = use[word], token[link]
+    row[unread], owner, shown = _patterns(known, language).found(others["expression"].to_numpy(), use, token, tokens)
+    is_bare = row[unread][use] < 0
+    found = tokens.marks(np.append(owner, use[is_bare]), np.append(shown, token[is_bare]), len(unread))
     return row, pc.replace_with_mask(marks, pa.array(marked(unread, len(row))), found)
 
 
-def _linked(uses: pa.RecordBatch, pairs: pa.RecordBatch, offsets: Array) -> tuple[Array, Array]:
-    """Each token that is linked to a use, beside that use."""
-    links, link_offsets = unpack_records(pairs["links"], LINK_RECORD)
-    pair, (use, position) = rows_of(link_offsets), words_at(uses["positions"].to_numpy(), uses["size"].to_numpy())
-    word, link = matches(uses["at"].to_numpy()[use] << _BITS | position, pair << _BITS | links["source"])
-    return use[word], offsets[pair[link]] + links["target"][link]
-
-
 class _Patterns:
-    """The `patterns` of one language's translations. Of two that fit a use, the one with the lower number wins."""
+    """The words of one language's translations. Of two that fit a use, the one with the lower number wins."""
 
     def __init__(self, known: Lookup, language: str) -> None:
-        rows = pc.indices_nonzero(pc.equal(known.array("language"), language)).to_numpy().astype(np.int64)
-        texts, offsets = flatten(known.array("patterns").take(rows))
-        row = rows[rows_of(offsets)]
-        needed = occurrences_in(texts, SEPARATOR) + 1 - pc.count_substring(texts, SEPARATOR + CITED).to_numpy()
-        order = np.lexsort((known.array("rank").take(row).to_numpy(), -needed))
-        words, self.starts = unpack(texts.take(order), SEPARATOR)
-        self.row, self.needed, pattern = row[order], needed[order], rows_of(self.starts)
-        self.keys = Coded.of(pc.utf8_slice_codeunits(words, 1))
-        is_main = pc.starts_with(words, MAIN).to_numpy(zero_copy_only=False)
-        self.anchored = pattern[is_main]
-        self.anchors = mixed(known.column("expression", 0)[self.row[self.anchored]], self.keys.codes[is_main])
-        self.words = pattern << _BITS | self.keys.codes
+        rows = known.table.append_column("row", pa.array(np.arange(len(known.table))))
+        rows = rows.filter((pc.field("language") == language) & pc.field("reach").is_valid())
+        rows = rows.take(np.lexsort((rows["rank"].to_numpy(), -pc.list_value_length(rows["needed"]).to_numpy())))
+        self.row, self.reach, expression = (rows[name].to_numpy() for name in ("row", "reach", "expression"))
+        (main, mains), (needed, self.starts), (cited, citeds) = (
+            flatten(rows[name].combine_chunks()) for name in ("main", "needed", "cited")
+        )
+        self.needed, self.anchored = needed.to_numpy(), rows_of(mains)
+        self.anchors = mixed(expression[self.anchored], main.to_numpy())
+        self.cited = pd.Index(distinct(mixed(rows_of(citeds), cited.to_numpy())))
 
-    def found(self, expression: Array, use: Array, token: Array, keys: Coded, clause: Array) -> tuple[Array, Array]:
-        """The row of the longest translation whose words stand around a linked token, and codes of its tokens."""
-        unknown = len(self.keys.dictionary)
-        key = pc.index_in(keys.dictionary, self.keys.dictionary).fill_null(unknown).to_numpy()[keys.codes]
+    def found(self, expression: Array, use: Array, token: Array, tokens: Tokens) -> tuple[Array, Array, Array]:
+        """The row of the longest translation whose words stand around a linked token; its tokens, beside their uses."""
+        key, clause = tokens.key.view(np.int64), tokens.clause
         link, anchor = matches(mixed(expression[use], key[token]), self.anchors)
         use, token, pattern = use[link], token[link], self.anchored[anchor]
-        option, word = expand(self.starts[pattern], self.starts[pattern] + self.needed[pattern])
-        nearest = _nearest(key, clause, self.keys.codes[word], token[option])
-        first, last = (
-            each.reduceat(nearest, offsets_of(self.needed[pattern])[:-1]) for each in (np.minimum, np.maximum)
-        )
-        whole = np.flatnonzero(first >= 0)
+        option, word = expand(self.starts[pattern], self.starts[pattern + 1])
+        nearest = _nearest(key, clause, self.needed[word], token[option])
+        starts = offsets_of(np.diff(self.starts)[pattern])[:-1]
+        first, last = np.minimum.reduceat(nearest, starts), np.maximum.reduceat(nearest, starts)
+        whole = np.flatnonzero((first >= 0) & (last - first <= self.reach[pattern]))
         won = whole[best(use[whole], pattern[whole])]
         # The function words of the citation form stand between the others, or just beside them.
         near, at = expand(np.maximum(first[won] - 2, 0), np.minimum(last[won] + 2, len(key)))
         near = won[near]
-        is_shown = (clause[at] == clause[token[near]]) & np.isin(pattern[near] << _BITS | key[at], self.words)
+        is_shown = (clause[at] == clause[token[near]]) & (self.cited.get_indexer(mixed(pattern[near], key[at])) >= 0)
         row = np.full(len(expression), -1)
         row[use[won]] = self.row[pattern[won]]
-        return row, (use[near] << _BITS | at)[is_shown]
+        return row, use[near[is_shown]], at[is_shown]
 
 
 _patterns = lru_cache(8)(_Patterns)
@@ -127,9 +109,9 @@ _patterns = lru_cache(8)(_Patterns)
 
 def _nearest(key: Array, clause: Array, wanted: Array, token: Array) -> Array:
     """For each token, the nearest one in its clause that has the wanted key, or -1."""
-    codes = np.sort(key.astype(np.int64) << _BITS | np.arange(len(key)))
-    sought = wanted.astype(np.int64) << _BITS | token
+    numbers = pd.factorize(np.append(key, wanted))[0] << _BITS
+    codes, sought = np.sort(numbers[: len(key)] | np.arange(len(key))), numbers[len(key) :] | token
     after = np.searchsorted(codes, sought)
     sides = codes[np.maximum(after - 1, 0)], codes[np.minimum(after, len(codes) - 1)]
     left, right = (np.where(clause[side & _LOW] == clause[token], abs(side - sought), _LOW) for side in sides)
-    return np.where(np.minimum(left, right) <= LINKED_REACH, np.where(left <= right, *sides) & _LOW, -1)
+    return np.where(np.minimum(left, right) < _LOW // 2, np.where(left <= right, *sides) & _LOW, -1)

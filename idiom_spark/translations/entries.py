@@ -1,64 +1,124 @@
-"""The translations of one expression into one language, and which of its uses has which."""
+"""The translations of expressions into one language, and which of the uses that were read has which.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import compress
+Every span that could translate a use gets a score from its cues. Each use then votes for its best phrase.
+"""
 
-from idiom_spark.schemas.packed import SEPARATOR
-from idiom_spark.translations.citing import cite
-from idiom_spark.translations.confidence import SHOWN, confidence, features
-from idiom_spark.translations.cores import find_cores
-from idiom_spark.translations.headwords import Headword
-from idiom_spark.translations.negation import Polarity, polarity
-from idiom_spark.translations.uses import Use
-from idiom_spark.translations.wording import Reading, phrases
+import math
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
-# In a pattern: a main word, a preposition that tells it from a translation with the same ones, and any other word.
-MAIN, JOINT, CITED = "M", "J", "C"
+import numpy as np
+
+from idiom_spark.execution.arrays import Array, Groups, best
+from idiom_spark.translations import cues
+from idiom_spark.translations.citing import as_infinitive, as_it_stands
+from idiom_spark.translations.grammar import Role
+from idiom_spark.translations.negation import polarity
+from idiom_spark.translations.slots import slots_of, valencies
+from idiom_spark.translations.spans import Spans, find_spans
+from idiom_spark.translations.uses import Uses
+from idiom_spark.translations.voice import reflexives
+
+WEIGHTS = tomllib.loads(Path(__file__).with_name("weights.toml").read_text(encoding="utf-8"))
 MAX_TRANSLATIONS, FEW = 10, 3
-LIKELY = 0.5
+SURE, SHOWN = 0.9, 0.3
 # A translation's place goes by its count and this power of its confidence.
-DOUBT_POWER = 2
+DOUBT_POWER = 3
+OWN_SAY = 0.3  # how much a use's own links and neighbours count in its vote, beside the phrase's score
 
 
-@dataclass(eq=False)
+@dataclass(slots=True)
 class Translation:
     text: str
     confidence: float
-    readings: list[Reading] = field(default_factory=list)
-
-    @property
-    def count(self) -> int:
-        return len(self.readings)
-
-    def patterns(self) -> list[str]:
-        """The keys that its uses have, each after the letter of its kind. Those that a use needs come first."""
-        found, cited = set(), set[str]()
-        for each in self.readings:
-            keys, joints = each.use.plain_keys, (at for part in each.parts for at in part.joint if at in each.shown)
-            main = sorted(MAIN + key for at in each.choice.tokens for key in keys(at))
-            found.add((*main, *(JOINT + key for at in joints for key in keys(at))))
-            cited.update(key for at in each.shown.difference(each.choice.tokens) for key in keys(at))
-        return [SEPARATOR.join((*needed, *(CITED + key for key in sorted(cited)))) for needed in sorted(found)]
+    phrases: list[int]  # different ones may read the same
+    count: int
 
 
-def find_translations(uses: Sequence[Use], headword: Headword, least: float = SHOWN) -> list[Translation]:
+@dataclass(frozen=True)
+class Found:
+    """`spans` has one for each use that voted, `phrase` the number of that one's phrase, and `models` one for each."""
+
+    spans: Spans
+    phrase: Array
+    models: Spans
+    beside: list[Array]  # by span: the tokens of the other words that are cited, or -1
+    translations: list[list[Translation]]  # by expression, the best first
+
+
+def _weighed(found: Mapping[str, Array], table: str = "score") -> Array:
+    return np.asarray(sum(np.float32(WEIGHTS[table].get(name, 0)) * values for name, values in found.items()))
+
+
+def scores(spans: Spans, wordings: Groups, phrases: Groups) -> tuple[Array, Array]:
+    """Each wording's score, and how far each span's own cues are above those of its wording."""
+    found = cues.of_spans(spans)
+    own = _weighed(found)
+    mean = np.bincount(wordings.of, own) / np.bincount(wordings.of)
+    return mean + _weighed(cues.of_wordings(spans, wordings, phrases, found)), own - mean[wordings.of]
+
+
+def find_translations(uses: Uses, least: float = SHOWN) -> Found:
+    every = find_spans(uses)
+    wordings, phrases = every.groups()
+    sign, (score, own) = polarity(every, phrases), scores(every, wordings, phrases)
+    model = best(phrases.of, -score[wordings.of], -own)
+    is_exact = wordings.of == wordings.of[model][phrases.of]
+    score = score[wordings.of[model]]
+    possible = np.flatnonzero(~sign.is_opposite[phrases.of])
+    votes = possible[best(every.use[possible], -(score[phrases.of] + OWN_SAY * own + is_exact / 100)[possible])]
+
+    chosen, of = np.unique(phrases.of[votes], return_inverse=True)
+    spans, models, phrases = every[votes], every[model[chosen]], Groups(of, len(chosen))
+    is_reflexive, pronoun = reflexives(spans, phrases)
+    seen, preposition = valencies(spans, phrases, is_exact[votes])
+    count, expression = np.bincount(of), uses.expression[models.use]
+    described = {
+        "bias": np.ones(len(chosen)),
+        "score": score[chosen],
+        "count": np.log(np.minimum(count, cues.MANY)),
+        "single": count == 1,
+        "share": count / np.bincount(uses.expression)[expression],
+        "polarity": sign.doubt[chosen],
+        "verbal": models.verb >= 0,
+        "little_grammar": np.full(len(chosen), not uses.tokens.grammar.genitive),
+    }
+    odds = _weighed(described, "confidence")
+
+    tokens, grammar = uses.tokens, uses.tokens.grammar
+    found, is_governing = defaultdict[int, dict[str, Translation]](dict), np.zeros(len(chosen), bool)
+    columns = expression, models.verb, models.start, models.stop, count, odds, is_reflexive, sign.is_negated[chosen]
+    rows = zip(seen, *(each.tolist() for each in columns), strict=True)
+    for phrase, (valency, number, verb, start, stop, size, logit, reflexive, negated) in enumerate(rows):
+        if _chance(logit) < least:
+            continue
+        headword = uses.headwords[number]
+        words = [tokens.word(at) for at in range(start, stop) if spans.kept[at]]
+        if verb < 0:
+            text = as_it_stands(words, tokens.word(start - 1), headword, not tokens.has_own_case[stop - 1], grammar)
+        else:
+            takes_object = not reflexive and tokens.word(verb).role is not Role.COPULA
+            slots = slots_of(valency, headword, words, takes_object, grammar)
+            text = as_infinitive(tokens.word(verb).verb, words, slots, reflexive, negated, grammar)
+            logit += WEIGHTS["confidence"]["lacks_slot"] * slots.is_lacking
+            is_governing[phrase] = bool(slots.preposition)
+        same = found[number].setdefault(text.lower(), Translation(text, 0, [], 0))
+        same.confidence, same.count = max(same.confidence, round(_chance(logit), 3)), same.count + size
+        same.phrases.append(phrase)
+    beside = [np.where(is_reflexive[of], pronoun, -1), np.where(is_governing[of], preposition, -1)]
+    listed = [list(_listed(found[number].values(), least)) for number in range(len(uses.headwords))]
+    return Found(spans, of, models, beside, listed)
+
+
+def _chance(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
+
+
+def _listed(found: Iterable[Translation], least: float) -> list[Translation]:
     """What occurs once is often noise, and so is listed only for want of a few others."""
-    found: dict[str, Translation] = {}
-    every = [phrase for core in find_cores(uses, headword, FEW) for phrase in phrases(core, headword)]
-    for phrase in sorted(every, key=lambda phrase: -len(phrase.readings)):
-        sign, doubt = polarity(phrase, headword)
-        if sign is not Polarity.OPPOSITE:
-            text = cite(phrase, headword, sign is Polarity.NEGATED)
-            if text.lower() not in found:
-                found[text.lower()] = Translation(text, confidence(features(phrase, headword, len(uses), doubt)))
-            found[text.lower()].readings += phrase.readings
-    listed = _ranked([each for each in found.values() if each.confidence >= least])
-    is_kept = (
-        each.count > 1 or place == 0 or (place < FEW and each.confidence >= LIKELY) for place, each in enumerate(listed)
-    )
-    return list(compress(listed, is_kept))[:MAX_TRANSLATIONS]
-
-
-def _ranked(translations: list[Translation]) -> list[Translation]:
-    return sorted(translations, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
+    likely = (each for each in found if each.confidence >= least)
+    ranked = sorted(likely, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
+    return [each for place, each in enumerate(ranked) if each.count > 1 or place < FEW][:MAX_TRANSLATIONS]

@@ -15,9 +15,9 @@ def examples(uses: DataFrame, parses: DataFrame, most: int, language: str) -> Da
     # The settings bound the shortlist, so its ids can go to every task, and the corpus need not be shuffled.
     sources = parses.join(F.broadcast(shortlist.select("parse_id")), "parse_id", "left_semi")
     sources = sources.select("parse_id", "file", F.col("cited_line").alias("line"), "text", "tokens")
-    options = shortlist.drop("patterns", "count", "confidence", "sure", "use", *EXPRESSION).join(
-        sources, "parse_id", "inner"
-    )
+    options = shortlist.drop(
+        "main", "needed", "cited", "reach", "count", "confidence", "sure", "use", *EXPRESSION
+    ).join(sources, "parse_id", "inner")
     return CHOSEN_EXAMPLES.from_groups(options, "expression", lambda rows: [example_rows(rows, language, most)])
 
 

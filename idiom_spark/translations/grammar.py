@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntFlag, auto
 from functools import cache, cached_property
 from typing import Any
 
 from idiom_spark.text.languages import Language, load_language
 
 
-class Role(Enum):
+class Role(IntFlag):
     CONTENT = auto()
     ARTICLE = auto()  # or a possessive
     DETERMINER = auto()  # stands where an article would, but is seldom cited
@@ -59,12 +59,15 @@ class Grammar:
     negators: frozenset[str]
     reflexives: frozenset[str]
     possessives: frozenset[str]
-    persons: dict[str, str]  # object pronouns, and the kind of slot that each fills
+    persons: frozenset[str]  # object pronouns
+    datives: frozenset[str]
     verb_cues: frozenset[str]
     light_verbs: frozenset[str]
     separable: frozenset[str]
     anaphors: tuple[str, ...]
     copula: str
+    contracted_copula: str
+    negator: str
     possessor: str
     genitive: str
     agent: str
@@ -81,7 +84,7 @@ class Grammar:
     subjects: dict[str, list[str]]
     bare: dict[str, str]
     folds: dict[str, str]
-    rewrites: dict[str, str]
+    rewrites: list[tuple[re.Pattern[str], str]]
 
     def role(self, form: str, linked_class: str) -> Role:
         """The word's role. In a language without word lists, it follows from the class of the words linked to it."""
@@ -94,18 +97,14 @@ class Grammar:
     def is_infinitive(self, form: str) -> bool:
         return self.infinitive is not None and bool(self.infinitive.search(form))
 
-    def is_light(self, verb: str) -> bool:
-        """Whether the verb says little without a complement."""
-        return verb in self.light_verbs or self.roles.get(verb) in (Role.COPULA, Role.AUXILIARY)
-
     @cached_property
     def helpers(self) -> frozenset[str]:
         """As the source's words: the verbs and adverbs that have no translation of their own."""
         return frozenset(f"{word}/{letter}" for word in self.roles for letter in "VR")
 
     def rewrite(self, text: str) -> str:
-        for old, new in (self.language.elisions | self.rewrites).items():
-            text = re.sub(old, new, text)
+        for old, new in self.rewrites:
+            text = old.sub(new, text)
         return text
 
 
@@ -131,12 +130,15 @@ def load_grammar(code: str) -> Grammar:
         negators=frozenset(lists["negators"]),
         reflexives=frozenset(lists["reflexives"]),
         possessives=frozenset(lists["possessives"]),
-        persons={word: kind for kind in ("person", "dative_person") for word in lists[f"{kind}s"]},
+        persons=frozenset(lists["persons"] + lists["dative_persons"]),
+        datives=frozenset(lists["dative_persons"]),
         verb_cues=frozenset(lists["verb_cues"]),
         light_verbs=frozenset(listed("light_verbs")),
         separable=frozenset(listed("separable")),
         anaphors=tuple(listed("anaphors")),
         copula=next(iter(lists["copulas"]), ""),
+        contracted_copula=data.get("contracted_copula", ""),
+        negator=next(iter(lists["negators"]), ""),
         possessor=data.get("possessor", ""),
         genitive=data.get("genitive", ""),
         agent=data.get("agent", ""),
@@ -153,5 +155,5 @@ def load_grammar(code: str) -> Grammar:
         subjects={pronoun: own.split() for pronoun, own in data.get("subjects", {}).items()},
         bare={form: words.split()[0] for form, words in language.contractions.items()} | data.get("bare", {}),
         folds=data.get("folds", {}),
-        rewrites=data.get("rewrites", {}),
+        rewrites=[(re.compile(old), new) for old, new in (language.elisions | data.get("rewrites", {})).items()],
     )

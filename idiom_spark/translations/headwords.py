@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from idiom_spark.translations.grammar import Grammar, Role
 
-REACH = 4  # how far from the others a word of the headword may stand
+PERSON, DATIVE, THING = "person", "dative_person", "thing"
 WITH_SUBJECT = "S-V"
 
 
@@ -17,7 +17,6 @@ class Headword:
         self.kind, self.grammar = kind, grammar
         cited = self._without_slots(text.split())
         written = " ".join(cited).lower().replace("'", "' ").split() or [""]
-        self._written = {word for word in written if word not in grammar.roles}
         self._verbs = [word[:-2].split(" ")[0] for word in words if word[-1] == "V"]
 
         # It is cited as an infinitive, unlike `in the long run` and `time is running out`.
@@ -28,6 +27,9 @@ class Headword:
         self.opens_with_preposition = first is Role.PREPOSITION or classes[0] == "P"
         # It asks for more, as `in the wake of` and `even though` do.
         self.is_open = last in (Role.PREPOSITION, Role.CONJUNCTION) and not self.is_verbal
+        self.ends_in_function = last is not None
+        self.has_conjunction = any(grammar.roles.get(word) is Role.CONJUNCTION for word in written)
+        self.has_copula, self.slot_count = grammar.copula in self._verbs, len(self.slots)
         self.has_noun, self.has_verb = "N" in classes or "E" in classes, bool(self._verbs)
         is_adverbial = self.opens_with_preposition or first is Role.DETERMINER
         self.is_nominal = self.has_noun and not (self.has_verb or self.is_verbal or is_adverbial)
@@ -36,8 +38,13 @@ class Headword:
             word.startswith(language.cited_possessive) for word in text.split()
         )
         self.is_negative = not grammar.negators.isdisjoint(written)
-        nouns = [word[:-2].lower() for word in words if word[-1] == "N"]
-        self.is_inflected = any(noun not in written and noun[:-1] not in written for noun in nouns[:1])
+        first_noun = next((at for at, letter in enumerate(classes) if letter in "NE"), None)
+        self.has_object = self.is_transitive or (first_noun is not None and "P" not in classes[:first_noun])
+        self.is_reflexive = not grammar.reflexives.isdisjoint(written)
+        opening = list(takewhile(lambda word: word[-1] in "NEAR", dropwhile(lambda word: word[-1] not in "NE", words)))
+        nouns = [word[:-2].lower() for word in opening if word[-1] == "N"]
+        self.is_inflected = any(noun not in written and noun[:-1] not in written for noun in nouns[-1:])
+        self.spellings = {word.lower(): word for word in cited if f"{word}/E" in words}
         adjectives = tuple(word[:-3].title() for word in words if word[-1] == "A" and language.capital_nouns)
         self.is_name = kind == "name" or any(word.startswith(adjectives) for word in cited)
 
@@ -50,6 +57,7 @@ class Headword:
         self.is_transitive = any(
             word in direct and roles.get(before) is not Role.PREPOSITION for before, word in objects
         )
+        self.governs = any(word in kinds and roles.get(before) is Role.PREPOSITION for before, word in objects)
         kinds |= dict.fromkeys((*language.possessive_placeholders, self.grammar.possessor), "person")
         kinds |= {word: "thing" for word in words if "/" in word and set(word.split("/")) <= kinds.keys()}
         self.slots = [kinds[word] for word in words if word in kinds]  # `person` or `thing`
@@ -60,16 +68,5 @@ class Headword:
         if grammar.language.verb_last:
             return any(map(written[-1].endswith, self._verbs)) or written[-1] == grammar.copula
         first = next((word for word in written if word not in grammar.negators | grammar.reflexives), "")
-        is_formula = not grammar.persons.keys().isdisjoint(written)  # `thank you`
+        is_formula = not grammar.persons.isdisjoint(written)  # `thank you`
         return not is_formula and (first in self._verbs or grammar.enclitic.sub("", first) in self._verbs)
-
-    def positions(self, source: Sequence[str], found: Sequence[int]) -> set[int]:
-        """The expression's words in a sentence: those found, its verb's particle, and what else the headword has."""
-        own, start, words = set(found), max(min(found) - REACH, 0), [source[at] for at in found]
-        verbs = [word for word in words if word[-1] == "V"]
-        for at, word in enumerate(source[start : max(found) + 1 + REACH], start):
-            lemma = word[:-2].lower()
-            is_particle = word[-1] in "TAR" and any(verb.startswith(lemma) for verb in verbs)
-            if is_particle or (lemma in self._written and word not in words):
-                own.add(at)
-        return own

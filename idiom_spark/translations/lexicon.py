@@ -1,13 +1,15 @@
 """The words of a target language, as the search for translations looks them up."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from idiom_spark.execution.arrays import Array
 from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.translations.grammar import Role, load_grammar
 from idiom_spark.translations.words import plain
@@ -15,50 +17,59 @@ from idiom_spark.translations.words import plain
 _WORD = re.compile(r"(\w+)")
 Row = Mapping[str, Any]
 VERB = 0.4  # the verbness from which a word counts as a verb
+NGRAM_BASE = np.uint64(0x9E3779B97F4A7C15)  # a row's id has its words' ids as digits
+NOUN_ID = np.uint64(1)  # stands for any noun that follows a word
+COUNT_RECORD = np.dtype([("id", "<i8"), ("value", "<f4")])
 
 
-@dataclass(slots=True)
-class Word:
+def extended(ngrams: Array, more: Array | np.uint64, size: Array | int = 1) -> Array:
+    """The ids of n-grams that are followed by others of this size."""
+    return ngrams * NGRAM_BASE ** np.asarray(size, np.uint64) + more
+
+
+class Word(NamedTuple):
     """The fields are those of TARGET_WORDS, and what follows from them."""
 
+    text: str  # as written
     form: str
     lemma: str
     spelling: str
-    role: Role
+    cited: str  # `one's` for `my`
     key: str  # what all inflections share
-    verb: str = ""
-    verbness: float = 0.0
-    word_class: str = ""
-    rate: float = 1e-6
-    sources: frozenset[str] = frozenset()
-    is_participle: bool = False
-    is_negator: bool = False
-    is_content: bool = field(init=False)
-    is_punctuation: bool = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.is_content, self.is_punctuation = self.role is Role.CONTENT, self.role is Role.PUNCTUATION
+    role: Role
+    verb: str
+    verbness: float
+    word_class: str
+    rate: float
+    sources: Sequence[str]
+    is_content: bool
+    is_preposition: bool
+    is_participle: bool
+    is_gerund: bool
+    is_negator: bool
 
 
 class Lexicon(dict[str, Word]):
-    """Each token's word, in whatever case it is written."""
+    """Each token's word, in whatever case it is written. A verb that has a separated particle is `auf gibt`."""
 
     def __init__(self, language: str, rows: Iterable[Row]) -> None:
         """The rows are those of TARGET_WORDS."""
         self.grammar = load_grammar(language)
         self._rows = {row["form"]: row for row in rows}
         self.verbs = {row["verb"] for row in self._rows.values() if row["verbness"] >= VERB}
-        self.partners: dict[str, dict[str, float]] = {
-            self[form].key: dict(zip(row["partners"], row["shares"], strict=True))
-            for form, row in self._rows.items()
-            if row.get("partners")
-        }
+        records = np.frombuffer(b"".join(row.get("counts") or b"" for row in self._rows.values()), COUNT_RECORD)
+        self._counts = Lookup(pa.table({name: records[name] for name in ("id", "value")}))
 
-    def bond(self, key: str, partner: str) -> float:
-        """The share of a word's uses that have this partner; 0 if that may be chance."""
-        return self.partners[key].get(partner, 0.0) if key in self.partners else 0.0
+    def counts(self, ids: Array) -> Array:
+        """What `collocations` found for these ids, or 0."""
+        return self._counts.column("value", np.float32(0))[self._counts.rows(ids.view(np.int64))]
 
     def __missing__(self, token: str) -> Word:
+        particle, _, verb = token.rpartition(" ")
+        self[token] = self._with_particle(self[verb], self[particle].form) if particle else self._word(token)
+        return self[token]
+
+    def _word(self, token: str) -> Word:
         form, grammar = plain(self.grammar.language.lower(token)), self.grammar
         row = self._rows.get(form, {})
         lemma, verb, word_class = row.get("lemma", form), row.get("verb", ""), row.get("word_class", "")
@@ -70,22 +81,35 @@ class Lexicon(dict[str, Word]):
         elif role is Role.AUXILIARY:
             verb, verbness = verb if verb in grammar.roles else lemma, 1.0
         elif role is not Role.CONTENT:
-            lemma, verb, verbness = form, "", 0.0
-        self[token] = Word(
-            form,
-            lemma,
+            lemma, verb, verbness = grammar.bare.get(form, form), "", 0.0
+        elif verb and grammar.language.capital_nouns and token.istitle():
+            lemma, verb, verbness, word_class = form if lemma == verb else lemma, "", 0.0, "noun"
+        is_inflected = bool(verb) and form != verb
+        return Word(
+            text=token.replace("’", "'")[: len(form)],
+            form=form,
+            lemma=lemma,
             spelling=row.get("spelling", form),
-            role=role,
+            cited="." if role is Role.PUNCTUATION else grammar.folds.get(form, form),
             key=verb if verbness >= VERB or verb == lemma else lemma,
+            role=role,
             verb=verb,
             verbness=verbness,
             word_class=word_class,
             rate=row.get("rate", 1e-6),
-            sources=frozenset(row.get("sources", ())),
-            is_participle=bool(verb and form != verb and grammar.participle.search(form)),
+            sources=row.get("sources", ()),
+            is_content=role is Role.CONTENT,
+            is_preposition=role is not Role.CONTENT and Role.PREPOSITION in (role, grammar.roles.get(lemma)),
+            is_participle=is_inflected and bool(grammar.participle.search(form)),
+            is_gerund=is_inflected and bool(grammar.gerund.search(form)),
             is_negator=form in grammar.negators if grammar.negators else word_class == "negator",
         )
-        return self[token]
+
+    def _with_particle(self, word: Word, particle: str) -> Word:
+        joined, verbness = particle + word.verb, max(word.verbness, 2 * VERB)
+        return word._replace(
+            verb=joined, key=joined, role=Role.CONTENT, is_content=True, verbness=verbness, sources=self[joined].sources
+        )
 
     def with_capitals(self, text: str, phrase: str) -> str:
         """A sentence that was lowercased for the aligner, with the capitals that are certain. `phrase` has its own."""
@@ -98,17 +122,6 @@ class Lexicon(dict[str, Word]):
         if start >= 0 and not phrase.islower():
             spelled = spelled[:start] + phrase + spelled[start + len(phrase) :]
         return spelled if spelled.lower() == text else text
-
-    def bare(self, preposition: str) -> str:
-        """Without the article that it contracted with."""
-        return self.grammar.bare.get(preposition, preposition)
-
-    def with_particle(self, word: Word, particle: str) -> Word:
-        """The verb that a separated particle makes of this one."""
-        joined, verbness = particle + word.verb, max(word.verbness, 2 * VERB)
-        return replace(
-            word, verb=joined, key=joined, role=Role.CONTENT, verbness=verbness, sources=self[joined].sources
-        )
 
 
 @lru_cache(8)

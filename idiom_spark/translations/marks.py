@@ -1,7 +1,5 @@
 """Readable sentences, and where an expression lies in them."""
 
-from collections.abc import Iterable, Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,7 +21,8 @@ from idiom_spark.schemas.packed import SEPARATOR, TOKEN_RECORD
 
 _CLOSES = r"(?i)^([.,;:!?%)\]}…،؛؟”]+|['’](s|re|ve|ll|d|m|t)|n['’]t)$"
 _OPENS = r"(?i)^([(\[{¿¡„$£]|\pL['’]|\pL*qu['’])$"
-_ELIDED = r"(?i)^([cdjlmnst]|\pL*qu|aujourd)$"
+CONTRACTED = "s", "t", "ll", "re", "ve"
+ELIDED = r"(?i)^([cdjlmnst]|\pL*qu|aujourd)$"
 _OTHER_SPACE = r"[\t\x{a0}\x{2000}-\x{200a}\x{202f}\x{3000}]"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\x{3000}-\x{303f}\x{ff00}-\x{ffef}]"
 
@@ -60,8 +59,8 @@ def detokenised(target: pa.Array) -> pa.Array:
     quotes = offsets_of(is_quote)
     is_odd = (quotes[1:] - quotes[offsets[rows_of(offsets)]]) % 2 == 1
     # An apostrophe that was cut off on both sides: `l ' eau`, `Europe ' s`.
-    after_elision = np.roll(tokens.matches(_ELIDED), 1) & ~is_first
-    joins = tokens.isin("'’") & (after_elision | following(tokens.isin(("s", "t", "ll", "re", "ve"))))
+    after_elision = np.roll(tokens.matches(ELIDED), 1) & ~is_first
+    joins = tokens.isin("'’") & (after_elision | following(tokens.isin(CONTRACTED)))
     joins |= tokens.isin("/")
     closes = tokens.matches(_CLOSES) | is_quote & ~is_odd | joins | tokens.matches(f"^{_UNSPACED}")
     clings = tokens.matches(_OPENS) | is_quote & is_odd | joins | following(closes) | tokens.matches(f"{_UNSPACED}$")
@@ -75,8 +74,9 @@ def pair_texts(pairs: pa.RecordBatch) -> pa.Array:
     return pc.coalesce(written, detokenised(pairs["target"])) if written.null_count else written
 
 
-def token_marks(texts: pa.Array, tokens: Coded, offsets: Array, shown: Array, owner: Array, size: int) -> pa.Array:
+def token_marks(texts: pa.Array, tokens: Coded, offsets: Array, owner: Array, shown: Array, size: int) -> pa.Array:
     """The marks of `size` sets of tokens. There are none where a text and its tokens differ in more than spaces."""
+    owner, shown = np.divmod(distinct(owner << 32 | shown), 2**32)
     octets, _ = unpack_records(pc.replace_substring_regex(texts, _OTHER_SPACE, " "), np.uint8)
     starts = offsets_of(pc.utf8_length(texts).to_numpy())
     filled = np.flatnonzero(octets[octets & 0xC0 != 0x80] != ord(" "))  # by code point
@@ -87,19 +87,6 @@ def token_marks(texts: pa.Array, tokens: Coded, offsets: Array, shown: Array, ow
     start, last = filled[lengths[shown] + shift], filled[lengths[shown + 1] + shift - 1]
     marks = pack(_written(start - starts[text], last + 1 - starts[text]), offsets_by(owner, size), " ")
     return pc.if_else(pc.equal(marks, ""), None, marks)
-
-
-def target_marks(text: str, tokens: Sequence[str], shown: Iterable[int]) -> str | None:
-    """The marks of some of the tokens that `text` was split into."""
-    spans, end, done = [], 0, 0
-    for index in sorted(shown):
-        for token in tokens[done : index + 1]:
-            start = text.find(token, end)
-            end = end if start < 0 else start + len(token)
-        if start >= 0:
-            spans.append(f"{start}-{end}")
-        done = index + 1
-    return " ".join(spans) or None
 
 
 def marked_texts(words: pa.Array, offsets: Array, is_marked: Array) -> tuple[pa.Array, pa.Array]:
@@ -123,4 +110,5 @@ def _written(start: Array, end: Array) -> pa.Array:
 
 def without_inner_spaces(phrase: str) -> str:
     """A phrase as it is written in a script that has no spaces between words."""
-    return phrase if phrase.isascii() else pc.replace_substring_regex(phrase, f"({_UNSPACED}) ", r"\1").as_py()
+    is_spaced = max(phrase, default="") < "\u0e00"  # where the first of those scripts begins
+    return phrase if is_spaced else pc.replace_substring_regex(phrase, f"({_UNSPACED}) ", r"\1").as_py()

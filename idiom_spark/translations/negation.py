@@ -1,52 +1,53 @@
-"""Whether a translation needs a negation to mean what the headword means, or can only mean the opposite."""
+"""Whether a phrase needs a negation to mean what the headword means, or can only mean the opposite."""
 
-from enum import Enum, auto
+from typing import NamedTuple
 
-from idiom_spark.translations.headwords import Headword
-from idiom_spark.translations.wording import Phrase, Reading
+import numpy as np
+
+from idiom_spark.execution.arrays import Array, Groups
+from idiom_spark.translations.spans import Spans
 
 MIN_SHARE_LIKE_SOURCE, MIN_SHARE_UNLIKE_SOURCE = 0.4, 0.6
 NEAR = 4
 
 
-class Polarity(Enum):
-    PLAIN = auto()
-    NEGATED = auto()  # `keine Angst haben` is `not be afraid`, and `außer Acht lassen` is `not take into account`
-    OPPOSITE = auto()  # `be wrong` translates `nicht in Ordnung sein`, and so not `in Ordnung sein`
+class Polarity(NamedTuple):
+    """By phrase."""
+
+    is_negated: Array  # `keine Angst haben` is `not be afraid`, and `außer Acht lassen` is `not take into account`
+    is_opposite: Array  # `be wrong` translates `nicht in Ordnung sein`, and so not `in Ordnung sein`
+    doubt: Array  # the share of its uses that speak against that
 
 
-def negator(reading: Reading) -> int | None:
-    """The negator that is nearest to the translation, in its clause."""
-    use, first, last = reading.use, min(reading.choice.tokens), reading.last
-    stop = len(use.words) if use.grammar.language.verb_last else min(last + 3, len(use.words))
-    found = (
-        at for at in range(stop) if use.words[at].is_negator and use.clause[first] <= use.clause[at] <= use.clause[last]
+def polarity(spans: Spans, phrases: Groups) -> Polarity:
+    uses, tokens, source, first = spans.uses, spans.uses.tokens, spans.uses.source, phrases.first()
+    is_negator, in_source = tokens.each("is_negator"), source.lemmas.isin(source.grammar.negators)
+    start, stop = spans.clause
+    stop = stop if tokens.grammar.language.verb_last else np.minimum(stop, spans.last + 3)
+    has_any = spans.between(is_negator, start, stop) > 0
+    is_near = spans.between(is_negator, np.maximum(start, spans.first - NEAR), stop) > 0
+    negations = source.have(in_source)
+    is_lost = (source.have(in_source & source.is_in_clause) > 0) & (negations > uses.have(is_negator))
+    is_known = bool(source.grammar.negators)
+    flags = (
+        has_any,
+        has_any & (negations > 0)[spans.use],
+        is_near & (negations == 0)[spans.use] & is_known,
+        ~has_any & is_lost[spans.use],
     )
-    return min(found, key=lambda at: max(first - at, at - last), default=None)
+    size, (found, kept, gained, lost) = np.bincount(phrases.of), (np.bincount(phrases.of, each) for each in flags)
 
-
-def polarity(phrase: Phrase, headword: Headword) -> tuple[Polarity, float]:
-    """The phrase's polarity, and the share of its uses that speak against that."""
-    negators, size = headword.grammar.negators, len(phrase.readings)
-    kept = lost = gained = 0
-    for reading in phrase.readings:
-        use, at = reading.use, negator(reading)
-        in_source = sum(word[:-2].lower() in negators for word in use.source)
-        if at is not None and in_source:
-            kept += 1
-        elif at is not None:
-            gained += min(reading.choice.tokens) - at <= NEAR
-        elif headword.is_negative:
-            lost += in_source > 0
-        elif in_source > sum(word.is_negator for word in use.words):
-            lost += not negators.isdisjoint(use.source_clause)
-    if headword.is_negative:
-        share = 1 - lost / size
-        return (Polarity.NEGATED, 1 - share) if share >= MIN_SHARE_LIKE_SOURCE else (Polarity.PLAIN, share)
-    if headword.has_noun and not (headword.is_verbal or headword.has_verb):  # the negation is the sentence's
-        return Polarity.PLAIN, 0.0
-    if 2 * lost >= size or gained == size == 1:
-        return Polarity.OPPOSITE, 0.0
-    if gained >= max(MIN_SHARE_UNLIKE_SOURCE * (size - kept), 2):
-        return Polarity.NEGATED, 1 - gained / (size - kept)
-    return Polarity.PLAIN, (lost + gained) / size
+    model = spans[first]
+    is_negative, is_inside, is_verbal = model.about("is_negative"), model.inside(is_negator) > 0, model.verb >= 0
+    is_gained = gained >= np.maximum(MIN_SHARE_UNLIKE_SOURCE * (size - kept), 2)
+    is_negated = np.where(is_negative, found >= MIN_SHARE_LIKE_SOURCE * size, is_gained) & ~is_inside
+    is_reversed = np.where(is_inside, 2 * kept >= size, (2 * lost >= size) | (gained == size) & (size == 1))
+    # Around a noun phrase, the negation is the sentence's.
+    matters = is_negative | is_inside | is_verbal | model.about("has_verb") | ~model.about("has_noun")
+    against = np.select(
+        [is_inside, is_negative & is_negated, is_negative, is_negated],
+        [kept * ~is_negative, size - found, found, size - kept - gained],
+        lost + gained,
+    )
+    is_opposite = is_reversed & ~is_negative | is_negated & ~is_verbal
+    return Polarity(is_negated & is_verbal, is_opposite & matters, against / size * matters)

@@ -1,43 +1,45 @@
 """The few uses of an expression among which its examples are chosen. They should show it as an idiom, and plainly."""
 
-from collections.abc import Iterator, Sequence
+import numpy as np
 
-from idiom_spark.translations.entries import Translation
+from idiom_spark.execution.arrays import Array, Groups, places
 from idiom_spark.translations.gdex import length_penalty
-from idiom_spark.translations.uses import Use
+from idiom_spark.translations.tokens import preceded
+from idiom_spark.translations.uses import Uses
 
 CHOICES_PER_EXAMPLE = 2
 # Penalties, in words too many.
 MODIFIED, WORD_PLAY, LITERAL, SCATTERED = 8, 20, 40, 2
 
 
-def shortlist(translations: Sequence[Translation], uses: Sequence[Use], examples: int) -> Iterator[tuple[Use, int]]:
-    """The uses, each with its flaw. Without a translation, uses with a linked word stand in."""
-    groups = [[(each.use, each.shown) for each in translation.readings] for translation in translations]
-    groups = groups or [[(use, use.own) for use in uses if use.own]]
-    every = [each for group in groups for each in group]
-    literal = {use for use, shown in every if use.headword.kind == "idiom" and _is_literal(use, shown)}
+def flaws(uses: Uses, use: Array, token: Array) -> Array:
+    """For each use, given the tokens that it shows. A noun that has a modifier or recurs may mean what it says."""
+    source, tokens = uses.source, uses.tokens
+
+    def showing(flags: Array) -> Array:
+        return np.bincount(use, flags[token], uses.size)
+
+    is_noun, code = source.is_own & source.are("N"), source.use << 32 | source.words.codes
+    is_modified = source.have(is_noun & preceded(source.are("A") & ~source.is_own)) > 0
+    others = np.flatnonzero(~source.is_own & source.are("N"))
+    recurs = np.bincount(source.use[is_noun], np.isin(code[is_noun], code[others]), uses.size) > 0
+    first, last = np.full(uses.size, len(tokens.role)), np.zeros(uses.size, np.int64)
+    np.minimum.at(first, use, token)
+    np.maximum.at(last, use, token)
+    between = np.maximum(last - first + 1 - np.bincount(use, minlength=uses.size), 0)
+    is_literal = (showing(uses.is_literal_noun) >= np.maximum(source.have(is_noun), 1)) & (
+        uses.about("kind") == "idiom"
+    )
     # An idiom that is mostly translated word for word has the same image in both languages.
-    literal = literal if 2 * len(literal) < len(every) else set()
-    for place, group in enumerate(groups):
-        flaws = {use: _flaw(use, shown) + LITERAL * (use in literal) for use, shown in group}
-        best = sorted(flaws, key=lambda use: flaws[use] + length_penalty(len(use.source)))
-        wanted = CHOICES_PER_EXAMPLE * (examples if place == 0 else 1) if place < examples else 1
-        yield from ((use, flaws[use]) for use in best[:wanted])
+    is_literal &= (2 * np.bincount(uses.expression, is_literal) < np.bincount(uses.expression))[uses.expression]
+    is_odd = recurs | (showing(tokens.is_content) == 0)
+    return MODIFIED * is_modified + WORD_PLAY * is_odd + SCATTERED * between + LITERAL * is_literal
 
 
-def _flaw(use: Use, shown: set[int]) -> int:
-    """A noun that has a modifier or recurs is likely to mean what it says."""
-    nouns = [at for at in use.positions if use.source[at][-1] == "N"]
-    is_modified = any(at > 0 and at - 1 not in use.positions and use.source[at - 1][-1] == "A" for at in nouns)
-    others = {word for at, word in enumerate(use.source) if at not in use.positions}
-    recurs = any(use.source[at] in others for at in nouns)
-    between = max(shown) - min(shown) + 1 - len(shown)
-    has_no_content = all(not use.words[at].is_content for at in shown)
-    return MODIFIED * is_modified + WORD_PLAY * (recurs or has_no_content) + SCATTERED * between
-
-
-def _is_literal(use: Use, shown: set[int]) -> bool:
-    """Each noun of the expression has its usual translation."""
-    nouns = {use.source[at] for at in use.positions if use.source[at][-1] == "N"}
-    return bool(nouns) and all(any(noun in use.words[at].sources for at in shown) for noun in nouns)
+def shortlist(uses: Uses, rank: Array, flaw: Array, is_marked: Array, examples: int) -> Array:
+    """Whether each use is on it. `rank` is its translation's, or 0. Without any, uses with a linked word stand in."""
+    is_translated = np.bincount(uses.expression, rank * is_marked)[uses.expression] > 0
+    penalty = flaw + length_penalty(np.diff(uses.source.offsets))
+    place = places(Groups.by(uses.expression, rank).of, ~is_marked, penalty)
+    wanted = np.where(rank <= 1, CHOICES_PER_EXAMPLE * examples, np.where(rank <= examples, CHOICES_PER_EXAMPLE, 1))
+    return is_marked & ((rank > 0) | ~is_translated) & (place < wanted)

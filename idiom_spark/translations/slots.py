@@ -1,164 +1,154 @@
 """The slots and the governed preposition of a verbal translation. They mirror those of the headword."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from idiom_spark.translations.grammar import Role
-from idiom_spark.translations.headwords import Headword
-from idiom_spark.translations.lexicon import VERB
-from idiom_spark.translations.uses import NOUN_OPENERS, Use
-from idiom_spark.translations.voice import copula_of
-from idiom_spark.translations.wording import Part, Phrase, Reading, commonest, usual_word
+import numpy as np
+
+from idiom_spark.execution.arrays import Array, Groups, best, mixed
+from idiom_spark.translations.grammar import Grammar, Role
+from idiom_spark.translations.headwords import DATIVE, PERSON, THING, Headword
+from idiom_spark.translations.lexicon import Word, extended
+from idiom_spark.translations.spans import Spans
+from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, followed, last_of, next_of, numbered
+from idiom_spark.translations.voice import are_passive
 
 # Shares of a phrase's uses: for what mirrors a slot of the headword, and for what the target alone asks for.
-MIRRORED, USUAL, FIXED = 0.3, 0.6, 0.8
-PERSON, THING = "person", "thing"
-REACH = 4
+SOME, MIRRORED, USUAL, FIXED = 0.15, 0.3, 0.5, 0.7
+REACH = 5
+MIN_GOVERNED = 0.06
 
 
-def with_slots(
-    phrase: Phrase, headword: Headword, verb: str, is_reflexive: bool
-) -> tuple[list[str], list[str], list[str]]:
-    """What stands before the phrase's parts, their words with any slots among them, and what follows."""
-    grammar, readings, wanted = phrase.model.use.grammar, phrase.ordered, list(headword.slots)
-    language, is_copula = grammar.language, grammar.roles.get(verb) is Role.COPULA
-    active = readings if is_copula else [each for each in readings if copula_of(each) is None]
-    owner, words = grammar.folds.get("'s"), list[str]()
-    for place, part in enumerate(phrase.parts):
-        if owner in part and _is_of_another(readings, place, wanted):
-            part, wanted = [grammar.possessor if word == owner else word for word in part], wanted[1:]
-        elif not language.verb_last and not is_copula and (filler := _filler(active, place, wanted)):
-            part, wanted = [filler, *part], wanted[filler in language.slots.values() :]
-        words += part
+class Valency(NamedTuple):
+    """What stands around a phrase, as shares of its uses."""
 
-    is_light = not phrase.parts and grammar.is_light(verb)
-    preposition = "" if language.postpositions else _governed(active, headword, bool(wanted), is_light)
-    has_object = bool(phrase.parts) and _is_object(phrase.model.use, phrase.model.parts[0])
-    if language.verb_last:
-        is_open = wanted and (preposition or not (is_copula or (wanted[-1] == THING and (has_object or is_reflexive))))
-        slot = _slot_by_case(readings, wanted[-1]) if is_open else ""
-        return ([preposition, slot], words, []) if slot else ([], words, [preposition])
-    if preposition:
-        return [], words, [preposition, _governed_slot(active, wanted)]
-    if not wanted or is_copula or is_reflexive or has_object or not set(words).isdisjoint(language.slots.values()):
-        return [], words, []
-    slot = _object_slot(active, headword, wanted)
-    # English has `point sth out` and `make sth available`, but French `faire remarquer qqch`.
-    is_last = grammar.infinitive is not None and not any(part.joint for part in phrase.model.parts)
-    return ([], words, [slot]) if is_last else ([slot], words, [])
+    uses: int
+    preposition: str  # the commonest
+    governs: float  # that follows
+    infinitive: float  # and then a verb
+    inner: float  # an object between the verb and the rest
+    impersonal: float  # as in `take it easy`
+    outer: float  # an object after the phrase
+    person: float  # any of these objects is one
+    dative: float
+    owner: float  # `Tom 's nerves`
 
 
-def _is_of_another(readings: Sequence[Reading], place: int, wanted: Sequence[str]) -> bool:
-    """Whether the possessive stands for the headword's person, and not for the subject: `get on sb's nerves`."""
-    articles = [each.use.words[at].form for each in readings if (at := each.parts[place].article) is not None]
-    return PERSON in wanted or articles.count("'s") >= max(MIRRORED * len(readings), 1)
+def valencies(spans: Spans, phrases: Groups, is_exact: Array) -> tuple[Iterator[Valency], Array]:
+    """Each phrase's, and each span's token of that preposition or -1. Active uses in the cited wording say most."""
+    tokens, verb, grammar = spans.uses.tokens, spans.verb, spans.uses.tokens.grammar
+    is_passive, is_person = are_passive(tokens)[verb], tokens.among(grammar.persons)
+    is_object = tokens.is_object
+    weight = np.where(is_exact, 1, 0.2) * np.where(is_passive, 0.3, 1)
+
+    def share(flags: Array) -> Array:
+        return np.bincount(phrases.of, weight * flags) / np.bincount(phrases.of, weight)
+
+    at = _governed(spans, is_passive)
+    options = numbered(mixed(phrases.of, tokens.key[at]))
+    chosen = at[best(phrases.of, -np.bincount(options.of, weight * (at >= 0))[options.of])]
+    at = np.where(tokens.key[at] == tokens.key[chosen[phrases.of]], at, -1)
+    inner, is_dative = spans.in_gap(is_object) > 0, tokens.among(grammar.datives)
+    columns = (
+        share(at >= 0),
+        share((at >= 0) & (tokens.is_verb | tokens.are(HELPERS))[at + 1] & ~tokens.each("is_gerund")[at + 1]),
+        share(inner),
+        share((spans.start == verb + 2) & tokens.among(grammar.language.impersonal_pronouns)[verb + 1]),
+        share((at < 0) & is_object[spans.last + 1] | is_passive),
+        share(np.where(inner, spans.in_gap(is_person) > 0, is_person[np.maximum(at, spans.last) + 1])),
+        share(spans.uses.have(is_dative)[spans.use] > 0),
+        share(spans.inside(tokens.among({grammar.language.possessive_ending})) > 0),
+    )
+    prepositions = [tokens.word(each).key if each >= 0 else "" for each in chosen.tolist()]
+    return map(Valency, np.bincount(phrases.of).tolist(), prepositions, *(each.tolist() for each in columns)), at
 
 
-def _is_object(use: Use, part: Part) -> bool:
-    return not part.joint and (part.article is not None or use.words[part.token].word_class == "noun")
+def _governed(spans: Spans, is_passive: Array) -> Array:
+    """The token of the preposition that may lead to each span's object, or -1."""
+    tokens, grammar, last = spans.uses.tokens, spans.uses.tokens.grammar, spans.last
+    is_preposition, ids, count = tokens.each("is_preposition"), tokens.ids("cited"), tokens.lexicon.counts
+    if grammar.language.verb_last:
+        is_free = is_preposition & ~followed(tokens.is_verb) & ~tokens.among(grammar.verb_cues)
+        earlier, later = last_of(is_free)[spans.start - 1], next_of(is_free)[spans.stop]
+        at = np.where((spans.start - earlier <= later - spans.stop) | (later - spans.stop > 2), earlier, later)
+        fits = (abs(at - spans.start) <= REACH) & (tokens.clause[at] == tokens.clause[last])
+    else:
+        at = last + 1 + (tokens.is_modifier & ~tokens.is_verb | tokens.are(Role.OTHER))[last + 1]
+        # It follows the word often enough in the rest of the text. French `des` is also an article.
+        seen = count(ids[last])
+        fits = (
+            (count(extended(ids[last], ids[at])) >= MIN_GOVERNED * seen) | (seen < 1 / MIN_GOVERNED) | (at > last + 1)
+        )
+        fits |= (spans.uses.mirrors_preposition | spans.uses.is_touched)[at] | tokens.is_particle[last]
+        fits &= ~tokens.are(Role.ARTICLE)[at] | (spans.inside(tokens.is_noun) > 0)
+    # Where the source has one too, and the headword does not, it belongs to the sentence.
+    fits &= spans.about("governs") | ~spans.uses.mirrors_preposition[at]
+    is_agent = tokens.among({grammar.agent})[at] & (is_passive | tokens.each("is_participle")[last])
+    return np.where(
+        is_preposition[at] & fits & ~is_agent & (spans.verb >= 0) & (not grammar.language.postpositions), at, -1
+    )
 
 
-def _filling(use: Use, gap: range) -> str | None:
-    """What fills a gap: a PERSON, a THING, or a pronoun that may belong to the phrase."""
-    for at in (at for at in gap if at < len(use.words)):
-        word = use.words[at]
-        if word.form in use.grammar.language.impersonal_pronouns:
-            return word.form
-        if word.form in use.grammar.persons and (word.role is Role.PRONOUN or len(gap) == 1):
-            return PERSON
-        if word.role in (Role.PREPOSITION, Role.PUNCTUATION) or word.form in use.grammar.reflexives:
-            return None
-        if word.role is Role.DETERMINER and use.words[at + 1].role in (Role.PRONOUN, *NOUN_OPENERS):
-            return None  # `that` opens a clause
-        if word.word_class == "name" or (word.is_content and use.tokens[at].istitle()):
-            return PERSON
-        if (word.role in (*NOUN_OPENERS, Role.PRONOUN) and not word.is_negator) or word.word_class == "noun":
-            return THING
-    return None
+class Slots(NamedTuple):
+    """What a citation form has beside its verb and its other words. Any may be empty."""
+
+    owner: str  # in place of its possessive
+    direct: str
+    preposition: str
+    governed: str
+    is_lacking: bool  # the headword has a slot that found no place
 
 
-def _slot(use: Use, fillings: Sequence[str], wanted: Sequence[str]) -> str:
-    """Pronouns and names show a person, but no noun shows a thing. There the headword decides."""
-    is_personal = 2 * fillings.count(PERSON) >= len(fillings) > 0 and (len(fillings) > 1 or list(wanted) != [THING])
-    kind = PERSON if is_personal or (wanted and THING not in wanted) else THING
-    return use.grammar.language.slots.get(kind, "")
+def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: bool, grammar: Grammar) -> Slots:
+    """`takes_object` is false of a copula and of a reflexive verb."""
+    language, wanted, owner = grammar.language, list(headword.slots), ""
+
+    def slot(kind: str) -> str:
+        """Pronouns show a person, but no noun shows a thing. There the headword decides."""
+        is_dative = kind == DATIVE or (kind == PERSON and language.verb_last and seen.dative >= USUAL)
+        is_person = kind == THING and seen.person >= USUAL and seen.uses > 1
+        return language.slots.get(DATIVE if is_dative else PERSON if is_person else kind, "")
+
+    if any(word.cited == language.cited_possessive for word in rest) and (PERSON in wanted or seen.owner >= MIRRORED):
+        owner, wanted = grammar.possessor, wanted[bool(grammar.possessor) :]
+    kind = _direct(seen, headword, wanted, rest, grammar) if takes_object else ""
+    direct = slot(kind)
+    if kind and wanted:
+        wanted.remove(PERSON if kind == DATIVE else kind)
+    if takes_object and seen.impersonal >= FIXED and not headword.slots and seen.uses > 1:
+        direct = language.impersonal_pronouns[0]
+    if kind and len(rest) == 1 and rest[0].is_preposition and seen.inner < MIRRORED:  # `stand by sb`
+        return Slots(owner, "", "", direct, False)
+    is_asked = bool(wanted) and seen.governs >= (USUAL if kind else SOME)
+    if is_asked or (seen.governs >= FIXED and seen.uses > 2):
+        is_open = seen.infinitive >= MIRRORED * seen.governs or (language.verb_last and not is_asked)
+        return Slots(owner, direct, seen.preposition, "" if is_open else slot((wanted or [THING])[-1]), False)
+    return Slots(owner, direct, "", "", bool(wanted and language.slots and not (direct or owner)))
 
 
-def _filler(readings: Sequence[Reading], place: int, wanted: Sequence[str]) -> str:
-    """What stands before a part: a slot as in `let sb down`, a pronoun as in `take it easy`, or nothing."""
-    parts = [(each, each.parts[place]) for each in readings if each.is_in_order]
-    found = [kind for each, part in parts if (kind := _filling(each.use, part.gap))]
-    kind, count = commonest(found)
-    if kind is None or len(found) < (MIRRORED if wanted else USUAL) * len(readings):
+def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Word], grammar: Grammar) -> str:
+    """The kind of the object that needs no preposition, if there is one."""
+    verb_last = grammar.language.verb_last
+    is_inside, is_governed = seen.inner >= MIRRORED and not verb_last, seen.governs >= max(seen.outer, MIRRORED)
+    if _has_object(rest):  # only an indirect one can stand before it
+        is_possible = not is_governed if verb_last else is_inside and not grammar.infinitive
+        return DATIVE * (PERSON in wanted and is_possible)
+    if not wanted:
+        return THING * (seen.inner >= USUAL and not verb_last and not headword.slots)
+    if headword.is_transitive:  # Spanish has `a` before any person
+        is_marker = grammar.language.slots.get(PERSON, "").startswith(f"{seen.preposition} ")
+        is_governed &= len(wanted) == 1 and seen.governs * seen.uses >= 1.5 + verb_last and not is_marker
+    if is_governed and not is_inside:
         return ""
-    use, language = parts[0][0].use, parts[0][0].use.grammar.language
-    if _is_object(use, parts[0][1]):  # only an indirect one can stand before it
-        is_personal = PERSON in wanted or found.count(PERSON) >= USUAL * len(readings)
-        return language.slots.get(PERSON, "") * (is_personal and not use.grammar.infinitive)
-    if kind in language.impersonal_pronouns and count >= FIXED * len(readings) and not wanted:
-        for reading, part in parts:
-            reading.shown.update(at for at in part.gap if reading.use.words[at].form == kind)
-        return kind
-    return _slot(use, found, wanted[:1])
+    if is_inside or headword.is_transitive or seen.outer >= MIRRORED or verb_last:
+        return THING if THING in wanted and headword.is_transitive else wanted[0]
+    return ""
 
 
-def _governed(readings: Sequence[Reading], headword: Headword, has_slot: bool, is_light: bool) -> str:
-    """The preposition after the phrase. Where the source has one too and its headword leaves it out, so do we."""
-
-    def unasked(reading: Reading) -> int | None:
-        use, at = reading.use, _following_preposition(reading)
-        if at is None or is_light or not reading.parts:
-            return at if is_light or (at in use.own and not headword.has_noun) else None
-        return None if _has_attribute(use) or use.taken_by.get(at) == "P" else at
-
-    if not has_slot:
-        return usual_word(readings, unasked, USUAL if is_light else 0.7, least=1 if is_light else 3)
-    # One use is enough where the phrase cannot take the headword's object directly.
-    is_needed = is_light or any(each.parts and _is_object(each.use, each.parts[0]) for each in readings)
-    least = 1 if is_needed or not headword.is_transitive else 2
-    return usual_word(readings, _following_preposition, 0.5, least)
-
-
-def _following_preposition(reading: Reading) -> int | None:
-    use, first, at = reading.use, min(reading.choice.tokens), reading.last + 1
-    words = use.words
-    if use.grammar.language.verb_last:
-        near = use.in_clause(first, (*range(first + 1, at + 3), *range(first - 1, first - 1 - REACH, -1)))
-        free = (each for each in near if each not in reading.shown and words[each + 1].verbness < VERB)
-        return next((each for each in free if words[each].role is Role.PREPOSITION), None)
-    is_modifier = words[at].is_content and words[at].word_class in ("adverb", "adjective")
-    at += is_modifier or words[at].role is Role.OTHER
-    bare = use.lexicon.bare(words[at].form)  # French `des` is also an article
-    is_agent = bare == use.grammar.agent and words[reading.verb or 0].is_participle
-    return at if use.lexicon[bare].role is Role.PREPOSITION and bare[0] != "'" and not is_agent else None
-
-
-def _has_attribute(use: Use) -> bool:
-    """Whether another noun phrase follows the source's noun."""
-    after = (at + 1 for at in use.positions if use.source[at][-1] == "N" and at + 1 not in use.positions)
-    return any(use.source[at][-1] in "DNEAP" for at in after if at < len(use.source))
-
-
-def _governed_slot(readings: Sequence[Reading], wanted: Sequence[str]) -> str:
-    ends = ((each.use, max(each.shown)) for each in readings)
-    after = [(use, at + 1) for use, at in ends if not use.words[at].is_content]
-    if 2 * sum(use.verbness(at) >= VERB for use, at in after) > len(after):  # `be able to`
-        return ""
-    return _slot(readings[0].use, [kind for use, at in after if (kind := _filling(use, range(at, at + 2)))], wanted)
-
-
-def _object_slot(readings: Sequence[Reading], headword: Headword, wanted: Sequence[str]) -> str:
-    """The headword's slot as a direct object. A passive or a clause hides the object of a transitive one."""
-    found = [kind for each in readings if (kind := _filling(each.use, range(each.last + 1, each.last + 3)))]
-    if not readings or (len(found) < MIRRORED * len(readings) and not (headword.is_transitive and found)):
-        return ""
-    return _slot(readings[0].use, found, wanted)
-
-
-def _slot_by_case(readings: Sequence[Reading], kind: str) -> str:
-    """Where persons have a case, only pronouns show which."""
-    grammar = readings[0].use.grammar
-    slots = grammar.language.slots
-    if kind == THING or slots.get(PERSON) == slots.get("dative_person"):
-        return slots.get(kind, "")
-    pronouns = (word.form for each in readings for word in each.use.words if word.form in grammar.persons)
-    return slots.get(commonest(grammar.persons[form] for form in pronouns)[0] or "", "")
+def _has_object(rest: list[Word]) -> bool:
+    for word in rest:
+        if word.role in NOUN_OPENERS or (word.word_class == "noun" and word.is_content):
+            return True
+        if word.is_preposition:
+            break
+    return False

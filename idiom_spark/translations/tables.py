@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from idiom_spark.schemas import BOOLEAN, BYTE, DOUBLE, INT, LINKS, LONG, STRING, TYPES
+from idiom_spark.schemas import BINARY, BOOLEAN, BYTE, DOUBLE, INT, LINKS, LONG, STRING, TYPES
 from idiom_spark.schemas.table import SortedTable, Table
 
 _EXPRESSION = {name: TYPES.columns[name] for name in ("pattern", "lemmas")}
@@ -19,8 +19,7 @@ TARGET_WORDS = Table(
     rate=(DOUBLE, "its lemma's share of all links"),
     sources=(pa.list_(STRING), "the source words that it usually translates"),
     spelling=(STRING, "the form with the capitals that it always has"),
-    partners=(pa.list_(STRING), "in one form of a lemma: those that stand near it more often than by chance"),
-    shares=(pa.list_(DOUBLE), "for each: the share of the lemma's uses that have it"),
+    counts=(BINARY, "in one row of a language: a COUNT_RECORD for each n-gram and each collocation that recurs"),
 )
 _TRANSLATION = {
     "rank": (INT, "1 is the best"),
@@ -44,7 +43,10 @@ TRANSLATED_USES = Table(
     positions=(LONG, "as in OCCURRENCE"),
     size=(BYTE, "the expression's words"),
     **_TRANSLATION | {"count": (LONG, "the translation's count among these uses; set in one of its rows")},
-    patterns=(pa.list_(STRING), "in that row: the sets of words by which other uses are seen to have it"),
+    main=(pa.list_(LONG), "in that row: the keys of its main words, by which other uses are seen to have it"),
+    needed=(pa.list_(LONG), "those of all words that a use must have"),
+    cited=(pa.list_(LONG), "those of all words that are marked"),
+    reach=(INT, "how far apart they may be"),
     target_marks=(STRING, f"the translation's {_MARKS}; without a translation, those of the linked words"),
     target=(STRING, "the sentence's translation, if the use is shortlisted as an example"),
     **_TARGET_PLACE,

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
-from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
@@ -13,26 +13,26 @@ from idiom_spark.candidates.types import by_key
 from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.corpus.links import with_occurrences
 from idiom_spark.corpus.repeats import without_repeats
-from idiom_spark.execution.arrays import Coded, Groups, offsets_by, places
+from idiom_spark.execution.arrays import Array, Coded, Groups, first_by, lists, marked, mixed, offsets_by, places
 from idiom_spark.execution.broadcasts import Lookup
-from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, position_of, words_of
-from idiom_spark.translations.confidence import SURE
+from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
 from idiom_spark.translations.counting import use_ids
 from idiom_spark.translations.coverage import IDIOMATIC
-from idiom_spark.translations.entries import find_translations
-from idiom_spark.translations.grammar import Grammar, load_grammar
+from idiom_spark.translations.entries import SURE, find_translations
+from idiom_spark.translations.grammar import Grammar, Role, load_grammar
 from idiom_spark.translations.headwords import Headword
 from idiom_spark.translations.lexicon import Lexicon, lexicon_of
-from idiom_spark.translations.marks import pair_texts, target_marks
-from idiom_spark.translations.shortlist import CHOICES_PER_EXAMPLE, shortlist
+from idiom_spark.translations.marks import pair_texts
+from idiom_spark.translations.shortlist import CHOICES_PER_EXAMPLE, flaws, shortlist
+from idiom_spark.translations.spans import LINKED_REACH, Spans
 from idiom_spark.translations.tables import TRANSLATED_USES
-from idiom_spark.translations.uses import Pair, Use
+from idiom_spark.translations.tokens import numbered
+from idiom_spark.translations.uses import Uses
 
 _ABOUT = ("headword", "own_words", "pattern", "kind", "language")
 _USE = ("expression", "parse_id", "positions", "size", "pair", "words", "target", "written", "links", "sample")
-_FOUND = ("rank", "translation", "count", "confidence", "sure", "patterns", "target_marks", "target", "flaw")
 # How many uses are read closely in each language: of an idiom, and of another expression for each doubling of its uses.
-FULL_SAMPLE, SAMPLE_PER_DOUBLING = 30, 2
+FULL_SAMPLE, SAMPLE_PER_DOUBLING = 30, 3
 LONG_TARGET = 150  # characters
 
 
@@ -60,7 +60,7 @@ def translated_uses(uses: DataFrame, words: Callable[[], Lookup], source_languag
     """The `sample` of each expression's uses, with their translations. A few are shortlisted as examples."""
 
     def kernel(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        yield read_sample(rows, partial(lexicon_of, words()), load_grammar(source_language), examples)
+        return read_sample(rows, partial(lexicon_of, words()), load_grammar(source_language), examples)
 
     place = F.col("file").alias("target_file"), F.col("cited_line").alias("target_line")
     rows = uses.select(*_ABOUT, *_USE, *place, _luck().alias("luck"))
@@ -70,41 +70,83 @@ def translated_uses(uses: DataFrame, words: Callable[[], Lookup], source_languag
 
 def read_sample(
     rows: pa.RecordBatch, lexicons: Callable[[str], Lexicon], grammar: Grammar, examples: int
-) -> pa.RecordBatch:
+) -> Iterator[pa.RecordBatch]:
     """A target that stands beside several sources is one piece of evidence, so only its first row is read."""
     groups = Groups.runs(rows["expression"].to_numpy(), Coded.of(rows["language"]).codes)
     different = Groups.runs(groups.of, Coded.of(rows["target"]).codes).first()
     read = different[places(groups.of[different]) < rows["sample"].to_numpy()[different]]
-    rows, offsets = rows.take(read), offsets_by(groups.of[read], groups.size)
-    columns = [rows[name].to_pylist() for name in ("words", "positions", "size", "target", "links")]
-    pairs, found = list(map(_pair, *columns, pair_texts(rows).to_pylist())), list[tuple[Any, ...]]()
-    about = (rows[name].take(offsets[:-1]).to_pylist() for name in _ABOUT)
-    for (start, stop), text, words, pattern, kind, language in zip(pairwise(offsets.tolist()), *about, strict=True):
-        headword = Headword(text, words.split(SEPARATOR), pattern, kind, grammar)
-        found += _use_rows(pairs[start:stop], headword, lexicons(language), examples)
-    learned = dict(zip(_FOUND, map(list, zip(*found, strict=True)), strict=True))
-    return TRANSLATED_USES.taken(rows, use=use_ids(rows["expression"].to_numpy(), rows), **learned)
+    rows, group = rows.take(read), groups.of[read]
+    languages = Coded.of(rows["language"])
+    for code, language in enumerate(languages.values):
+        own = np.flatnonzero(languages.codes == code)
+        pairs, expression = rows.take(own), Groups.runs(group[own])
+        about = (pairs[name].take(expression.first()).to_pylist() for name in _ABOUT[:-1])
+        headwords = [
+            Headword(text, words.split(SEPARATOR), pattern, kind, grammar)
+            for text, words, pattern, kind in zip(*about, strict=True)
+        ]
+        yield _use_rows(Uses(pairs, expression.of, headwords, lexicons(language)), examples)
 
 
-def _pair(words: str, positions: int, size: int, target: str, links: bytes, text: str) -> Pair:
-    own = [positions >> slot * POSITION_BITS & 2**POSITION_BITS - 1 for slot in range(size)]
-    return Pair(words, own, target, text, memoryview(links).cast("H").tolist())
+def _use_rows(uses: Uses, examples: int) -> pa.RecordBatch:
+    """Those that have a translation or are shortlisted."""
+    found, tokens, pairs = find_translations(uses), uses.tokens, uses.tokens.pairs
+    listed = [(rank, each) for own in found.translations for rank, each in enumerate(own, start=1)]
+    of_phrase, number = np.full(len(found.models.verb), -1), np.full(uses.size, -1)
+    for at, (_, each) in enumerate(listed):
+        of_phrase[each.phrases] = at
+    number[found.spans.use] = of_phrase[found.phrase]
+    span, token = found.spans.tokens()
+    span = np.concatenate([span, *(np.flatnonzero(each >= 0) for each in found.beside)])
+    use, token = found.spans.use[span], np.concatenate([token, *(each[each >= 0] for each in found.beside)])
+    use, token = use[number[use] >= 0], token[number[use] >= 0]
+    patterns = _patterns(found.models[np.array([each.phrases[0] for _, each in listed], np.int64)], number[use], token)
+    linked = np.flatnonzero(uses.is_touched & (number < 0)[tokens.sentence])
+    use, token = np.append(use, tokens.sentence[linked]), np.append(token, linked)
+    marks, flaw = tokens.marks(use, token, uses.size), flaws(uses, use, token)
+    rank = np.array([*(rank for rank, _ in listed), 0])[number]
+    is_example = shortlist(uses, rank, flaw, marks.is_valid().to_numpy(zero_copy_only=False), examples)
+
+    is_first = marked(first_by(number[number >= 0], np.flatnonzero(number >= 0), len(listed)), uses.size)
+    own, once = pa.array(number, mask=number < 0), pa.array(number, mask=~is_first)
+    text = pa.array([each.text for _, each in listed], pa.string()).take(own)
+    confidence = pa.array([each.confidence for _, each in listed], pa.float64()).take(once)
+    shown = pair_texts(pairs.filter(is_example)).to_pylist(), text.filter(is_example).fill_null("").to_pylist()
+    targets = pa.array(list(map(tokens.lexicon.with_capitals, *shown)), pa.string())
+    return TRANSLATED_USES.taken(
+        pairs,
+        use=use_ids(pairs["expression"].to_numpy(), pairs),
+        rank=pa.array(rank, mask=rank == 0),
+        translation=text,
+        count=pa.array([each.count for _, each in listed], pa.int64()).take(once),
+        confidence=confidence,
+        sure=pc.greater_equal(confidence, SURE),
+        target_marks=marks,
+        target=targets.take(pa.array(np.cumsum(is_example) - 1, mask=~is_example)),
+        flaw=pa.array(flaw, mask=~is_example),
+        **{name: column.take(once) for name, column in patterns.items()},
+    ).filter(is_example | (number >= 0))
 
 
-def _use_rows(pairs: list[Pair], headword: Headword, lexicon: Lexicon, examples: int) -> Iterator[tuple[Any, ...]]:
-    """The columns `_FOUND` for each use of one expression in one language."""
-    uses = [Use(pair, headword, lexicon) for pair in pairs]
-    translations = find_translations(uses, headword)
-    flaws, found = dict(shortlist(translations, uses, examples)), dict[Use, tuple[Any, ...]]()
-    for rank, each in enumerate(translations, start=1):
-        confidence = round(each.confidence, 3)
-        whole = each.count, confidence, confidence >= SURE, each.patterns()
-        for number, reading in enumerate(each.readings):
-            found[reading.use] = reading.shown, rank, each.text, *((None,) * 4 if number else whole)
-    for pair, use in zip(pairs, uses, strict=True):
-        shown, rank, text, *rest = found.get(use) or (use.own, *(None,) * 6)
-        target = lexicon.with_capitals(pair.text, text or "") if use in flaws else None
-        yield rank, text, *rest, target_marks(pair.text, use.tokens, shown), target, flaws.get(use)
+def _patterns(models: Spans, translation: Array, shown: Array) -> dict[str, pa.Array]:
+    """For each translation, what `counting` looks for. `shown` are the tokens of its uses."""
+    tokens, size, (model, token) = models.uses.tokens, len(models.verb), models.tokens()
+
+    def keys(owner: Array, token: Array) -> pa.Array:
+        different = np.sort(numbered(mixed(owner, tokens.key[token])).first())
+        different = different[np.argsort(owner[different], kind="stable")]
+        return lists(pa.array(tokens.key[token[different]].view(np.int64)), offsets_by(owner[different], size))
+
+    is_verbal = models.verb >= 0
+    is_main = tokens.is_content[token] | (models.having(tokens.is_content) == 0)[model]
+    is_article = (
+        tokens.are(Role.ARTICLE)[token]
+        | (tokens.are(Role.DETERMINER) & ~tokens.each("is_negator"))[token] & is_verbal[model]
+    )
+    is_needed = is_main | ~is_article
+    reach = np.where(is_verbal, LINKED_REACH, models.stop - models.start + 1)
+    columns = {"main": keys(model[is_main], token[is_main]), "needed": keys(model[is_needed], token[is_needed])}
+    return columns | {"cited": keys(np.append(model, translation), np.append(token, shown)), "reach": pa.array(reach)}
 
 
 def source_shortlist(sentences: DataFrame, repeats: DataFrame, covered: DataFrame, examples: int) -> DataFrame:

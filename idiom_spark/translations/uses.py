@@ -1,250 +1,136 @@
-"""One use of an expression in one aligned pair: the target's words, and how much speaks for each as its translation."""
+"""Uses of expressions in the pairs of one language, and what speaks for each target word as their translation."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Sequence
 from operator import attrgetter
-from typing import NamedTuple
 
-from idiom_spark.schemas.packed import SEPARATOR
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from idiom_spark.corpus.links import words_at
+from idiom_spark.execution.arrays import Array, Coded, distinct, expand, flatten, marked, rows_of, unpack
+from idiom_spark.schemas.packed import SEPARATOR, lemmas_of
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.headwords import Headword
-from idiom_spark.translations.lexicon import VERB, Lexicon, Word
+from idiom_spark.translations.lexicon import Lexicon, extended
+from idiom_spark.translations.tokens import Tokens, followed, last_of, next_of, numbered, preceded
 
-# The weight of a token that is linked to the expression, to nothing that has a meaning of its own, or to another word.
-OWN, FREE, TAKEN = 1.0, 0.6, 0.35
-# The factor where another source word of the sentence usually has this translation, whatever the links say.
-EXPLAINED = {OWN: 0.5, FREE: 0.2, TAKEN: 0.1}
-CUE_FACTOR = 4  # how much likelier a word is a verb after `to`, a modal or a subject
-LIKELY_VERB, SURE_VERB = 0.6, 0.8
-PARTICLE_REACH, WINDOW = 4, 5
-NOUN_OPENERS = (Role.ARTICLE, Role.DETERMINER)
-HELPERS = (Role.COPULA, Role.AUXILIARY)
-_IS_PUNCTUATION = attrgetter("is_punctuation")
-_SENTENCE_OPENERS = frozenset('".!?:„“«¿¡')
-# What tokenisers cut apart, though it is one word: `red - handed`, `Europe ' s`, `l ' eau`.
-_CUT_WORD = re.compile(r"\w+( - \w+)+|['’] s\b|(?<!\S)(\w|\w*qu|aujourd) ['’](?= )")
+MIN_SURPRISE = 4.0  # in nats, for a word to recur more often than by chance
 
 
-class Pair(NamedTuple):
-    source: str  # packed words
-    positions: Sequence[int]  # of the expression's words
-    target: str  # tokens, separated by spaces
-    text: str  # the target as running text
-    links: Sequence[int]  # in turn a word's position and a token's
+class Uses:
+    """A use is a row of `pairs` with its `positions` and `size`. `expression` is the number of its headword."""
 
+    def __init__(
+        self, pairs: pa.RecordBatch, expression: Array, headwords: Sequence[Headword], lexicon: Lexicon
+    ) -> None:
+        self.expression, self.headwords, self.size = expression, headwords, len(pairs)
+        self.tokens = tokens = Tokens(pairs, lexicon)
+        self.source = source = Source(pairs, headwords[0])
+        size, (pair, position, token) = len(tokens.role), tokens.links()
+        word = source.offsets[pair] + position
 
-class Use:
-    """The target's tokens end in a full stop of our own, so that both neighbours of each token exist."""
+        def linked(words: Array) -> Array:
+            return marked(token[words[word]], size)
 
-    def __init__(self, pair: Pair, headword: Headword, lexicon: Lexicon) -> None:
-        self.headword, self.lexicon, self.grammar = headword, lexicon, lexicon.grammar
-        self.source = pair.source.split(SEPARATOR)
-        self.positions = headword.positions(self.source, pair.positions)
-        self.tokens = f"{pair.target} .".split(" ")
-        self.links = list(zip(pair.links[::2], pair.links[1::2], strict=True))
-        self.pieces: dict[int, list[str]] = {}  # of the tokens that were mended
-        if " - " in pair.target or " ' " in pair.target or " ’ " in pair.target:
-            self._mend_tokens(pair)
-        self.own = {token for word, token in self.links if word in self.positions}
-        self.words = list(map(lexicon.__getitem__, self.tokens))
-        self.particle_of: dict[int, int] = {}  # of a verb that is cited as one word with it
-        if self.grammar.language.verb_last:
-            self._settle_classes()
-        if self.grammar.language.particle_prefix:
-            self._join_particles()
-
-    @cached_property
-    def taken_by(self) -> dict[int, str]:
-        """For the tokens that are linked to other source words: the letter of such a word's class."""
-        source, ignored = self.source, self.headword.grammar.helpers
-        links = ((source[word], token) for word, token in self.links if word not in self.positions)
-        return {token: word[-1] for word, token in links if word not in ignored}
-
-    @cached_property
-    def clause(self) -> list[int]:
-        """By token: how many punctuation marks precede it."""
-        return list(accumulate(map(_IS_PUNCTUATION, self.words)))
-
-    def in_clause(self, at: int, tokens: Iterable[int]) -> list[int]:
-        """Those of the tokens that exist, and that no punctuation parts from the one `at`."""
-        clause = self.clause
-        return [other for other in tokens if 0 <= other < len(clause) - 1 and clause[other] == clause[at]]
-
-    def plain_keys(self, at: int) -> list[str]:
-        """The keys that a word's tokens have by themselves."""
-        particle = [self.tokens[self.particle_of[at]]] if at in self.particle_of else []
-        return [self.lexicon[token].key for token in (*self.pieces.get(at, self.tokens[at : at + 1]), *particle)]
-
-    def weights(self) -> dict[int, float]:
-        """The tokens that can be a main word of the translation, and how much speaks for each."""
-        source, positions, headword = self.source, self.positions, self.headword
-        others = set(source).difference(headword.grammar.helpers, (source[at] for at in positions))
         # Aligners give the leftovers to an expression's prepositions and articles.
-        main = {at for at in positions if source[at][-1] not in "PD" or not headword.has_noun}
-        own, taken_by, found = {token for word, token in self.links if word in main}, self.taken_by, {}
-        # Links miss verbs far more than other words, so only those are sought in the whole sentence.
-        is_located = own and not headword.is_verbal
-        start, stop = (max(min(own) - WINDOW, 0), max(own) + WINDOW + 1) if is_located else (0, -1)
-        for at, word in enumerate(self.words[start:stop], start):
-            if word.is_content or ((headword.is_verbal or at in self.own) and self._is_main_word(at)):
-                weight = OWN if at in own else TAKEN if taken_by.get(at, "X") in "NEVAR" else FREE
-                is_explained = word.is_content and not word.sources.isdisjoint(others)
-                if is_explained or (weight < OWN and word.verbness >= VERB and self._governs_infinitive(at)):
-                    weight *= EXPLAINED[weight]
-                found[at] = weight
-        return found
+        is_minor = source.are("PD") & self.about("has_noun")[source.use]
+        self.is_own, self.is_touched = linked(source.is_own & ~is_minor), linked(source.is_own)
+        self.is_taken = linked(source.is_content & ~source.is_own) & ~self.is_own
+        self.is_foreign = linked(~source.is_own & ~source.are("D")) & ~self.is_touched
+        self.mirrors_preposition = linked(source.are("P") & ~source.is_own)
+        opening = np.flatnonzero(source.is_own)[np.searchsorted(source.use[source.is_own], np.arange(self.size))]
+        self.is_governed = source.are("PDNEA")[opening - 1]  # by use: no bare noun phrase
+        # Whatever the links say, a token may be the usual translation of one of the sentence's words.
+        token, word = self._usual_sources()
+        self.is_literal = marked(token[source.is_own[word]], size)
+        self.is_literal_noun = marked(token[(source.is_own & source.are("N"))[word]], size)
+        self.is_explained = marked(token[~source.is_helper[word]], size) & ~self.is_literal
+        self.recurs = self._recurring()
 
-    def _is_main_word(self, at: int) -> bool:
-        word = self.words[at]
-        if self.headword.is_verbal:
-            return not self._helps(at) if word.role in HELPERS else self.is_particle(at)
-        if word.role in HELPERS:
-            return self.headword.has_verb and at in self.own and not self._helps(at)
-        is_adverb = word.role in (Role.PARTICLE, Role.OTHER) and word.form not in self.grammar.verb_cues
-        is_quantifier = word.role is Role.DETERMINER and not self.headword.has_noun
-        return at in self.own and (is_adverb or is_quantifier) and word.form[0].isalnum()
+    def about(self, field: str) -> Array:
+        """A field of each use's headword."""
+        return np.array(list(map(attrgetter(field), self.headwords)))[self.expression]
 
-    def _governs_infinitive(self, at: int) -> bool:
-        """As in `going to leave`."""
-        is_marked = self.words[at + 1].form == self.grammar.language.infinitive_marker
-        return is_marked and not self.grammar.language.verb_last and self.verbness(at + 2) >= LIKELY_VERB
+    def by_token(self, field: str) -> Array:
+        return np.repeat(self.about(field), np.diff(self.tokens.offsets))
 
-    def _helps(self, at: int) -> bool:
-        """Whether this form of `be` or `have` only inflects another verb."""
-        words = self.words
-        if self.grammar.language.verb_last:
-            clause = (words[other] for other in self.in_clause(at, range(at - 3, at + 15)) if other != at)
-            return any(word.is_participle and word.is_content and word.verbness >= VERB for word in clause)
-        after = at + 1
-        while words[after].role in (Role.OTHER, Role.PRONOUN) or (
-            words[after].word_class == "adverb" and after == at + 1
-        ):
-            after += 1
-        word = words[min(after + (words[after].form == self.grammar.language.infinitive_marker), len(words) - 1)]
-        if word.form == word.verb and word.is_content:  # `do not know` and `have to go`, but `have fun`
-            return word.verbness >= (VERB if after > at + 1 or word is not words[after] else SURE_VERB)
-        return self._is_inflected(word) or word.verbness >= VERB
+    def have(self, flags: Array) -> Array:
+        """How many of each use's tokens are flagged."""
+        return np.bincount(self.tokens.sentence[flags], minlength=self.size)
 
-    def _is_inflected(self, word: Word) -> bool:
-        """A participle or a gerund, and not an adjective that looks like one."""
-        has_ending = word.is_participle or bool(word.verb and self.grammar.gerund.search(word.form))
-        return has_ending and (word.verbness >= VERB or word.word_class not in ("adjective", "noun"))
+    def _usual_sources(self) -> tuple[Array, Array]:
+        """Each content token, beside each word of its source sentence that it usually translates."""
+        tokens, source = self.tokens, self.source
+        listed, offsets = flatten(pa.array([word.sources for word in tokens.words], pa.list_(pa.string())))
+        codes = pc.index_in(listed, source.words.dictionary).fill_null(-1).to_numpy()
+        offsets, codes = np.searchsorted(np.flatnonzero(codes >= 0), offsets), codes[codes >= 0]
+        content = np.flatnonzero(tokens.is_content)
+        token, code = expand(offsets[tokens.text.codes[content]], offsets[tokens.text.codes[content] + 1])
+        sought = tokens.sentence[content[token]] << 32 | codes[code]
+        words = np.flatnonzero(source.are("NEVAR"))
+        present = source.use[words] << 32 | source.words.codes[words]
+        order = np.argsort(present, kind="stable")
+        present = np.append(present[order], np.iinfo(np.int64).max)
+        at = np.searchsorted(present, sought)
+        found = np.flatnonzero(present[at] == sought)
+        return content[token[found]], words[order[at[found]]]
 
-    def is_particle(self, at: int) -> bool:
-        """A particle, or a preposition that has no object: `come about`."""
-        word = self.words[at]
-        if word.role is not Role.PREPOSITION or self.grammar.language.particle_prefix:
-            return word.role is Role.PARTICLE
-        is_stranded = self.words[at + 1].role in (Role.PUNCTUATION, Role.CONJUNCTION, Role.PREPOSITION)
-        return is_stranded and word.form in self.grammar.separable
+    def _recurring(self) -> Array:
+        """The tokens whose word the expression's uses have more often than by chance, mostly unexplained."""
+        tokens, at = self.tokens, np.flatnonzero(self.tokens.is_content)
+        use, is_open = tokens.sentence[at], (self.is_own | ~self.is_explained)[at]
+        words = numbered(tokens.key[at] + self.expression[use].astype(np.uint64))
+        count = np.bincount(distinct(words.of << 32 | use) >> 32)[words.of]
+        expected = (
+            np.bincount(self.expression, np.diff(tokens.offsets))[self.expression[use]]
+            * tokens.each("rate", np.float32)[at]
+        )
+        is_surprising = (count > 1) & (count * (np.log(count / expected) - 1) >= MIN_SURPRISE)
+        return marked(at[is_surprising & (2 * np.bincount(words.of, is_open)[words.of] >= count)], len(tokens.role))
 
-    def verbness(self, at: int) -> float:
-        """How likely the token is a verb, given its neighbours."""
-        word, grammar = self.words[at], self.grammar
-        if not word.verb or not word.is_content:
-            return word.verbness
-        earlier, before, after = self.words[at - 2], self.words[at - 1], self.words[at + 1]
-        if before.role in NOUN_OPENERS:  # some articles are pronouns too, as French `les` and Dutch `het`
-            return word.verbness * (1 if grammar.infinitive and word.verbness >= SURE_VERB else 0.2)
-        follows_preposition = before.role is Role.PREPOSITION
-        is_object = before.form in grammar.persons and earlier.is_content and earlier.verbness >= VERB
-        is_goal = follows_preposition and earlier.verb in grammar.light_verbs
-        if before.form in grammar.verb_cues and not is_object and not is_goal:
-            return min(1, CUE_FACTOR * word.verbness + 0.3 * (word.word_class != "noun" or not follows_preposition))
-        if follows_preposition:  # as in `come to light`
-            is_verb_form = grammar.is_infinitive(word.form) or grammar.gerund.search(word.form)
-            return max(word.verbness, VERB * (word.word_class != "noun")) if is_verb_form else 0.2 * word.verbness
-        if before.role in HELPERS and self._is_inflected(word):
-            return max(word.verbness, SURE_VERB)
-        if before.word_class == "adjective" and earlier.role in NOUN_OPENERS and not grammar.infinitive:
-            return 0.3 * word.verbness
-        if (
-            after.role is Role.PREPOSITION
-            and word.verbness < LIKELY_VERB
-            and word.form == word.lemma
-            and not grammar.infinitive
-        ):
-            return word.verbness / 2
-        has_object = after.role is Role.ARTICLE and not grammar.language.verb_last
-        return max(word.verbness, LIKELY_VERB * (after.role is Role.PARTICLE or has_object))
+    def modifiers(self) -> Array:
+        """What a dictionary leaves out of a phrase: `play an [important] role`, `get on [Tom] 's nerves`."""
+        tokens, ids, count = self.tokens, self.tokens.ids("cited"), self.tokens.lexicon.counts
+        is_adverb = (
+            tokens.are(Role.OTHER) & ~tokens.each("is_negator") & (self.is_foreign | preceded(tokens.are(Role.ARTICLE)))
+        )
+        is_attribute = tokens.is_modifier | tokens.is_content & preceded(tokens.are(Role.ARTICLE)) & (
+            not tokens.grammar.language.adjective_last
+        )
+        is_open = (
+            (is_attribute | is_adverb)
+            & followed(tokens.is_content)
+            & (~self.is_own | self.is_explained)
+            & ~self.is_literal
+        )
+        found = is_open & (is_adverb | self.is_explained & ~self.recurs)
+        at = np.flatnonzero(is_open & ~found & ~self.recurs)
+        # The noun is less common with it than without.
+        opener, noun = ids[last_of(~is_open)[at]], ids[next_of(~is_open)[at]]
+        found[at] = count(extended(ids[at], noun)) < count(extended(opener, noun))
+        is_owner = tokens.is_content & followed(tokens.among({tokens.grammar.language.possessive_ending}))
+        is_owner &= self.by_token("is_verbal") & ~(self.is_own & self.is_literal)
+        return found | is_owner | followed(is_owner) & tokens.are(Role.ARTICLE) | tokens.among("'\"")
 
-    def written(self, at: int) -> str:
-        """The token with the capitals that it has inside a sentence."""
-        word = self.words[at]
-        if self.words[at - 1].form in _SENTENCE_OPENERS or self.is_lowercased:
-            return word.spelling
-        return self.tokens[at].replace("’", "'")[: len(word.form)]
 
-    @cached_property
-    def is_lowercased(self) -> bool:
-        return "".join(self.tokens).islower()
+class Source:
+    """The words of the uses' source sentences, in one row."""
 
-    @cached_property
-    def source_clause(self) -> set[str]:
-        """The lemmas between the punctuation marks around the expression, without its own."""
-        source, start, stop = self.source, min(self.positions), max(self.positions)
-        while start > 0 and source[start - 1][0].isalnum():
-            start -= 1
-        while stop < len(source) and source[stop][0].isalnum():
-            stop += 1
-        return {source[at][:-2].lower() for at in range(start, stop) if at not in self.positions}
+    def __init__(self, pairs: pa.RecordBatch, headword: Headword) -> None:
+        strings, self.offsets = unpack(pairs["words"], SEPARATOR)
+        self.words, self.use, self.grammar = Coded.of(strings), rows_of(self.offsets), headword.grammar
+        self.lemmas = self.words.apply(lemmas_of).apply(pc.utf8_lower)
+        use, position = words_at(pairs["positions"].to_numpy(), pairs["size"].to_numpy())
+        self.is_own = marked(self.offsets[use] + position, len(strings))
+        self.is_helper = self.words.isin(self.grammar.helpers)
+        self.is_content = self.are("NEVAR") & ~self.is_helper
+        clause = np.cumsum(~self.lemmas.matches(r"^[\pL\pN]")) + self.use
+        self.is_in_clause = marked(clause[self.is_own], clause[-1] + 1)[clause]  # of a word of the expression
 
-    def _mend_tokens(self, pair: Pair) -> None:
-        continues = [False] * len(self.tokens)
-        for found in _CUT_WORD.finditer(pair.target):
-            if found[0].replace(" ", "") in pair.text:
-                first, more = pair.target.count(" ", 0, found.start()), found[0].count(" ")
-                continues[first + 1 : first + 1 + more] = [True] * more
-        number = list(accumulate((not each for each in continues), initial=-1))[1:]
-        tokens = [""] * (number[-1] + 1)
-        for at, token in zip(number, self.tokens, strict=True):
-            if tokens[at]:
-                self.pieces.setdefault(at, [tokens[at]]).append(token)
-            tokens[at] += token
-        self.tokens, self.links = tokens, [(word, number[token]) for word, token in self.links]
+    def are(self, classes: str) -> Array:
+        return self.words.matches(f"[{classes}]$")
 
-    def _settle_classes(self) -> None:
-        """German tells its nouns by their capital, and Dutch `zijn` before a noun is a possessive."""
-        words, grammar = self.words, self.grammar
-        for at, word in enumerate(words):
-            if word.role is Role.COPULA and word.form in grammar.possessives and words[at + 1].word_class == "noun":
-                words[at] = replace(word, role=Role.ARTICLE, verb="", verbness=0.0)
-            elif word.is_participle and word.is_content and self._ends_clause(at):
-                words[at] = replace(word, verbness=max(word.verbness, LIKELY_VERB))
-            elif word.verb and grammar.language.capital_nouns and self.written(at).istitle():
-                noun = word.form if word.lemma == word.verb else word.lemma
-                words[at] = Word(
-                    word.form, noun, word.spelling, Role.CONTENT, noun, "", 0, "noun", word.rate, word.sources
-                )
-
-    def _ends_clause(self, at: int) -> bool:
-        after = self.words[at + 1].role
-        return self.tokens[at].islower() and (after is Role.PUNCTUATION or after in HELPERS)
-
-    def _join_particles(self) -> None:
-        """`gibt ... auf` and `op te geven` are forms of `aufgeben` and `opgeven`."""
-        words = self.words
-        for at in [at for at, word in enumerate(words) if word.form in self.grammar.separable]:
-            after = words[at + 1]
-            if after.role in (*NOUN_OPENERS, Role.PRONOUN) or (after.is_content and after.verbness < VERB):
-                continue
-            near = self.in_clause(at, (*range(at + 1, at + PARTICLE_REACH), *range(at - 1, -1, -1)))
-            verbs = [
-                other
-                for other in near
-                if words[at].form + words[other].verb in self.lexicon.verbs and words[other].verb
-            ]
-            if not verbs and after.role is Role.PUNCTUATION:  # here it can be nothing else
-                verbs = [
-                    other
-                    for other in near
-                    if words[other].is_content and words[other].verbness >= VERB and not words[other].is_participle
-                ]
-            for other in verbs[:1]:
-                words[other], words[at] = self.lexicon.with_particle(words[other], words[at].form), self.lexicon["-"]
-                self.particle_of[other] = at
-                self.links += [(word, other) for word, token in self.links if token == at]
-                self.own |= {other} if at in self.own else set()
+    def have(self, flags: Array) -> Array:
+        """How many of each use's words are flagged."""
+        return np.bincount(self.use[flags], minlength=len(self.offsets) - 1)

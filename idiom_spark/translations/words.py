@@ -111,7 +111,9 @@ def _spelling(form: str, lemma: str, links: Links, grammar: Grammar) -> str:
         return form
     is_name = links.word_class == "name" and (not is_known(form, grammar.language.code) or f"{form}/E" in links.sources)
     is_short = len(form) <= MAX_ABBREVIATION and not is_known(form, grammar.language.code)
-    if f"{form.upper()}/N" in links.sources or (is_short and f"{form}/E" in links.sources):
+    if (f"{form.upper()}/N" in links.sources and not is_known(form, grammar.language.code)) or (
+        is_short and f"{form}/E" in links.sources
+    ):
         return form.upper()
     return form.title() if is_name or lemma.istitle() or grammar.capitalised.fullmatch(form) else form
 
@@ -139,7 +141,7 @@ def _verbs(lemmas: Mapping[str, str], links: Mapping[str, Links], grammar: Gramm
     for form, lemma in lemmas.items():
         if form in grammar.irregular:
             verbs[form] = grammar.irregular[form]
-        elif is_base(form) and strength[form] and (lemma == form or not is_base(lemma)):
+        elif is_base(form) and strength[form] and (lemma == form or not (is_base(lemma) or grammar.has_cases)):
             verbs[form] = form
         elif grammar.infinitive:
             known = [each for each in options(form) if is_base(each) and (each == lemma or strength[each])]

@@ -39,7 +39,9 @@ def test_the_uses_add_up_to_the_frequency(latest):
 def test_a_use_leads_to_both_sentences_and_their_lines(latest):
     sentences = table(latest, "sentences").set_index("id")
     assert sentences.index.is_unique
-    uses = table(latest, "occurrences").query("lemmas == 'Buch lesen' and translation == 'read a book'")
+    uses = table(latest, "occurrences").query(
+        "lemmas == 'Buch lesen' and translation in ('read a book', 'read the book')"
+    )
     assert len(uses) > 3
     for use in uses.itertuples():
         source, target = sentences.loc[use.sentence], sentences.loc[use.pair]

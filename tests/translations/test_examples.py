@@ -2,9 +2,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from idiom_spark.execution.arrays import Coded, unpack
 from idiom_spark.schemas.packed import POSITION_BITS, TOKEN_RECORD
 from idiom_spark.translations.gdex import choose, penalties
-from idiom_spark.translations.marks import detokenised, running_texts, source_marks, target_marks
+from idiom_spark.translations.marks import detokenised, running_texts, source_marks, token_marks
 
 
 def test_source_marks_count_code_points_and_cover_contractions_and_particles():
@@ -30,8 +31,10 @@ def test_targets_are_detokenised(tokens, text):
     assert detokenised(pa.array([tokens, tokens])).to_pylist() == [text, text]
 
 
-def test_target_marks_find_the_token_that_is_meant_and_not_its_first_lookalike():
-    assert target_marks("a role, a role.", ["a", "role", ",", "a", "role", "."], {4, 3}) == "8-9 10-14"
+def test_token_marks_count_code_points_and_are_left_out_where_the_text_has_other_letters():
+    strings, offsets = unpack(pa.array(["é role , a role !", "a role ..."]), " ")
+    texts, owner, shown = pa.array(["é role, a role\u00a0!", "a role…"]), np.array([0, 0, 0, 1]), np.array([5, 4, 3, 7])
+    assert token_marks(texts, Coded.of(strings), offsets, owner, shown, 2).to_pylist() == ["8-9 10-14 15-16", None]
 
 
 def test_a_whole_short_self_contained_sentence_is_best():

@@ -1,6 +1,6 @@
 """The targets are model-written. `*` stands before a token that is linked to the expression."""
 
-from collections import Counter
+from collections import Counter, namedtuple
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,6 @@ from idiom_spark.translations.grammar import load_grammar
 from idiom_spark.translations.lexicon import Lexicon, lexicon_of
 from idiom_spark.translations.tables import TARGET_WORDS
 from idiom_spark.translations.translations import read_sample
-from idiom_spark.translations.uses import Pair
 from idiom_spark.translations.words import Links
 from tests.translations.test_concordance import marked_words
 
@@ -37,9 +36,14 @@ CLASSES = {
 }
 
 
+Pair = namedtuple("Pair", "source target text links")
+
+
 def words_of(language, corpus=()):
     classes = CLASSES[language].items()
     links = {form: Links(Counter({name: 9})) for name, forms in classes for form in forms.split()}
+    for form in CLASSES[language].get("noun", "").split():
+        links[form].sources.update(["Wort/N"] * (form not in ("report", "people", "plan")))
     if "important" in links:
         links["important"].sources.add("wichtig/A")
     return described(links, pa.array(corpus, pa.string()), language)
@@ -50,7 +54,7 @@ def pair_of(target, others=""):
     tokens = target.split()
     links = [each for at, token in enumerate(tokens) if token[0] == "*" for each in (0, at)]
     plain = target.replace("*", "")
-    return Pair("\t".join(["Wort/N", "tun/V", *others.split()]), [0, 1], plain, plain.replace(" - ", "-"), links)
+    return Pair("\t".join(["Wort/N", "tun/V", *others.split()]), plain, plain.replace(" - ", "-"), links)
 
 
 def found(targets, headword="ein Wort tun", language="en", others="", kind="idiom", corpus=(), sample=30):
@@ -68,7 +72,7 @@ def found(targets, headword="ein Wort tun", language="en", others="", kind="idio
             for at, pair in enumerate(pairs)
         ]
     )
-    read = read_sample(rows, partial(lexicon_of, words), load_grammar("de"), 1)
+    (read,) = read_sample(rows, partial(lexicon_of, words), load_grammar("de"), 1)
     row, marks = translated(rows, rows, Lookup(pa.Table.from_batches([read])), words)
     marked = [marked_words(pair.text, each or "") for pair, each in zip(pairs, marks.to_pylist(), strict=True)]
     return read.to_pylist(), list(
@@ -95,10 +99,8 @@ def test_inflections_are_grouped_and_modifiers_fragments_and_noise_are_dropped()
         "the *role of the report",
         "we *welcome this",
     ]
-    first, second = listed(targets)
-    assert [(row["translation"], row["count"]) for row in (first, second)] == [("play a role", 4), ("play a part", 2)]
-    assert first["confidence"] > second["confidence"]
     uses = found(targets)[1]
+    assert [translation for translation, _ in uses[:6]] == ["play a role"] * 4 + ["play a part"] * 2
     assert uses[0] == ("play a role", ["plays", "an", "role"])
     assert uses[-2:] == [(None, ["role"]), (None, ["welcome"])]
 
@@ -122,7 +124,7 @@ def test_uses_beyond_the_sample_get_the_longest_translation_whose_words_they_hav
 
 def test_a_separated_particle_is_found_beyond_the_sample():
     targets = ["Er *gibt den Plan auf .", "Wir wollen *aufgeben .", "Sie *gab ihn auf .", "Sie *gab ihn her ."]
-    assert found(targets, language="de", sample=2)[1][2:] == [("aufgeben", ["gab", "auf"]), (None, ["gab"])]
+    assert found(targets, language="de", sample=2)[1][2:] == [("aufgeben", ["gab", "auf"]), (None, ["gab", "her"])]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +204,6 @@ def test_a_name_gets_its_capitals_back_also_in_its_example():
 
 def test_the_rest_of_the_corpus_completes_a_piece():
     corpus = [f"we rip them off {n} ." for n in range(5)] + [f"a{n} b{n} c{n} ." for n in range(200)]
-    assert Lexicon("en", words_of("en", corpus)).partners == {"rip": {"off": 1}}
     assert texts(["they *ripped the people off ."], "jdn. ein Wort tun", corpus=corpus) == ["rip sb off"]
 
 
