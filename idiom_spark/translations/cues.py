@@ -50,6 +50,11 @@ def _links(spans: Spans) -> Cues:
 
     yield "linked_left_near", (near := left_out(is_sure))
     yield "linked_left_far", uses.have(is_sure)[spans.use] - own > near
+    # No other word of the sentence accounts for these.
+    is_leftover = is_content & ~uses.is_explained & (uses.is_own | ~uses.is_taken)
+    is_all = uses.have(is_leftover & spans.kept)[spans.use] == spans.having(is_leftover)
+    yield "all_leftovers", is_all & (own > 0)
+    yield "only_leftover", is_all & (own == 0) & (spans.having(is_leftover) > 0)
     yield "literal_left", left_out(uses.is_literal)
     yield "recurring_left", left_out(uses.recurs & ~uses.is_taken)
     yield "function_left", left_out(is_function & uses.is_touched)

@@ -24,7 +24,7 @@ from idiom_spark.translations.voice import reflexives
 
 WEIGHTS = tomllib.loads(Path(__file__).with_name("weights.toml").read_text(encoding="utf-8"))
 MAX_TRANSLATIONS, FEW = 10, 3
-SURE, SHOWN = 0.9, 0.3
+SURE, MOST_OF_ONE_USE, SHOWN = 0.9, 0.85, 0.3
 # A translation's place goes by its count and this power of its confidence.
 DOUBT_POWER = 3
 OWN_SAY = 0.3  # how much a use's own links and neighbours count in its vote, beside the phrase's score
@@ -84,6 +84,7 @@ def find_translations(uses: Uses, least: float = SHOWN) -> Found:
         "share": count / np.bincount(uses.expression)[expression],
         "polarity": sign.doubt[chosen],
         "verbal": models.verb >= 0,
+        "little_text": np.full(len(chosen), uses.tokens.lexicon.is_small),
         "little_grammar": np.full(len(chosen), not uses.tokens.grammar.genitive),
     }
     odds = _weighed(described, "confidence")
@@ -105,8 +106,9 @@ def find_translations(uses: Uses, least: float = SHOWN) -> Found:
             text = as_infinitive(tokens.word(verb).verb, words, slots, reflexive, negated, grammar)
             logit += WEIGHTS["confidence"]["lacks_slot"] * slots.is_lacking
             is_governing[phrase] = bool(slots.preposition)
+        confidence = min(round(_chance(logit), 3), 1 if size > 1 else MOST_OF_ONE_USE)
         same = found[number].setdefault(text.lower(), Translation(text, 0, [], 0))
-        same.confidence, same.count = max(same.confidence, round(_chance(logit), 3)), same.count + size
+        same.confidence, same.count = max(same.confidence, confidence), same.count + size
         same.phrases.append(phrase)
     beside = [np.where(is_reflexive[of], pronoun, -1), np.where(is_governing[of], preposition, -1)]
     listed = [list(_listed(found[number].values(), least)) for number in range(len(uses.headwords))]

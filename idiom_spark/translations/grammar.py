@@ -57,6 +57,7 @@ class Grammar:
     language: Language
     roles: dict[str, Role]
     negators: frozenset[str]
+    expletives: frozenset[str]
     reflexives: frozenset[str]
     possessives: frozenset[str]
     persons: frozenset[str]  # object pronouns
@@ -128,6 +129,7 @@ def load_grammar(code: str) -> Grammar:
         language=language,
         roles={word: role for name, role in _ROLE_OF_LIST.items() for word in lists[name]},
         negators=frozenset(lists["negators"]),
+        expletives=frozenset(listed("expletives")),
         reflexives=frozenset(lists["reflexives"]),
         possessives=frozenset(lists["possessives"]),
         persons=frozenset(lists["persons"] + lists["dative_persons"]),

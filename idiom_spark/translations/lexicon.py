@@ -18,6 +18,7 @@ _WORD = re.compile(r"(\w+)")
 Row = Mapping[str, Any]
 VERB = 0.4  # the verbness from which a word counts as a verb
 NGRAM_BASE = np.uint64(0x9E3779B97F4A7C15)  # a row's id has its words' ids as digits
+FEW_NGRAMS = 20_000
 NOUN_ID = np.uint64(1)  # stands for any noun that follows a word
 COUNT_RECORD = np.dtype([("id", "<i8"), ("value", "<f4")])
 
@@ -58,6 +59,7 @@ class Lexicon(dict[str, Word]):
         self._rows = {row["form"]: row for row in rows}
         self.verbs = {row["verb"] for row in self._rows.values() if row["verbness"] >= VERB}
         records = np.frombuffer(b"".join(row.get("counts") or b"" for row in self._rows.values()), COUNT_RECORD)
+        self.is_small = len(records) < FEW_NGRAMS  # then a phrase that the text lacks may still be common
         self._counts = Lookup(pa.table({name: records[name] for name in ("id", "value")}))
 
     def counts(self, ids: Array) -> Array:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from idiom_spark.execution.arrays import Array, Groups
+from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.spans import Spans
+from idiom_spark.translations.tokens import last_of, next_of
 
-MIN_SHARE_LIKE_SOURCE, MIN_SHARE_UNLIKE_SOURCE = 0.4, 0.6
+MIN_SHARE_LIKE_SOURCE, MIN_SHARE_UNLIKE_SOURCE = 0.4, 0.7
 NEAR = 4
 
 
@@ -21,19 +23,25 @@ class Polarity(NamedTuple):
 
 def polarity(spans: Spans, phrases: Groups) -> Polarity:
     uses, tokens, source, first = spans.uses, spans.uses.tokens, spans.uses.source, phrases.first()
-    is_negator, in_source = tokens.each("is_negator"), source.lemmas.isin(source.grammar.negators)
-    start, stop = spans.clause
-    stop = stop if tokens.grammar.language.verb_last else np.minimum(stop, spans.last + 3)
+    is_negator, in_source = tokens.is_negator, source.lemmas.isin(source.grammar.negators)
+    grammar = tokens.grammar
+    is_bound = tokens.are(Role.PUNCTUATION | Role.CONJUNCTION) & ~is_negator
+    start, stop = last_of(is_bound)[spans.first - 1] + 1, next_of(is_bound)[spans.last + 1]
+    stop = stop if grammar.language.verb_last else np.minimum(stop, spans.last + 3)
     has_any = spans.between(is_negator, start, stop) > 0
-    is_near = spans.between(is_negator, np.maximum(start, spans.first - NEAR), stop) > 0
+    is_firm = is_negator & ~tokens.among(grammar.expletives)
+    is_near = spans.between(is_firm, np.maximum(start, spans.first - NEAR), stop) > 0
+    # A word such as `nothing` after the verb is a part of the phrase that the span lacks.
+    is_object = is_firm & ~tokens.among(grammar.language.negations) & (not grammar.language.verb_last)
+    is_cut = spans.between(is_object, spans.first, stop) > spans.inside(is_object)
     negations = source.have(in_source)
     is_lost = (source.have(in_source & source.is_in_clause) > 0) & (negations > uses.have(is_negator))
-    is_known = bool(source.grammar.negators)
+    is_unasked = (negations == 0)[spans.use] & bool(source.grammar.negators)
     flags = (
-        has_any,
+        has_any | is_unasked,  # a negative headword may have uses that are not
         has_any & (negations > 0)[spans.use],
-        is_near & (negations == 0)[spans.use] & is_known,
-        ~has_any & is_lost[spans.use],
+        is_near & is_unasked & ~is_cut,
+        ~has_any & is_lost[spans.use] | is_cut & is_unasked,
     )
     size, (found, kept, gained, lost) = np.bincount(phrases.of), (np.bincount(phrases.of, each) for each in flags)
 

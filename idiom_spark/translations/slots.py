@@ -83,6 +83,7 @@ def _governed(spans: Spans, is_passive: Array) -> Array:
         fits &= ~tokens.are(Role.ARTICLE)[at] | (spans.inside(tokens.is_noun) > 0)
     # Where the source has one too, and the headword does not, it belongs to the sentence.
     fits &= spans.about("governs") | ~spans.uses.mirrors_preposition[at]
+    fits &= ~(tokens.is_particle & followed(tokens.are(Role.PUNCTUATION)))[at]
     is_agent = tokens.among({grammar.agent})[at] & (is_passive | tokens.each("is_participle")[last])
     return np.where(
         is_preposition[at] & fits & ~is_agent & (spans.verb >= 0) & (not grammar.language.postpositions), at, -1
@@ -130,7 +131,7 @@ def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Wor
     """The kind of the object that needs no preposition, if there is one."""
     verb_last = grammar.language.verb_last
     is_inside, is_governed = seen.inner >= MIRRORED and not verb_last, seen.governs >= max(seen.outer, MIRRORED)
-    if _has_object(rest):  # only an indirect one can stand before it
+    if _has_object(rest, is_inside and headword.is_transitive):  # only an indirect one can stand before it
         is_possible = not is_governed if verb_last else is_inside and not grammar.infinitive
         return DATIVE * (PERSON in wanted and is_possible)
     if not wanted:
@@ -141,13 +142,15 @@ def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Wor
     if is_governed and not is_inside:
         return ""
     if is_inside or headword.is_transitive or seen.outer >= MIRRORED or verb_last:
-        return THING if THING in wanted and headword.is_transitive else wanted[0]
+        is_person = PERSON in wanted and seen.person >= USUAL
+        return THING if THING in wanted and headword.is_transitive and not is_person else wanted[0]
     return ""
 
 
-def _has_object(rest: list[Word]) -> bool:
+def _has_object(rest: list[Word], has_another: bool) -> bool:
+    """A word that only translates nouns may be an adjective, as in `make sth available`."""
     for word in rest:
-        if word.role in NOUN_OPENERS or (word.word_class == "noun" and word.is_content):
+        if word.role in NOUN_OPENERS or (word.word_class == "noun" and word.is_content and not has_another):
             return True
         if word.is_preposition:
             break

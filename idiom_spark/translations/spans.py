@@ -107,7 +107,7 @@ class Spans:
         """An expression's spans that read the same, and those that differ only in inflection and articles."""
         tokens, uses, end = self.uses.tokens, self.uses, self.stop - 1
         is_verbal = uses.by_token("is_verbal")
-        is_article = tokens.are(Role.ARTICLE) | is_verbal & tokens.are(Role.DETERMINER) & ~tokens.each("is_negator")
+        is_article = tokens.are(Role.ARTICLE) | is_verbal & tokens.are(Role.DETERMINER) & ~tokens.is_negator
         forms = np.where(folded(uses), tokens.ids("cited"), tokens.ids("form"))
         is_open = ~tokens.is_content[end] & (self.stop > self.start)  # `du` is cited as `de`
         wording = self.ngrams(forms) + (tokens.key[end] - forms[end]) * is_open
@@ -159,7 +159,7 @@ def _are_verbs(uses: Uses) -> Array:
         helps = tokens.in_clause_with(tokens.is_content & tokens.each("is_participle") & ~followed(tokens.is_noun))
     else:
         is_between = tokens.are(Role.OTHER | Role.PRONOUN) | tokens.is_modifier & ~tokens.is_verb
-        helps = (tokens.is_verb | tokens.are(HELPERS))[followed(next_of(~is_between))]
+        helps = (tokens.is_verb | tokens.each("is_participle") | tokens.are(HELPERS))[followed(next_of(~is_between))]
     is_verb = tokens.is_verb & is_free | tokens.is_copula | tokens.are(Role.AUXILIARY) & ~helps
     return is_verb & uses.by_token("is_verbal")
 
@@ -170,7 +170,9 @@ def _rows(uses: Uses, is_anchor: Array, is_leading: Array) -> Spans:
     is_barrier = tokens.is_content & uses.is_explained & ~uses.is_own & ~uses.recurs & kept
     is_barrier |= tokens.are(Role.PUNCTUATION) | tokens.among("-") | marked(tokens.particle, len(kept))
     is_barrier |= (is_verbal | uses.by_token("is_nominal")) & tokens.are(HELPERS | Role.PRONOUN) & ~uses.is_own
-    is_barrier |= tokens.particle >= 0
+    is_barrier |= (tokens.particle >= 0) | is_verbal & tokens.is_negator & tokens.among(
+        tokens.grammar.language.negations
+    )
     can_start, can_end = _edges(uses, kept)
 
     place = np.arange(len(kept))

@@ -167,6 +167,12 @@ class Tokens:
         return self.are(Role.COPULA) & ~preceded(self.among(self.grammar.language.reflexives))
 
     @cached_property
+    def is_negator(self) -> Array:
+        """French `pas` is none in `un pas` and `un grand pas`."""
+        has_article = preceded(self.are(Role.ARTICLE))
+        return self.each("is_negator") & ~has_article & ~preceded(has_article & self.is_modifier)
+
+    @cached_property
     def is_verb(self) -> Array:
         return self.is_content & (self.verbness >= VERB)
 
@@ -201,13 +207,14 @@ class Tokens:
         ends_clause = grammar.language.verb_last & (after & (Role.PUNCTUATION | HELPERS) > 0)
         has_object = (after == Role.PARTICLE) | (after == Role.ARTICLE) & (not grammar.language.verb_last)
         is_described = self.is_modifier[at - 1] & self.are(NOUN_OPENERS)[at - 2]
+        is_perfect = (before == Role.AUXILIARY) & is_participle & has_endings
         cases = [
             # Some articles are pronouns too, as French `les` and Dutch `het`.
             (before & NOUN_OPENERS > 0, np.where(has_endings & (own >= SURE_VERB), own, 0.2 * own)),
             (is_cued, np.minimum(1, CUE_FACTOR * own + 0.3 * ~(is_noun & is_governed))),
             (is_governed & (is_gerund | is_infinitive & has_endings), np.maximum(own, VERB * ~is_noun)),
             (is_governed, 0.2 * own),  # `come to light`
-            ((before & HELPERS > 0) & is_inflected, np.maximum(own, SURE_VERB)),
+            (is_perfect | (before & HELPERS > 0) & is_inflected, np.maximum(own, SURE_VERB)),
             (is_described & (not has_endings), 0.3 * own),
             ((after == Role.PREPOSITION) & (own < LIKELY_VERB) & is_infinitive & (not has_endings), own / 2),
             (has_object | ends_clause & is_participle, np.maximum(own, LIKELY_VERB)),

@@ -140,8 +140,7 @@ def _patterns(models: Spans, translation: Array, shown: Array) -> dict[str, pa.A
     is_verbal = models.verb >= 0
     is_main = tokens.is_content[token] | (models.having(tokens.is_content) == 0)[model]
     is_article = (
-        tokens.are(Role.ARTICLE)[token]
-        | (tokens.are(Role.DETERMINER) & ~tokens.each("is_negator"))[token] & is_verbal[model]
+        tokens.are(Role.ARTICLE)[token] | (tokens.are(Role.DETERMINER) & ~tokens.is_negator)[token] & is_verbal[model]
     )
     is_needed = is_main | ~is_article
     reach = np.where(is_verbal, LINKED_REACH, models.stop - models.start + 1)

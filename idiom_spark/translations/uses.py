@@ -92,9 +92,7 @@ class Uses:
     def modifiers(self) -> Array:
         """What a dictionary leaves out of a phrase: `play an [important] role`, `get on [Tom] 's nerves`."""
         tokens, ids, count = self.tokens, self.tokens.ids("cited"), self.tokens.lexicon.counts
-        is_adverb = (
-            tokens.are(Role.OTHER) & ~tokens.each("is_negator") & (self.is_foreign | preceded(tokens.are(Role.ARTICLE)))
-        )
+        is_adverb = tokens.are(Role.OTHER) & ~tokens.is_negator & (self.is_foreign | preceded(tokens.are(Role.ARTICLE)))
         is_attribute = tokens.is_modifier | tokens.is_content & preceded(tokens.are(Role.ARTICLE)) & (
             not tokens.grammar.language.adjective_last
         )
@@ -104,11 +102,11 @@ class Uses:
             & (~self.is_own | self.is_explained)
             & ~self.is_literal
         )
-        found = is_open & (is_adverb | self.is_explained & ~self.recurs)
+        found = is_open & (is_adverb | tokens.is_modifier & self.is_explained & ~self.recurs)
         at = np.flatnonzero(is_open & ~found & ~self.recurs)
         # The noun is less common with it than without.
         opener, noun = ids[last_of(~is_open)[at]], ids[next_of(~is_open)[at]]
-        found[at] = count(extended(ids[at], noun)) < count(extended(opener, noun))
+        found[at] = count(extended(ids[at], noun)) < count(extended(opener, noun)) + tokens.is_modifier[at]
         is_owner = tokens.is_content & followed(tokens.among({tokens.grammar.language.possessive_ending}))
         is_owner &= self.by_token("is_verbal") & ~(self.is_own & self.is_literal)
         return found | is_owner | followed(is_owner) & tokens.are(Role.ARTICLE) | tokens.among("'\"")
