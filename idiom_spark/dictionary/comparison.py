@@ -10,10 +10,10 @@ from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS, OTHER_ENTRY
 from idiom_spark.corpus.repeats import PLACE
 from idiom_spark.execution.frames import with_file
 from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
-from idiom_spark.translations.coverage import IDIOMATIC
+from idiom_spark.translations.coverage import FULL_SAMPLE, IDIOMATIC
 from idiom_spark.translations.gdex import LONGEST, SHORTEST, TOO_SHORT
 from idiom_spark.translations.shortlist import CHOICES_PER_EXAMPLE
-from idiom_spark.translations.translations import FULL_SAMPLE, untranslated
+from idiom_spark.translations.translations import untranslated
 
 MAX_LISTED_SHARE = 0.5
 

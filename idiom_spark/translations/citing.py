@@ -17,6 +17,8 @@ def as_infinitive(
     words = [word.text if word.is_content else word.cited for word in rest]
     if grammar.infinitive and grammar.roles.get(verb) is Role.COPULA and rest and rest[0].word_class == "adjective":
         words[0] = words[0] if rest[0].is_participle or language.verb_last else rest[0].lemma  # `ser capaz`
+    if len(rest) == 1 and rest[0].word_class == "noun" and grammar.accusative.search(rest[0].form):
+        words = [rest[0].lemma]  # `käyttää puheenvuoro`
     words = [slots.owner if slots.owner and word == language.cited_possessive else word for word in words]
     reflexive = language.cited_reflexive * is_reflexive
     negation = (language.cited_negation or grammar.negator) * is_negated

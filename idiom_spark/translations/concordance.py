@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import EXPRESSION, by_key
@@ -46,9 +46,12 @@ def occurrences(
         .join(by_parse, "parse_id", "left")
         .withColumn("pairs", F.when(F.col("is_copy").isNull(), F.col("pairs")))
     )
-    keys = by_key(candidates, *EXPRESSION).withColumn("key_id", F.xxhash64("key")).drop("key")
+    # Spark sorts by one number several times faster than by texts.
+    order = F.row_number().over(Window.partitionBy(F.lit(0)).orderBy("lemmas", "pattern"))
+    ordered = candidates.select(*EXPRESSION, "keys", order.alias("order"))
+    keys = by_key(ordered, *EXPRESSION, "order").withColumn("key_id", F.xxhash64("key")).drop("key")
     found = MARKED_USES.from_batches(sentences, partial(_marked_uses, learned=learned)).join(keys, "key_id", "inner")
-    return found.repartition("lemmas").sortWithinPartitions("lemmas", "pattern", "sentence", "marks", "pair")
+    return found.repartition("order").sortWithinPartitions("order")
 
 
 def _marked_uses(batches: Batches, learned: Learned | None = None) -> Iterator[pa.RecordBatch]:

@@ -11,18 +11,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import by_key
 from idiom_spark.corpus.links import words_at
-from idiom_spark.execution.arrays import (
-    Array,
-    best,
-    distinct,
-    expand,
-    flatten,
-    marked,
-    matches,
-    mixed,
-    offsets_of,
-    rows_of,
-)
+from idiom_spark.execution.arrays import Array, best, distinct, expand, flatten, marked, matches, mixed, rows_of
 from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.translations.lexicon import lexicon_of
 from idiom_spark.translations.tokens import Tokens
@@ -57,10 +46,8 @@ def translated(
         return row, marks
     language, others = pairs["language"][0].as_py(), uses.take(unread)
     tokens = Tokens(pairs, lexicon_of(target_words, language))
-    (pair, source, token), (use, position) = (
-        tokens.links(),
-        words_at(others["positions"].to_numpy(), others["size"].to_numpy()),
-    )
+    pair, source, token = tokens.links()
+    use, position = words_at(others["positions"].to_numpy(), others["size"].to_numpy())
     word, link = matches(others["at"].to_numpy()[use] << _BITS | position, pair << _BITS | source)
     use, token = use[word], token[link]
     row[unread], owner, shown = _patterns(known, language).found(others["expression"].to_numpy(), use, token, tokens)
@@ -77,9 +64,8 @@ class _Patterns:
         rows = rows.filter((pc.field("language") == language) & pc.field("reach").is_valid())
         rows = rows.take(np.lexsort((rows["rank"].to_numpy(), -pc.list_value_length(rows["needed"]).to_numpy())))
         self.row, self.reach, expression = (rows[name].to_numpy() for name in ("row", "reach", "expression"))
-        (main, mains), (needed, self.starts), (cited, citeds) = (
-            flatten(rows[name].combine_chunks()) for name in ("main", "needed", "cited")
-        )
+        columns = (flatten(rows[name].combine_chunks()) for name in ("main", "needed", "cited"))
+        (main, mains), (needed, self.starts), (cited, citeds) = columns
         self.needed, self.anchored = needed.to_numpy(), rows_of(mains)
         self.anchors = mixed(expression[self.anchored], main.to_numpy())
         self.cited = pd.Index(distinct(mixed(rows_of(citeds), cited.to_numpy())))
@@ -91,7 +77,7 @@ class _Patterns:
         use, token, pattern = use[link], token[link], self.anchored[anchor]
         option, word = expand(self.starts[pattern], self.starts[pattern + 1])
         nearest = _nearest(key, clause, self.needed[word], token[option])
-        starts = offsets_of(np.diff(self.starts)[pattern])[:-1]
+        starts = np.searchsorted(option, np.arange(len(pattern)))
         first, last = np.minimum.reduceat(nearest, starts), np.maximum.reduceat(nearest, starts)
         whole = np.flatnonzero((first >= 0) & (last - first <= self.reach[pattern]))
         won = whole[best(use[whole], pattern[whole])]

@@ -12,10 +12,16 @@ IDIOMATIC = ("idiom", "svc")
 # The patterns whose own rankings users read from the top, and their share of the covered expressions.
 LISTED_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt", "Entry-V", "Entry")
 LISTED_SHARE = 0.15
+FULL_SAMPLE = 30  # the most uses that are read closely in each language
+
+
+def _depth() -> Column:
+    """How many uses to read closely for each doubling of an expression's uses."""
+    return F.when(F.col("kind").isin(*IDIOMATIC), FULL_SAMPLE).when(F.col("idiom_score") >= 0, 3).otherwise(2)
 
 
 def _coverage_id() -> Column:
-    return F.xxhash64(*EXPRESSION, "expression", "kind")
+    return F.xxhash64(*EXPRESSION, "expression", "kind", _depth())
 
 
 def best_ranked(rankings: DataFrame, most: int) -> list[int]:
@@ -24,8 +30,9 @@ def best_ranked(rankings: DataFrame, most: int) -> list[int]:
     def top(rows: DataFrame, share: float, *order: Column) -> DataFrame:
         return rows.orderBy(*order, *EXPRESSION).limit(int(share * most)).select(_coverage_id().alias("id"))
 
-    # A dictionary lists what is idiomatic, and what is less so if it is common.
-    worth = F.col("kind").isin(*IDIOMATIC).desc(), (F.col("idiom_score") + F.ln("frequency")).desc()
+    # A dictionary lists what is idiomatic, and what is less so if it is common and short.
+    appeal = F.col("idiom_score") + F.ln("frequency") - F.size(F.split("lemmas", " "))
+    worth = F.col("kind").isin(*IDIOMATIC).desc(), appeal.desc()
     lists = [
         top(rankings.where(F.col("pattern").isin(*LISTED_PATTERNS)), LISTED_SHARE, F.col("rank")),
         top(rankings, 1, *worth),
@@ -45,6 +52,7 @@ def covered(candidates: DataFrame, alignment_scores: DataFrame, rankings: DataFr
         *EXPRESSION,
         F.col("expression").alias("headword"),
         "kind",
+        _depth().alias("depth"),
         _coverage_id().alias("expression"),
     )
     counts = alignment_scores.groupBy(EXPRESSION).agg(F.collect_list(F.struct("language", "aligned")).alias("aligned"))

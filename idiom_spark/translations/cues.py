@@ -12,13 +12,13 @@ from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, last_of, next
 from idiom_spark.translations.voice import are_passive, may_be_passive
 
 Cues = Iterator[tuple[str, Array]]
-NEAR = 3
+NEAR, SHORT = 3, 15  # tokens
 MANY = 20  # uses, beyond which more prove nothing
 MOSTLY = 0.7
 # A span with any of these cues is only a piece of what its use has.
 PIECES = (
     *("linked_left_near", "literal_left", "recurring_left", "particle_left", "object_follows", "passive_lost"),
-    *("before_noun", "adjective_last", "after_determiner", "after_preposition"),
+    *("before_noun", "after_determiner", "after_preposition", "only_the_verb", "linked_left_far"),
 )
 
 
@@ -36,7 +36,10 @@ def _links(spans: Spans) -> Cues:
     yield "linked", own > 0
     yield "nothing_linked", spans.having(uses.is_own) == 0
     yield "literal", spans.having(uses.is_literal) > 0
-    yield "recurring", spans.having(uses.recurs) > 0
+    # As `fill` for `Stellen besetzen`, it is the usual translation of one word, and leaves out the other.
+    is_half = (spans.having(is_content) == 1) & (spans.about("size") > 1) & (spans.having(uses.literal_words == 1) > 0)
+    yield "only_the_verb", is_half & (spans.having(uses.is_literal_verb) > 0)
+    yield "only_one_word", is_half & (spans.having(uses.is_literal_verb) == 0) & ~spans.is_verbal
     yield "unlinked", spans.inside(is_other & ~uses.is_taken & ~uses.recurs)
     yield "taken", spans.inside(is_other & uses.is_taken & ~uses.recurs)
     yield "only_recurring", spans.inside(is_other & uses.recurs & ~tokens.is_verb)
@@ -54,7 +57,10 @@ def _links(spans: Spans) -> Cues:
     is_leftover = is_content & ~uses.is_explained & (uses.is_own | ~uses.is_taken)
     is_all = uses.have(is_leftover & spans.kept)[spans.use] == spans.having(is_leftover)
     yield "all_leftovers", is_all & (own > 0)
-    yield "only_leftover", is_all & (own == 0) & (spans.having(is_leftover) > 0)
+    yield (
+        "only_leftover",
+        is_all & (own == 0) & (spans.having(is_leftover) > 0) & (np.diff(tokens.offsets) <= SHORT)[spans.use],
+    )
     yield "literal_left", left_out(uses.is_literal)
     yield "recurring_left", left_out(uses.recurs & ~uses.is_taken)
     yield "function_left", left_out(is_function & uses.is_touched)
@@ -78,7 +84,6 @@ def _kind(spans: Spans) -> Cues:
     yield "no_noun", is_nominal & ~has_noun
     is_inflected = tokens.each(lambda word: word.form != word.lemma) & tokens.is_content & ~is_participle
     yield "inflected", spans.has_row & is_inflected[end] & ~about("is_inflected") & ~is_other
-    yield "inflected_inside", spans.between(is_inflected & spans.kept, start, np.maximum(start, end)) > 0
     yield "stray_verb", has_verb & is_verbless
     yield "stray_participle", is_other & is_verbless & (spans.inside(is_participle) > 0)
     yield "no_verb", ~is_verbless & ~has_verb
@@ -87,6 +92,7 @@ def _kind(spans: Spans) -> Cues:
     yield "pronoun", (spans.inside(tokens.are(Role.PRONOUN)) > 0) & is_verbless
     is_adverbial = about("opens_with_preposition") & is_other
     yield "no_preposition", is_adverbial & ~is_opened & has_noun & (not tokens.grammar.language.postpositions)
+    yield "adjective_for_adverbial", is_adverbial & (start == end) & tokens.of_class("adjective")[start]
     yield "preposition_first", is_other & ~is_adverbial & is_opened
     yield "governed_noun", is_nominal & is_opened & spans.uses.is_governed[spans.use]
     yield "article_first", is_other & tokens.are(Role.ARTICLE)[start]
@@ -108,7 +114,6 @@ def _edges(spans: Spans) -> Cues:
     is_cut = has_row & is_content[end] & is_plain[end + 1]
     yield "before_word", is_cut & ~uses.is_explained[end + 1]
     yield "before_noun", is_cut & (spans.inside(is_opener | is_preposition) > 0) & tokens.is_noun[end + 1]
-    yield "adjective_last", is_cut & tokens.of_class("adjective")[end] & tokens.is_noun[end + 1]
     yield "article_without_noun", ~has_noun & (spans.inside(is_opener) > 0) & is_content[end]
     is_joint, is_open = (is_preposition | tokens.are(Role.CONJUNCTION))[end], spans.about("is_open")
     yield "dangling", has_row & is_joint & ~is_open & (spans.stop < spans.clause[1])
@@ -125,22 +130,19 @@ def _verb(spans: Spans) -> Cues:
     is_first, is_object = not tokens.grammar.language.verb_last, tokens.is_object
     yield "verb_alone", ~spans.has_row
     yield "light_alone", ~spans.has_row & ~is_plain
-    yield "doubtful_verb", (1 - tokens.verbness[verb]) * spans.is_verbal
     yield "unlinked_verb", is_plain & ~(uses.is_own | uses.is_literal)[verb]
-    yield "auxiliary", tokens.are(Role.AUXILIARY)[verb]
+    yield "auxiliary", tokens.are(Role.AUXILIARY)[verb] & ~spans.has_noun
     is_passive = is_copula & (spans.inside(tokens.is_verb & tokens.each("is_participle")) > 0)
     is_asked = about("is_transitive") | may_be_passive(uses)[spans.use]
     yield "copula", is_copula & ~about("has_copula") & ~is_passive
     yield "copula_with_noun", is_copula & tokens.are(NOUN_OPENERS)[spans.start]
     yield "copula_for_transitive", is_copula & about("is_transitive")
-    yield "passive", is_passive
     yield "passive_cited", is_passive & is_asked
     yield "passive_lost", are_passive(tokens)[verb] & ~is_asked
     yield "verb_between", (spans.in_gap(tokens.is_verb | tokens.are(HELPERS)) > 0) & is_first
     yield "joint_between", np.minimum(spans.in_gap(tokens.are(Role.CONJUNCTION | Role.PREPOSITION)), 2)
     yield "gap", np.log1p(spans.in_gap(spans.kept)) * is_first
     is_closed = spans.is_verbal & (about("slot_count") == 0) & is_first
-    yield "object_between", is_closed & (spans.in_gap(is_object) > 0)
     yield "object_follows", is_closed & is_object[next_of(spans.kept)[spans.last + 1]]
     is_particle = tokens.are(Role.PARTICLE)
     yield "particle_left", spans.is_verbal & ((spans.in_gap(is_particle) > 0) | is_particle[spans.last + 1])
@@ -169,7 +171,6 @@ def _language(spans: Spans) -> Cues:
     main = np.minimum(next_of(is_main)[spans.start], end), np.maximum(last_of(is_main)[end], spans.start)
     bond = np.maximum(*(count(mixed(tokens.key[spans.verb], tokens.key[each])) for each in main))
     yield "collocation", spans.is_verbal & has_row & (bond > 0)
-    yield "no_collocation", spans.is_verbal & has_row & (bond == 0) & ~tokens.are(Role.COPULA)[spans.verb]
 
 
 def _is_apart(spans: Spans) -> Array:
@@ -189,6 +190,8 @@ def of_wordings(spans: Spans, wordings: Groups, phrases: Groups, own: Mapping[st
         "count": np.log(np.minimum(count, MANY)),
         "whole_count": np.log1p(np.minimum(whole, MANY)),
         "single": count == 1,
+        "seldom_whole": np.log(count) * (2 * whole < count),
+        "whole_share": whole / np.bincount(uses.expression)[uses.expression[spans.use[first]]],
         "share": count / np.bincount(uses.expression)[uses.expression[spans.use[first]]],
         "agreement": np.log(np.minimum(size / count, 1)),
     }

@@ -12,21 +12,22 @@ from pathlib import Path
 
 import numpy as np
 
-from idiom_spark.execution.arrays import Array, Groups, best
+from idiom_spark.execution.arrays import Array, Groups
 from idiom_spark.translations import cues
 from idiom_spark.translations.citing import as_infinitive, as_it_stands
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.negation import polarity
 from idiom_spark.translations.slots import slots_of, valencies
 from idiom_spark.translations.spans import Spans, find_spans
+from idiom_spark.translations.tokens import highest, numbered
 from idiom_spark.translations.uses import Uses
 from idiom_spark.translations.voice import reflexives
 
 WEIGHTS = tomllib.loads(Path(__file__).with_name("weights.toml").read_text(encoding="utf-8"))
 MAX_TRANSLATIONS, FEW = 10, 3
-SURE, MOST_OF_ONE_USE, SHOWN = 0.9, 0.85, 0.3
+SURE, MOST_OF_ONE_USE, LIKELY, SHOWN = 0.9, 0.85, 0.7, 0.3
 # A translation's place goes by its count and this power of its confidence.
-DOUBT_POWER = 3
+DOUBT_POWER = 6
 OWN_SAY = 0.3  # how much a use's own links and neighbours count in its vote, beside the phrase's score
 
 
@@ -53,7 +54,7 @@ def _weighed(found: Mapping[str, Array], table: str = "score") -> Array:
     return np.asarray(sum(np.float32(WEIGHTS[table].get(name, 0)) * values for name, values in found.items()))
 
 
-def scores(spans: Spans, wordings: Groups, phrases: Groups) -> tuple[Array, Array]:
+def _scores(spans: Spans, wordings: Groups, phrases: Groups) -> tuple[Array, Array]:
     """Each wording's score, and how far each span's own cues are above those of its wording."""
     found = cues.of_spans(spans)
     own = _weighed(found)
@@ -64,12 +65,13 @@ def scores(spans: Spans, wordings: Groups, phrases: Groups) -> tuple[Array, Arra
 def find_translations(uses: Uses, least: float = SHOWN) -> Found:
     every = find_spans(uses)
     wordings, phrases = every.groups()
-    sign, (score, own) = polarity(every, phrases), scores(every, wordings, phrases)
-    model = best(phrases.of, -score[wordings.of], -own)
+    sign, (score, own) = polarity(every, phrases), _scores(every, wordings, phrases)
+    model = highest(phrases, score[wordings.of] + own / 1000)
     is_exact = wordings.of == wordings.of[model][phrases.of]
     score = score[wordings.of[model]]
     possible = np.flatnonzero(~sign.is_opposite[phrases.of])
-    votes = possible[best(every.use[possible], -(score[phrases.of] + OWN_SAY * own + is_exact / 100)[possible])]
+    worth = score[phrases.of] + OWN_SAY * own + is_exact / 100
+    votes = possible[highest(numbered(every.use[possible]), worth[possible])]
 
     chosen, of = np.unique(phrases.of[votes], return_inverse=True)
     spans, models, phrases = every[votes], every[model[chosen]], Groups(of, len(chosen))
@@ -83,12 +85,12 @@ def find_translations(uses: Uses, least: float = SHOWN) -> Found:
         "single": count == 1,
         "share": count / np.bincount(uses.expression)[expression],
         "polarity": sign.doubt[chosen],
-        "verbal": models.verb >= 0,
+        "verbal": models.is_verbal,
         "little_text": np.full(len(chosen), uses.tokens.lexicon.is_small),
-        "little_grammar": np.full(len(chosen), not uses.tokens.grammar.genitive),
     }
     odds = _weighed(described, "confidence")
 
+    # Only now does Python see single phrases.
     tokens, grammar = uses.tokens, uses.tokens.grammar
     found, is_governing = defaultdict[int, dict[str, Translation]](dict), np.zeros(len(chosen), bool)
     columns = expression, models.verb, models.start, models.stop, count, odds, is_reflexive, sign.is_negated[chosen]
@@ -111,7 +113,7 @@ def find_translations(uses: Uses, least: float = SHOWN) -> Found:
         same.confidence, same.count = max(same.confidence, confidence), same.count + size
         same.phrases.append(phrase)
     beside = [np.where(is_reflexive[of], pronoun, -1), np.where(is_governing[of], preposition, -1)]
-    listed = [list(_listed(found[number].values(), least)) for number in range(len(uses.headwords))]
+    listed = [_listed(found[number].values(), least) for number in range(len(uses.headwords))]
     return Found(spans, of, models, beside, listed)
 
 
@@ -120,7 +122,13 @@ def _chance(logit: float) -> float:
 
 
 def _listed(found: Iterable[Translation], least: float) -> list[Translation]:
-    """What occurs once is often noise, and so is listed only for want of a few others."""
+    """Without doubtful pieces of better ones. What occurs once is often noise, and only makes up the first few."""
     likely = (each for each in found if each.confidence >= least)
     ranked = sorted(likely, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
-    return [each for place, each in enumerate(ranked) if each.count > 1 or place < FEW][:MAX_TRANSLATIONS]
+    words = [set(each.text.split()) for each in ranked]
+    whole = (
+        each
+        for place, each in enumerate(ranked)
+        if each.confidence >= LIKELY or not any(words[place] < better for better in words[:place])
+    )
+    return [each for place, each in enumerate(whole) if each.count > 1 or place < FEW][:MAX_TRANSLATIONS]

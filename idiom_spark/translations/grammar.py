@@ -76,6 +76,7 @@ class Grammar:
     has_cases: bool
     participle: re.Pattern[str]
     gerund: re.Pattern[str]
+    accusative: re.Pattern[str]
     infinitive: re.Pattern[str] | None
     enclitic: re.Pattern[str]
     capitalised: re.Pattern[str]
@@ -148,6 +149,7 @@ def load_grammar(code: str) -> Grammar:
         has_cases=data.get("has_cases", False),
         participle=pattern("participle"),
         gerund=pattern("gerund"),
+        accusative=pattern("accusative"),
         infinitive=pattern("infinitive") if "infinitive" in data else None,
         enclitic=pattern("enclitic"),
         capitalised=pattern("capitalised"),

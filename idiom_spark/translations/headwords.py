@@ -60,6 +60,7 @@ class Headword:
         self.governs = any(word in kinds and roles.get(before) is Role.PREPOSITION for before, word in objects)
         kinds |= dict.fromkeys((*language.possessive_placeholders, self.grammar.possessor), "person")
         kinds |= {word: "thing" for word in words if "/" in word and set(word.split("/")) <= kinds.keys()}
+        self.takes_either = any("/" in word for word in words if word in kinds)
         self.slots = [kinds[word] for word in words if word in kinds]  # `person` or `thing`
         return [word for word in words if word not in kinds]
 

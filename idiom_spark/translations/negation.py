@@ -26,7 +26,7 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
     is_negator, in_source = tokens.is_negator, source.lemmas.isin(source.grammar.negators)
     grammar = tokens.grammar
     is_bound = tokens.are(Role.PUNCTUATION | Role.CONJUNCTION) & ~is_negator
-    start, stop = last_of(is_bound)[spans.first - 1] + 1, next_of(is_bound)[spans.last + 1]
+    start, stop = last_of(is_bound)[spans.first] + 1, next_of(is_bound)[spans.last + 1]
     stop = stop if grammar.language.verb_last else np.minimum(stop, spans.last + 3)
     has_any = spans.between(is_negator, start, stop) > 0
     is_firm = is_negator & ~tokens.among(grammar.expletives)

@@ -4,7 +4,6 @@ import numpy as np
 
 from idiom_spark.execution.arrays import Array, Groups, places
 from idiom_spark.translations.gdex import length_penalty
-from idiom_spark.translations.tokens import preceded
 from idiom_spark.translations.uses import Uses
 
 CHOICES_PER_EXAMPLE = 2
@@ -20,7 +19,7 @@ def flaws(uses: Uses, use: Array, token: Array) -> Array:
         return np.bincount(use, flags[token], uses.size)
 
     is_noun, code = source.is_own & source.are("N"), source.use << 32 | source.words.codes
-    is_modified = source.have(is_noun & preceded(source.are("A") & ~source.is_own)) > 0
+    is_modified = source.have(is_noun & source.follow(source.are("A") & ~source.is_own)) > 0
     others = np.flatnonzero(~source.is_own & source.are("N"))
     recurs = np.bincount(source.use[is_noun], np.isin(code[is_noun], code[others]), uses.size) > 0
     first, last = np.full(uses.size, len(tokens.role)), np.zeros(uses.size, np.int64)

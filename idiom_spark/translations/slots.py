@@ -8,7 +8,7 @@ import numpy as np
 from idiom_spark.execution.arrays import Array, Groups, best, mixed
 from idiom_spark.translations.grammar import Grammar, Role
 from idiom_spark.translations.headwords import DATIVE, PERSON, THING, Headword
-from idiom_spark.translations.lexicon import Word, extended
+from idiom_spark.translations.lexicon import VERB, Word, extended
 from idiom_spark.translations.spans import Spans
 from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, followed, last_of, next_of, numbered
 from idiom_spark.translations.voice import are_passive
@@ -38,25 +38,28 @@ def valencies(spans: Spans, phrases: Groups, is_exact: Array) -> tuple[Iterator[
     """Each phrase's, and each span's token of that preposition or -1. Active uses in the cited wording say most."""
     tokens, verb, grammar = spans.uses.tokens, spans.verb, spans.uses.tokens.grammar
     is_passive, is_person = are_passive(tokens)[verb], tokens.among(grammar.persons)
-    is_object = tokens.is_object
     weight = np.where(is_exact, 1, 0.2) * np.where(is_passive, 0.3, 1)
 
     def share(flags: Array) -> Array:
         return np.bincount(phrases.of, weight * flags) / np.bincount(phrases.of, weight)
 
     at = _governed(spans, is_passive)
+    # Where the source has one too, and the headword does not, it may belong to the sentence.
+    is_doubtful = spans.uses.mirrors_preposition[at] & ~spans.about("governs")
+    is_usual = np.bincount(phrases.of, at >= 0) >= np.maximum(FIXED * np.bincount(phrases.of), 3)
+    at = np.where(is_doubtful & ~is_usual[phrases.of], -1, at)
     options = numbered(mixed(phrases.of, tokens.key[at]))
     chosen = at[best(phrases.of, -np.bincount(options.of, weight * (at >= 0))[options.of])]
     at = np.where(tokens.key[at] == tokens.key[chosen[phrases.of]], at, -1)
-    inner, is_dative = spans.in_gap(is_object) > 0, tokens.among(grammar.datives)
+    inner = (spans.in_gap(tokens.is_object) > 0) & ~tokens.are(Role.PREPOSITION)[verb + 1]
     columns = (
         share(at >= 0),
         share((at >= 0) & (tokens.is_verb | tokens.are(HELPERS))[at + 1] & ~tokens.each("is_gerund")[at + 1]),
         share(inner),
         share((spans.start == verb + 2) & tokens.among(grammar.language.impersonal_pronouns)[verb + 1]),
-        share((at < 0) & is_object[spans.last + 1] | is_passive),
+        share((at < 0) & tokens.is_object[spans.last + 1] | is_passive),
         share(np.where(inner, spans.in_gap(is_person) > 0, is_person[np.maximum(at, spans.last) + 1])),
-        share(spans.uses.have(is_dative)[spans.use] > 0),
+        share(spans.uses.have(tokens.among(grammar.datives))[spans.use] > 0),
         share(spans.inside(tokens.among({grammar.language.possessive_ending})) > 0),
     )
     prepositions = [tokens.word(each).key if each >= 0 else "" for each in chosen.tolist()]
@@ -70,24 +73,24 @@ def _governed(spans: Spans, is_passive: Array) -> Array:
     if grammar.language.verb_last:
         is_free = is_preposition & ~followed(tokens.is_verb) & ~tokens.among(grammar.verb_cues)
         earlier, later = last_of(is_free)[spans.start - 1], next_of(is_free)[spans.stop]
-        at = np.where((spans.start - earlier <= later - spans.stop) | (later - spans.stop > 2), earlier, later)
-        fits = (abs(at - spans.start) <= REACH) & (tokens.clause[at] == tokens.clause[last])
+        is_earlier = (spans.start - earlier <= REACH) & (tokens.clause[earlier] == tokens.clause[last])
+        is_nearer = ~is_earlier | (later - spans.stop < spans.start - earlier)
+        is_later = is_nearer & (later - spans.stop < 3) & (tokens.clause[later] == tokens.clause[last])
+        at, fits = np.where(is_later, later, earlier), is_later | is_earlier
     else:
+        is_inside = (spans.start > spans.verb + 1) & is_preposition[spans.verb + 1] & (spans.about("slot_count") > 0)
+        last = np.where(is_inside, spans.verb, last)  # `speak with sb in private`
         at = last + 1 + (tokens.is_modifier & ~tokens.is_verb | tokens.are(Role.OTHER))[last + 1]
         # It follows the word often enough in the rest of the text. French `des` is also an article.
         seen = count(ids[last])
-        fits = (
-            (count(extended(ids[last], ids[at])) >= MIN_GOVERNED * seen) | (seen < 1 / MIN_GOVERNED) | (at > last + 1)
-        )
+        fits = (count(extended(ids[last], ids[at])) >= MIN_GOVERNED * seen) | (seen < 1 / MIN_GOVERNED)
+        fits |= at > last + 1
         fits |= (spans.uses.mirrors_preposition | spans.uses.is_touched)[at] | tokens.is_particle[last]
         fits &= ~tokens.are(Role.ARTICLE)[at] | (spans.inside(tokens.is_noun) > 0)
-    # Where the source has one too, and the headword does not, it belongs to the sentence.
-    fits &= spans.about("governs") | ~spans.uses.mirrors_preposition[at]
     fits &= ~(tokens.is_particle & followed(tokens.are(Role.PUNCTUATION)))[at]
     is_agent = tokens.among({grammar.agent})[at] & (is_passive | tokens.each("is_participle")[last])
-    return np.where(
-        is_preposition[at] & fits & ~is_agent & (spans.verb >= 0) & (not grammar.language.postpositions), at, -1
-    )
+    fits &= is_preposition[at] & ~is_agent & spans.is_verbal
+    return np.where(fits & (not grammar.language.postpositions), at, -1)
 
 
 class Slots(NamedTuple):
@@ -107,7 +110,7 @@ def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: 
     def slot(kind: str) -> str:
         """Pronouns show a person, but no noun shows a thing. There the headword decides."""
         is_dative = kind == DATIVE or (kind == PERSON and language.verb_last and seen.dative >= USUAL)
-        is_person = kind == THING and seen.person >= USUAL and seen.uses > 1
+        is_person = kind == THING and seen.person >= USUAL and (headword.takes_either or not headword.slots)
         return language.slots.get(DATIVE if is_dative else PERSON if is_person else kind, "")
 
     if any(word.cited == language.cited_possessive for word in rest) and (PERSON in wanted or seen.owner >= MIRRORED):
@@ -120,7 +123,7 @@ def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: 
         direct = language.impersonal_pronouns[0]
     if kind and len(rest) == 1 and rest[0].is_preposition and seen.inner < MIRRORED:  # `stand by sb`
         return Slots(owner, "", "", direct, False)
-    is_asked = bool(wanted) and seen.governs >= (USUAL if kind else SOME)
+    is_asked = bool(wanted) and seen.governs >= (USUAL if kind else SOME if rest or not takes_object else MIRRORED)
     if is_asked or (seen.governs >= FIXED and seen.uses > 2):
         is_open = seen.infinitive >= MIRRORED * seen.governs or (language.verb_last and not is_asked)
         return Slots(owner, direct, seen.preposition, "" if is_open else slot((wanted or [THING])[-1]), False)
@@ -130,7 +133,10 @@ def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: 
 def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Word], grammar: Grammar) -> str:
     """The kind of the object that needs no preposition, if there is one."""
     verb_last = grammar.language.verb_last
-    is_inside, is_governed = seen.inner >= MIRRORED and not verb_last, seen.governs >= max(seen.outer, MIRRORED)
+    is_inside = seen.inner >= MIRRORED and not verb_last
+    is_governed = seen.governs - seen.infinitive >= max(seen.outer, MIRRORED)
+    if rest and rest[0].form == grammar.language.infinitive_marker and rest[-1].verbness >= VERB and not is_inside:
+        return ""
     if _has_object(rest, is_inside and headword.is_transitive):  # only an indirect one can stand before it
         is_possible = not is_governed if verb_last else is_inside and not grammar.infinitive
         return DATIVE * (PERSON in wanted and is_possible)

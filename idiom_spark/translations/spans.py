@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from idiom_spark.execution.arrays import Array, Groups, expand, marked, mixed, offsets_of
+from idiom_spark.execution.arrays import Array, Groups, expand, marked, mixed
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.lexicon import NGRAM_BASE
 from idiom_spark.translations.tokens import HELPERS, followed, last_of, next_of, numbered, preceded
@@ -74,7 +74,8 @@ class Spans:
 
     def between(self, flags: Array, start: Array, stop: Array) -> Array:
         """How many tokens are flagged in these ranges."""
-        sums = offsets_of(flags)
+        sums = np.zeros(len(flags) + 1, np.int16)  # its differences are right though it overflows
+        np.cumsum(flags, dtype=np.int16, out=sums[1:])
         return sums[stop] - sums[start]
 
     def inside(self, flags: Array) -> Array:
@@ -95,21 +96,19 @@ class Spans:
         verbal, is_kept = np.flatnonzero(self.verb >= 0), self.kept[token]
         return np.append(span[is_kept], verbal), np.append(token[is_kept], self.verb[verbal])
 
-    def ngrams(self, ids: Array, start: Array | None = None, stop: Array | None = None) -> Array:
-        """The rows' ids as `collocations` makes them, from those of their tokens."""
-        start, stop = self.start if start is None else start, self.stop if stop is None else stop
+    def ngrams(self, ids: Array) -> Array:
+        """The rows' ids as `extended` makes them, from those of their tokens."""
         inverse = np.uint64(pow(int(NGRAM_BASE), -1, 2**64))
         rising, falling = (np.cumprod(np.where(self.kept, base, np.uint64(1))) for base in (NGRAM_BASE, inverse))
         sums = np.append(np.uint64(0), np.cumsum(ids * falling * self.kept))
-        return (sums[stop] - sums[start]) * rising[stop - 1]
+        return (sums[self.stop] - sums[self.start]) * rising[self.stop - 1]
 
     def groups(self) -> tuple[Groups, Groups]:
         """An expression's spans that read the same, and those that differ only in inflection and articles."""
         tokens, uses, end = self.uses.tokens, self.uses, self.stop - 1
-        is_verbal = uses.by_token("is_verbal")
-        is_article = tokens.are(Role.ARTICLE) | is_verbal & tokens.are(Role.DETERMINER) & ~tokens.is_negator
+        is_article = uses.are_articles()
         forms = np.where(folded(uses), tokens.ids("cited"), tokens.ids("form"))
-        is_open = ~tokens.is_content[end] & (self.stop > self.start)  # `du` is cited as `de`
+        is_open = ~tokens.is_content[end] & self.has_row  # `du` is cited as `de`
         wording = self.ngrams(forms) + (tokens.key[end] - forms[end]) * is_open
         sums = np.append(np.uint64(0), np.cumsum(tokens.key * (self.kept & ~is_article)))
         words = sums[self.stop] - sums[self.start] + tokens.key[end] * (is_open & is_article[end])
@@ -170,28 +169,23 @@ def _rows(uses: Uses, is_anchor: Array, is_leading: Array) -> Spans:
     is_barrier = tokens.is_content & uses.is_explained & ~uses.is_own & ~uses.recurs & kept
     is_barrier |= tokens.are(Role.PUNCTUATION) | tokens.among("-") | marked(tokens.particle, len(kept))
     is_barrier |= (is_verbal | uses.by_token("is_nominal")) & tokens.are(HELPERS | Role.PRONOUN) & ~uses.is_own
-    is_barrier |= (tokens.particle >= 0) | is_verbal & tokens.is_negator & tokens.among(
-        tokens.grammar.language.negations
-    )
+    is_barrier |= is_verbal & tokens.is_negator & tokens.among(tokens.grammar.language.negations)
+    is_barrier |= tokens.particle >= 0
     can_start, can_end = _edges(uses, kept)
 
-    place = np.arange(len(kept))
-    is_led = place - preceded(last_of(is_leading)) <= REACH
-    if tokens.grammar.language.verb_last:
-        is_led |= followed(next_of(is_leading)) - place <= REACH
+    place, verbs = np.arange(len(kept)), [preceded(last_of(is_leading))]
+    verbs += [followed(next_of(is_leading))] if tokens.grammar.language.verb_last else []
+    is_led = np.any(
+        [(abs(at - place) <= REACH) & is_leading[at] & (tokens.clause[at] == tokens.clause) for at in verbs], axis=0
+    )
     start = np.flatnonzero(can_start & ~is_barrier)
-    first_end = np.where((is_led & is_verbal)[start], start, next_of(is_anchor & kept)[start])
+    first_end = np.where(is_led[start], start, next_of(is_anchor & kept)[start])
     row, end = expand(first_end, np.minimum(next_of(is_barrier)[start], start + MAX_TOKENS))
     rows = Spans(uses, kept, np.full(len(row), -1), start[row], end + 1)[can_end[end]]
-    content = rows.inside(tokens.is_content)
-    says_little = (
-        rows.about("is_verbal") & (content == 0) & (rows.inside(~tokens.is_particle & ~tokens.are(Role.PRONOUN)) > 0)
-    )
-    end = rows.stop - 1
-    governs = (
-        rows.about("is_verbal") & (rows.start < end) & tokens.are(Role.PREPOSITION)[end] & tokens.is_object[end + 1]
-    )
-    return rows[~governs & (content <= rows.about("size") + MAX_EXTRA_WORDS) & ~says_little]
+    content, end = rows.inside(tokens.is_content), rows.stop - 1
+    says_little = (content == 0) & (rows.inside(~tokens.is_particle & ~tokens.are(Role.PRONOUN)) > 0)
+    governs = (rows.start < end) & tokens.are(Role.PREPOSITION)[end] & tokens.is_object[end + 1]
+    return rows[(content <= rows.about("size") + MAX_EXTRA_WORDS) & ~(is_verbal[end] & (says_little | governs))]
 
 
 def _edges(uses: Uses, kept: Array) -> tuple[Array, Array]:
@@ -201,14 +195,10 @@ def _edges(uses: Uses, kept: Array) -> tuple[Array, Array]:
     is_other = ~is_verbal & ~is_nominal
     is_described = (tokens.is_modifier & ~tokens.is_verb | tokens.are(Role.OTHER)) & followed(tokens.is_content)
     opener = preceded(last_of(kept & ~is_described))
-    is_governed = tokens.are(Role.PREPOSITION)[opener]
-    has_article = (tokens.are(Role.ARTICLE) & ~tokens.among(grammar.persons))[opener]
-    is_apart = (
-        has_article
-        | is_governed & (tokens.is_noun | tokens.are(Role.ARTICLE))
-        | tokens.are(Role.CONJUNCTION | HELPERS)
-        | tokens.among(grammar.reflexives)
-    )
+    # A verb's row takes in all of a noun phrase.
+    is_apart = (tokens.are(Role.ARTICLE) & ~tokens.among(grammar.persons))[opener]
+    is_apart |= tokens.are(Role.PREPOSITION)[opener] & (tokens.is_noun | tokens.are(Role.ARTICLE))
+    is_apart |= tokens.are(Role.CONJUNCTION | HELPERS) | tokens.among(grammar.reflexives)
     is_apart |= tokens.each(lambda word: word.key == grammar.genitive) & preceded(tokens.is_noun)
     # An inflected noun phrase may be an adverbial, as `letzten Endes` is.
     may_be_adverbial = uses.by_token("is_inflected") & tokens.each("is_preposition") & ~uses.is_foreign
@@ -217,9 +207,6 @@ def _edges(uses: Uses, kept: Array) -> tuple[Array, Array]:
     is_joint = tokens.each("is_preposition") | tokens.are(Role.CONJUNCTION)
     is_small = ~is_joint & ~tokens.are(Role.ARTICLE) & ~tokens.among(grammar.verb_cues - grammar.persons)
     can_end = tokens.is_content | tokens.are(Role.PARTICLE) | is_verbal & tokens.is_particle
-    can_end |= (
-        is_small & uses.is_touched
-        | is_joint & uses.by_token("is_open")
-        | (is_small | is_joint) & is_other & ~uses.is_foreign
-    )
+    can_end |= is_small & uses.is_touched | is_joint & uses.by_token("is_open")
+    can_end |= (is_small | is_joint) & is_other & ~uses.is_foreign
     return can_start & kept, can_end & kept

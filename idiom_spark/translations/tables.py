@@ -118,5 +118,6 @@ COVERED = Table(
     **TYPES.only("pattern", "lemmas", "keys", "words").columns,
     headword=(STRING, "the citation form"),
     kind=(STRING, "as in the ranking"),
+    depth=(DOUBLE, "how many uses are read closely for each doubling of their number"),
     aligned=(pa.list_(pa.struct([("language", STRING), ("aligned", LONG)])), "its uses in each language's pairs"),
 )

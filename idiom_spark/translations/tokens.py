@@ -16,6 +16,7 @@ from idiom_spark.execution.arrays import (
     Groups,
     best,
     expand,
+    first_by,
     hashes,
     marked,
     offsets_by,
@@ -40,12 +41,22 @@ _SENTENCE_OPENERS = '".!?:„“«¿¡'
 
 def next_of(flags: Array) -> Array:
     """For each place the first flagged one from there on, or the last of all."""
-    return np.minimum.accumulate(np.where(flags, np.arange(len(flags)), len(flags) - 1)[::-1])[::-1]
+    places = np.append(np.flatnonzero(flags), len(flags) - 1)
+    return np.repeat(places, np.diff(places, prepend=-1))
 
 
 def last_of(flags: Array) -> Array:
     """For each place the last flagged one up to there, or -1."""
-    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
+    places = np.flatnonzero(flags)
+    return np.repeat(np.append(-1, places), np.diff(places, prepend=0, append=len(flags)))
+
+
+def highest(groups: Groups, values: Array) -> Array:
+    """The first item that has each group's highest value, or -1. Unlike `best`, it sorts nothing."""
+    most = np.full(groups.size, -np.inf)
+    np.maximum.at(most, groups.of, values.astype(float))
+    winners = np.flatnonzero(values == most[groups.of])
+    return first_by(groups.of[winners], winners, groups.size)
 
 
 def numbered(ids: Array) -> Groups:

@@ -17,9 +17,9 @@ from idiom_spark.execution.arrays import Array, Coded, Groups, first_by, lists, 
 from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
 from idiom_spark.translations.counting import use_ids
-from idiom_spark.translations.coverage import IDIOMATIC
+from idiom_spark.translations.coverage import FULL_SAMPLE
 from idiom_spark.translations.entries import SURE, find_translations
-from idiom_spark.translations.grammar import Grammar, Role, load_grammar
+from idiom_spark.translations.grammar import Grammar, load_grammar
 from idiom_spark.translations.headwords import Headword
 from idiom_spark.translations.lexicon import Lexicon, lexicon_of
 from idiom_spark.translations.marks import pair_texts
@@ -31,8 +31,7 @@ from idiom_spark.translations.uses import Uses
 
 _ABOUT = ("headword", "own_words", "pattern", "kind", "language")
 _USE = ("expression", "parse_id", "positions", "size", "pair", "words", "target", "written", "links", "sample")
-# How many uses are read closely in each language: of an idiom, and of another expression for each doubling of its uses.
-FULL_SAMPLE, SAMPLE_PER_DOUBLING = 30, 3
+OVERSAMPLING = 1.3
 LONG_TARGET = 150  # characters
 
 
@@ -45,14 +44,14 @@ def _luck() -> Column:
 def sampled_uses(pairs: DataFrame, covered: DataFrame) -> DataFrame:
     """Enough uses of each covered expression in each language to take its sample from. No others are shuffled."""
     about = "expression", "headword", "pattern", "kind", F.array_join("words", SEPARATOR).alias("own_words")
-    by_count = F.least(F.ceil(SAMPLE_PER_DOUBLING * F.log2(F.col("aligned") + 1)), F.lit(FULL_SAMPLE))
-    keys = by_key(covered.select(*about, "keys", F.inline("aligned")), "*").select(
+    sample = F.least(F.ceil(F.col("depth") * F.log2(F.col("aligned") + 1)), F.lit(FULL_SAMPLE))
+    keys = by_key(covered.select(*about, "keys", "depth", F.inline("aligned")), "*").select(
         *("key", "expression", *_ABOUT[:-1], "aligned"),
         F.col("language").alias("counted_in"),
         F.size(words_of(F.col("key"))).alias("size"),
-        F.when(F.col("kind").isin(*IDIOMATIC), FULL_SAMPLE).otherwise(by_count).alias("sample"),
+        sample.alias("sample"),
     )
-    is_lucky = _luck() * F.col("aligned") < 1.5 * F.col("sample")
+    is_lucky = _luck() * F.col("aligned") < OVERSAMPLING * F.col("sample")
     return with_occurrences(pairs, keys).where((F.col("language") == F.col("counted_in")) & is_lucky)
 
 
@@ -65,7 +64,7 @@ def translated_uses(uses: DataFrame, words: Callable[[], Lookup], source_languag
     place = F.col("file").alias("target_file"), F.col("cited_line").alias("target_line")
     rows = uses.select(*_ABOUT, *_USE, *place, _luck().alias("luck"))
     order = ["language", "luck", "target", "parse_id", "positions", "pair"]
-    return TRANSLATED_USES.from_groups(rows, "expression", kernel, order, rows_at_once=10_000)
+    return TRANSLATED_USES.from_groups(rows, "expression", kernel, order)
 
 
 def read_sample(
@@ -137,13 +136,9 @@ def _patterns(models: Spans, translation: Array, shown: Array) -> dict[str, pa.A
         different = different[np.argsort(owner[different], kind="stable")]
         return lists(pa.array(tokens.key[token[different]].view(np.int64)), offsets_by(owner[different], size))
 
-    is_verbal = models.verb >= 0
     is_main = tokens.is_content[token] | (models.having(tokens.is_content) == 0)[model]
-    is_article = (
-        tokens.are(Role.ARTICLE)[token] | (tokens.are(Role.DETERMINER) & ~tokens.is_negator)[token] & is_verbal[model]
-    )
-    is_needed = is_main | ~is_article
-    reach = np.where(is_verbal, LINKED_REACH, models.stop - models.start + 1)
+    is_needed = is_main | ~models.uses.are_articles()[token]
+    reach = np.where(models.is_verbal, LINKED_REACH, models.stop - models.start + 1)
     columns = {"main": keys(model[is_main], token[is_main]), "needed": keys(model[is_needed], token[is_needed])}
     return columns | {"cited": keys(np.append(model, translation), np.append(token, shown)), "reach": pa.array(reach)}
 
@@ -155,10 +150,9 @@ def source_shortlist(sentences: DataFrame, repeats: DataFrame, covered: DataFram
     different = found.select("expression", "size", "parse_id", "positions").distinct()
     # How far into its sentence an expression reaches, in steps of 8 words, is the only hint of length at hand.
     reach = F.shiftright(F.greatest(*(position_of(F.col("positions"), slot) for slot in range(MAX_PATTERN_WORDS))), 3)
+    wanted = 3 * CHOICES_PER_EXAMPLE * examples  # more than with pairs, as the hint is so rough
     place = F.row_number().over(Window.partitionBy("expression").orderBy(reach, "parse_id", "positions"))
-    return untranslated(
-        different.withColumn("place", place).where(F.col("place") <= CHOICES_PER_EXAMPLE * 3 * examples)
-    )
+    return untranslated(different.withColumn("place", place).where(F.col("place") <= wanted))
 
 
 def untranslated(occurrences: DataFrame) -> DataFrame:

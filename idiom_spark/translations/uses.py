@@ -40,10 +40,12 @@ class Uses:
         self.is_foreign = linked(~source.is_own & ~source.are("D")) & ~self.is_touched
         self.mirrors_preposition = linked(source.are("P") & ~source.is_own)
         opening = np.flatnonzero(source.is_own)[np.searchsorted(source.use[source.is_own], np.arange(self.size))]
-        self.is_governed = source.are("PDNEA")[opening - 1]  # by use: no bare noun phrase
+        self.is_governed = source.follow(source.are("PDNEA"))[opening]  # by use: no bare noun phrase
         # Whatever the links say, a token may be the usual translation of one of the sentence's words.
         token, word = self._usual_sources()
-        self.is_literal = marked(token[source.is_own[word]], size)
+        self.literal_words = np.bincount(token[source.is_own[word]], minlength=size).astype(np.int8)
+        self.is_literal = self.literal_words > 0
+        self.is_literal_verb = marked(token[(source.is_own & source.are("V"))[word]], size)
         self.is_literal_noun = marked(token[(source.is_own & source.are("N"))[word]], size)
         self.is_explained = marked(token[~source.is_helper[word]], size) & ~self.is_literal
         self.recurs = self._recurring()
@@ -82,26 +84,23 @@ class Uses:
         use, is_open = tokens.sentence[at], (self.is_own | ~self.is_explained)[at]
         words = numbered(tokens.key[at] + self.expression[use].astype(np.uint64))
         count = np.bincount(distinct(words.of << 32 | use) >> 32)[words.of]
-        expected = (
-            np.bincount(self.expression, np.diff(tokens.offsets))[self.expression[use]]
-            * tokens.each("rate", np.float32)[at]
-        )
+        length = np.bincount(self.expression, np.diff(tokens.offsets))[self.expression[use]]
+        expected = length * tokens.each("rate", np.float32)[at]
         is_surprising = (count > 1) & (count * (np.log(count / expected) - 1) >= MIN_SURPRISE)
         return marked(at[is_surprising & (2 * np.bincount(words.of, is_open)[words.of] >= count)], len(tokens.role))
+
+    def are_articles(self) -> Array:
+        """Wordings that differ only in these are one phrase. With a verb, `this` is as good as `the`."""
+        is_determiner = self.tokens.are(Role.DETERMINER) & ~self.tokens.is_negator
+        return self.tokens.are(Role.ARTICLE) | is_determiner & self.by_token("is_verbal")
 
     def modifiers(self) -> Array:
         """What a dictionary leaves out of a phrase: `play an [important] role`, `get on [Tom] 's nerves`."""
         tokens, ids, count = self.tokens, self.tokens.ids("cited"), self.tokens.lexicon.counts
         is_adverb = tokens.are(Role.OTHER) & ~tokens.is_negator & (self.is_foreign | preceded(tokens.are(Role.ARTICLE)))
-        is_attribute = tokens.is_modifier | tokens.is_content & preceded(tokens.are(Role.ARTICLE)) & (
-            not tokens.grammar.language.adjective_last
-        )
-        is_open = (
-            (is_attribute | is_adverb)
-            & followed(tokens.is_content)
-            & (~self.is_own | self.is_explained)
-            & ~self.is_literal
-        )
+        is_attribute = tokens.is_content & preceded(tokens.are(Role.ARTICLE))
+        is_open = tokens.is_modifier | is_adverb | is_attribute & (not tokens.grammar.language.adjective_last)
+        is_open &= followed(tokens.is_content) & (~self.is_own | self.is_explained) & ~self.is_literal
         found = is_open & (is_adverb | tokens.is_modifier & self.is_explained & ~self.recurs)
         at = np.flatnonzero(is_open & ~found & ~self.recurs)
         # The noun is less common with it than without.
@@ -125,6 +124,10 @@ class Source:
         self.is_content = self.are("NEVAR") & ~self.is_helper
         clause = np.cumsum(~self.lemmas.matches(r"^[\pL\pN]")) + self.use
         self.is_in_clause = marked(clause[self.is_own], clause[-1] + 1)[clause]  # of a word of the expression
+
+    def follow(self, flags: Array) -> Array:
+        """The words that follow a flagged one."""
+        return preceded(flags) & (preceded(self.use) == self.use) & (np.arange(len(flags)) > 0)
 
     def are(self, classes: str) -> Array:
         return self.words.matches(f"[{classes}]$")
