@@ -8,7 +8,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from importlib.resources import files
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from idiom_spark.translations.tokens import highest, numbered
 from idiom_spark.translations.uses import Uses
 from idiom_spark.translations.voice import reflexives
 
-WEIGHTS = tomllib.loads(Path(__file__).with_name("weights.toml").read_text(encoding="utf-8"))
+WEIGHTS = tomllib.loads((files(__package__) / "weights.toml").read_text(encoding="utf-8"))
 MAX_TRANSLATIONS, FEW = 10, 3
 SURE, MOST_OF_ONE_USE, LIKELY, SHOWN = 0.9, 0.85, 0.7, 0.3
 # A translation's place goes by its count and this power of its confidence.
