@@ -42,7 +42,7 @@ FIGURATIVE = {
     "head_idiomaticity": -1,
 }
 # The precision of the normal prior on each standardised weight
-PRIOR, FIGURATIVE_PRIOR = 20.0, 4.0
+PRIOR, FIGURATIVE_PRIOR = 10.0, 4.0
 # `figurativeness` keeps about the spread of `score`.
 LOGITS_PER_UNIT = 4
 # A listed expression counts if this share of its uses stand in a row, and if it is not all of the commonest words.
@@ -130,9 +130,9 @@ def fit(tables: list[pd.DataFrame], without: int | None) -> dict[str, dict[str, 
     verbal = pd.concat(rows[rows["label"].isin(["idiom", "svc"])] for rows in known)
     signals = verbal.filter(like="_signal").rename(columns=lambda name: name.removesuffix("_signal"))
     figurative = logistic([(signals, verbal["label"] == "idiom")], FIGURATIVE, FIGURATIVE_PRIOR) / LOGITS_PER_UNIT
-    objections = {name: Ranking().idiom_weights[name] for name in cues.OBJECTIONS}
+    unfitted = {name: Ranking().idiom_weights[name] for name in cues.UNFITTED}
     return {
-        "idiom_score": weights.round(DECIMALS).to_dict() | objections,
+        "idiom_score": weights.round(DECIMALS).to_dict() | unfitted,
         "figurativeness": figurative.round(DECIMALS).to_dict(),
     }
 
@@ -161,7 +161,7 @@ def main() -> None:
         rankings, values, signals = corpus.tables(spark, [], "rankings", "cues", "signals")
         tables.append(labelled(rankings, corpus, data).join([values, signals.add_suffix("_signal")]))
 
-    lines = ["# Written by benchmarks/weights.py, which leaves the weights of the objections as they are."]
+    lines = ["# Written by benchmarks/weights.py, which leaves those of `idiom_score` from `picture` on as they are."]
     for score, weights in fit(tables, None).items():
         lines += ["", f"[{score}]", *(f"{name} = {weight + 0.0}" for name, weight in weights.items())]
     Path(cues.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")

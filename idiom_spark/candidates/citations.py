@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +13,12 @@ from idiom_spark.candidates.nodes import Flag, Role
 from idiom_spark.candidates.sentences import Sentences, any_of, entries_of, first_where, holds, last_of
 from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, marked, offsets_by, pack
 from idiom_spark.schemas.packed import Variant
-from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER
+from idiom_spark.text.languages.schemes import ADJECTIVE, DETERMINER, PREPOSITION
 
 # In a citation, these stand for the verb in its base form and for a possessive. No token holds either.
 VERB_PLACE, POSSESSIVE_PLACE = "\t", "\f"
 GOVERNED = "\v"  # comes before the preposition that ends a sequence with a verb: `look after`
+GAP = "\a"  # comes before a noun whose modifier is left out
 # Dictionaries cite the singular and the base form, unless another form is the rule.
 PREFERRED = 3
 _GENDERS = {"plural": Flag.PLURAL, "masculine": Flag.MASCULINE, "feminine": Flag.FEMININE, "neuter": Flag.NEUTER}
@@ -34,71 +36,112 @@ class Cited:
 
 def cite(text: Sentences, members: Array, variant: Array, is_sequence: Array, with_modifiers: bool = False) -> Cited:
     """The use's words with their articles and particles, in the sentence's order, spelling and spacing."""
-    size, language = len(members), text.language
-    head = text.verb(members)
-    has_subject = any_of(text.plays(Role.SUBJECT)[members] & (text.parent[members] == head[:, None]))
-    is_absolute = text.has(Flag.ABSOLUTE)[head]
-    is_fixed = (
-        is_absolute | (has_subject & text.has(Flag.FINITE)[head]) | (is_sequence & _is_clause(text, members, head))
-    )
-    verb = np.where(is_fixed | (text.role[head - 1] == Role.HYPHEN), -1, head)
-
-    last = last_of(members)
-    is_governed = is_sequence & (verb >= 0) & (text.role[last] == Role.MARKER)
-    governed = np.where(is_governed & ~holds(members, np.arange(size), text.parent[last]), last, -1)
-    is_frame = text.plays(Role.NEGATION, Role.REFLEXIVE)[members] & (text.parent[members] == verb[:, None])
-    members = np.where((verb >= 0)[:, None] & (is_frame | (members == governed[:, None])), -1, members)
-
-    start = np.where(members >= 0, members, text.size).min(axis=1)
-    root = first_where(members, text.is_root(members) & text.is_noun[members])
-    root = np.where((head < 0) & text.is_content[start], root, -1)  # a noun phrase by itself
+    size, language, verbs = len(members), text.language, _Verbs.of(text, members, is_sequence)
+    verb, members = verbs.cited, verbs.members
     use, token = _shown(text, members, verb, with_modifiers)
-    is_leading = text.plays(*Role.ARTICLES)[token] & (text.parent[token] == root[use]) & (token < start[use])
-    is_agreeing = bool(language.nominative) & any_of(_is_adjective_of(text, members, root[:, None]))
-    is_rebuilt = is_agreeing & (
-        text.has(Flag.DECLINED)[root] | marked(use[is_leading & (text.role[token] != Role.ARTICLE)], size)
-    )
-    # An adjective such as `Berliner` or `siebziger` takes no endings.
-    is_rebuilt &= ~any_of(_is_adjective_of(text, members, root[:, None]) & text.is_plain[members])
-    is_apart = is_leading & (~is_agreeing | is_rebuilt)[use]
-    is_optional = is_apart & ~is_agreeing[use] & (text.role[token] != Role.POSSESSIVE)
-    article = first_by(use[is_optional], token[is_optional], size)
-    use, token = use[~is_apart], token[~is_apart]
-    is_possessive = text.role[token] == Role.POSSESSIVE
+    nouns = _Nouns.of(text, verbs, use, token)
+    use, token = use[~nouns.is_apart], token[~nouns.is_apart]
 
-    is_uncitable = (variant & Variant.UNCITABLE > 0) | (has_subject & ~is_fixed)
-    is_late = (
-        is_uncitable | text.has(Flag.PASSIVE)[verb] | (text.is_noun[members] & (members < verb[:, None])).any(axis=1)
-    )
-    is_moved = (token == verb[use]) & (language.verb_last | (is_late & ~has_subject)[use])
+    is_uncitable = (variant & Variant.UNCITABLE > 0) | (verbs.has_subject & ~verbs.is_fixed)
+    is_late = is_uncitable | text.has(Flag.PASSIVE)[verb] | any_of(text.is_noun[members] & (members < verb[:, None]))
+    is_moved = (token == verb[use]) & (language.verb_last | (is_late & ~verbs.has_subject)[use])
     order = np.lexsort((np.where(is_moved, text.size if language.verb_last else -1, token), use))
-    use, token, is_possessive = use[order], token[order], is_possessive[order]
-    forms = _forms(text, token, token == verb[use], is_possessive, token == members.max(axis=1)[use])
-    forms = _in_nominative(text, forms, token, np.where(is_rebuilt, root, -1)[use], np.diff(use, prepend=-1) != 0)
-
-    # A noun by itself is cited in the nominative.
-    is_declined = text.has(Flag.DECLINED)[root] & ~is_rebuilt
-    singular = np.flatnonzero(
-        (token == root[use]) & (is_declined & ~text.has(Flag.PLURAL)[root] & ~text.is_named[root])[use]
-    )
-    forms = forms.replaced(singular, text.lemma[token[singular]]) if language.nominative else forms
-
-    # An article may agree with an adjective that is left out: `an (important) role`.
-    following = np.append(token[1:], -1)
-    is_stranded = text.plays(*Role.ARTICLES)[token] & (following != token + 1)
-    is_doubtful = is_absolute | is_rebuilt | marked(use[is_stranded], size)
-    votes = np.where(variant & Variant.PLURAL, 1, PREFERRED) * np.where(is_doubtful, 1, PREFERRED)
-    joined = _joined(text, forms, use, token, token == verb[use], size)
+    use, token = use[order], token[order]
+    is_verb, is_possessive = token == verb[use], text.role[token] == Role.POSSESSIVE
+    forms = _forms(text, token, is_verb, is_possessive, token == members.max(axis=1)[use])
+    forms = _in_nominative(text, forms, use, token, nouns)
+    forms = forms if with_modifiers else _with_gaps(text, forms, use, token, members)
+    joined = _joined(text, forms, use, token, is_verb, size)
+    with_preposition = pc.binary_join_element_wise(joined, text.lemma[verbs.governed].strings(), GOVERNED)
     return Cited(
-        pc.if_else(
-            governed >= 0, pc.binary_join_element_wise(joined, text.lemma[governed].strings(), GOVERNED), joined
-        ),
-        votes * ~(is_uncitable | is_declined),
+        pc.if_else(verbs.governed >= 0, with_preposition, joined),
+        _votes(text, verbs, nouns, variant, use, token) * ~is_uncitable,
         members,
         verb,
-        article,
+        nouns.article,
         first_by(use[is_possessive], token[is_possessive], size),
     )
+
+
+@dataclass(frozen=True)
+class _Verbs:
+    """Each use's verb, and whether it keeps its form."""
+
+    head: Array
+    cited: Array  # the head, if it is put in its base form
+    governed: Array  # its preposition, where that ends a sequence
+    members: Array  # as in Cited
+    has_subject: Array
+    is_absolute: Array
+    is_fixed: Array
+
+    @classmethod
+    def of(cls, text: Sentences, members: Array, is_sequence: Array) -> Self:
+        head, last, rows = text.verb(members), last_of(members), np.arange(len(members))
+        has_subject = any_of(text.plays(Role.SUBJECT)[members] & (text.parent[members] == head[:, None]))
+        is_attribute = (head >= 0) & (text.parent[head] == head + 1) & text.is_noun[head + 1]
+        is_absolute = text.has(Flag.ABSOLUTE)[head] | (is_attribute & holds(members, rows, head + 1))
+        is_fixed = is_absolute | (has_subject & text.has(Flag.FINITE)[head])
+        is_fixed |= is_sequence & _is_clause(text, members, head)
+        verb = np.where(is_fixed | (text.role[head - 1] == Role.HYPHEN), -1, head)
+        is_preposition = (text.role[last] == Role.MARKER) & (text.word_class[last] == PREPOSITION)
+        is_governed = is_sequence & (verb >= 0) & is_preposition & ~holds(members, rows, text.parent[last])
+        governed = np.where(is_governed, last, -1)
+        is_frame = text.plays(Role.NEGATION, Role.REFLEXIVE)[members] & (text.parent[members] == verb[:, None])
+        own = np.where((verb >= 0)[:, None] & (is_frame | (members == governed[:, None])), -1, members)
+        return cls(head, verb, governed, own, has_subject, is_absolute, is_fixed)
+
+
+@dataclass(frozen=True)
+class _Nouns:
+    """The noun of each use that is a noun phrase by itself, and what becomes of its article."""
+
+    root: Array
+    start: Array  # of any use
+    is_rebuilt: Array  # it is put into the nominative, with the definite article
+    has_article: Array
+    article: Array  # as in Cited
+    is_apart: Array  # by token: an article that is not printed in its place
+
+    @classmethod
+    def of(cls, text: Sentences, verbs: _Verbs, use: Array, token: Array) -> Self:
+        members, size = verbs.members, len(verbs.members)
+        start = np.where(members >= 0, members, text.size).min(axis=1)
+        root = first_where(members, text.is_root(members) & text.is_noun[members])
+        root = np.where((verbs.head < 0) & text.is_content[start], root, -1)
+        is_leading = text.plays(*Role.ARTICLES)[token] & (text.parent[token] == root[use]) & (token < start[use])
+        is_adjective = _is_adjective_of(text, members, root[:, None])
+        is_agreeing = bool(text.language.nominative) & any_of(is_adjective)
+        has_other_article = marked(use[is_leading & (text.role[token] != Role.ARTICLE)], size)
+        is_rebuilt = is_agreeing & (text.has(Flag.DECLINED)[root] | has_other_article)
+        # An adjective such as `Berliner` or `siebziger` takes no endings.
+        is_rebuilt &= ~any_of(is_adjective & text.is_plain[members])
+        is_apart = is_leading & (~is_agreeing | is_rebuilt)[use]
+        is_optional = is_apart & ~is_agreeing[use] & (text.role[token] != Role.POSSESSIVE)
+        article = first_by(use[is_optional], token[is_optional], size)
+        return cls(root, start, is_rebuilt, marked(use[is_leading], size), article, is_apart)
+
+
+def _votes(text: Sentences, verbs: _Verbs, nouns: _Nouns, variant: Array, use: Array, token: Array) -> Array:
+    """How much each use's wording says about the headword."""
+    root, start = nouns.root, nouns.start
+    # An article may agree with an adjective that is left out: `an (important) role`.
+    is_stranded = text.plays(*Role.ARTICLES)[token] & (np.append(token[1:], -1) != token + 1)
+    is_doubtful = verbs.is_absolute | nouns.is_rebuilt | marked(use[is_stranded], len(root))
+    is_doubtful |= any_of((text.is_uncapitalised | text.has(Flag.OWNED))[verbs.members])
+    is_doubtful |= text.is_named[start] & (start == text.offsets[text.sentence[start]])
+    # Only an article confirms the gender that the tagger gives, and a plural keeps its case ending.
+    has_article = nouns.has_article | (variant & Variant.DETERMINER > 0)
+    is_guessed = ~has_article | (text.has(Flag.PLURAL) & text.has(Flag.DATIVE))[root]
+    is_void = np.where(nouns.is_rebuilt, is_guessed, text.has(Flag.DECLINED)[root])
+    return np.where(variant & Variant.PLURAL, 1, PREFERRED) * np.where(is_doubtful, 1, PREFERRED) * ~is_void
+
+
+def _with_gaps(text: Sentences, forms: Coded, use: Array, token: Array, members: Array) -> Coded:
+    before, is_inner = token - 1, np.diff(use, prepend=-1) == 0
+    is_modified = text.is_noun[token] & text.is_content[before] & (text.parent[before] == token)
+    gaps = np.flatnonzero(is_modified & is_inner & ~holds(members, use, before))
+    return forms.replaced(gaps, forms[gaps].map(GAP.__add__))
 
 
 def _is_clause(text: Sentences, members: Array, verb: Array) -> Array:
@@ -143,7 +186,8 @@ def spelt(text: Sentences, token: Array) -> Coded:
     """Each token with the capitals that it would have inside a sentence."""
     capitals = {word.lower(): word for word in text.language.always_capital}
     forms = text.form[token].map(lambda form: capitals.get(form, form)) if capitals else text.form[token]
-    named = np.flatnonzero(text.is_named[token] | text.surface.matches("-$")[token])  # `Staats- und Regierungschefs`
+    is_cut = text.surface.matches("-$")  # `Staats- und Regierungschefs`
+    named = np.flatnonzero((text.is_named | text.is_uncapitalised | is_cut)[token])
     return forms.replaced(named, text.surface[token[named]])
 
 
@@ -156,8 +200,12 @@ def _forms(text: Sentences, token: Array, is_verb: Array, is_possessive: Array, 
     return forms.replaced(bare, text.lemma[token[bare]])
 
 
-def _in_nominative(text: Sentences, forms: Coded, token: Array, noun: Array, is_first: Array) -> Coded:
-    """Put the phrases of these nouns into the nominative, with the definite article: `der Nahe Osten`."""
+def _in_nominative(text: Sentences, forms: Coded, use: Array, token: Array, phrases: _Nouns) -> Coded:
+    """Put noun phrases into the nominative, those with an adjective with the definite article: `der Nahe Osten`."""
+    noun, is_first = np.where(phrases.is_rebuilt, phrases.root, -1)[use], np.diff(use, prepend=-1) != 0
+    is_declined = text.has(Flag.DECLINED) & ~text.has(Flag.PLURAL) & ~text.is_named & bool(text.language.nominative)
+    singular = np.flatnonzero((token == phrases.root[use]) & is_declined[token])
+    forms = forms.replaced(singular, text.lemma[token[singular]])
     for gender, flag in _GENDERS.items():
         if gender not in text.language.nominative:
             continue

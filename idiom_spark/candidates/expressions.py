@@ -66,6 +66,7 @@ def expressions(
             "head", F.when(F.array_contains("words", F.col("head")), F.col("head")).otherwise(head_of(F.col("words")))
         )
         .withColumn("exclusivity", evidence / F.greatest("rarest_word", evidence))
+        .withColumn("claimed_share", 1 - evidence / F.greatest("before_merging", evidence))
     )
     return _once(rows) if merge else rows
 

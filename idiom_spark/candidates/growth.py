@@ -80,7 +80,8 @@ def neighbours(text: Sentences, members: Array) -> Neighbours:
     index, marker = text.children(owner)
     owner, owned_by = owner[index], owned_by[index]
     fits = text.plays(*Role.MARKERS)[marker] & ~holds(members, owned_by, marker)
-    fits &= ~text.is_verb[owner] & (~is_name[owned_by] | holds(members, owned_by, text.parent[owner]))
+    is_outer = (is_name[owned_by] | text.is_attribute_marker[marker]) & ~holds(members, owned_by, text.parent[owner])
+    fits &= ~text.is_verb[owner] & ~is_outer
     marker_ids = text.lemma_id[marker[fits]] * 31 + text.lemma_id[owner[fits]]
     use, token = np.append(user, owned_by[fits]), np.append(near, marker[fits])
     source = np.append(text.lemma_id[near], marker_ids) | 8  # which no slot is
@@ -104,7 +105,7 @@ def additions(
 
     placing = F.arrays_zip(*(F.col(f"occurrences.{name}").alias(name) for name in ("key_id", "size", "positions")))
     rows = marking_repeats(sentences, repeats).where(~F.col("is_repeat"))
-    rows = rows.select("sentence_id", "words", "nodes", "is_repeat", placing.alias("occurrences"))
+    rows = rows.select("sentence_id", "words", "text", "nodes", "is_repeat", placing.alias("occurrences"))
     verb_last = load_language(language).verb_last
     return ADDITIONS.from_groups(
         SURROUNDINGS.from_batches(rows, look_around), "id", lambda rows: _usual(rows, verb_last)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 
-from idiom_spark.candidates.citations import GOVERNED, POSSESSIVE_PLACE, VERB_PLACE
+from idiom_spark.candidates.citations import GAP, GOVERNED, POSSESSIVE_PLACE, VERB_PLACE
 from idiom_spark.candidates.traits import ABSTRACT, DATIVE, DATIVE_PERSON, FILLERS, NEGATION, OBJECT, PERSON, REFLEXIVE
 from idiom_spark.text.citations import is_form_of
 from idiom_spark.text.languages import Language
@@ -16,9 +16,9 @@ USUAL = {OBJECT: 0.5, DATIVE: 0.4, REFLEXIVE: 0.6, NEGATION: 0.9}
 USUAL_WORD = 0.85
 # Where the verb comes last, its preposition may stand far away, and is often missed.
 USUAL_PREPOSITION, USUAL_DISTANT_PREPOSITION = 0.9, 0.7
-MIN_USES = {REFLEXIVE: 2, NEGATION: 3}
+MIN_USES = {REFLEXIVE: 2, NEGATION: 3, OBJECT: 3, DATIVE: 3}
 MIN_SLOT_USES = 4
-FROZEN_VERB, MIN_FROZEN_USES = 0.95, 15
+FROZEN_VERB, MIN_FROZEN_USES, MIN_FROZEN_PASSIVES = 0.95, 15, 8
 # Where this share of the uses has `sich`, the `mich` and `uns` of the others are reflexive too.
 SOMETIMES_REFLEXIVE = 0.2
 # Only pronouns and names are known to be persons, and abstract nouns to be things, so a few are enough.
@@ -31,6 +31,7 @@ class Wordings:
 
     uses: int
     citation: str
+    passive_share: float
     verb: str
     verb_form: str
     verb_form_share: float
@@ -48,7 +49,7 @@ def cited_possessive(form: str, language: Language) -> str:
 
 
 def headword(usual: Wordings, language: Language) -> str:
-    text = usual.citation
+    text = usual.citation.replace(GAP, "…" + " " * language.spaces)
     if POSSESSIVE_PLACE in text:
         is_fixed = VERB_PLACE not in text and usual.possessive_share >= USUAL_WORD
         text = text.replace(
@@ -56,7 +57,8 @@ def headword(usual: Wordings, language: Language) -> str:
         )
     if usual.article and usual.article_share >= USUAL_WORD:
         text = usual.article + ("" if usual.article[-1] in "'’" else " ") + text
-    is_frozen = usual.verb_form_share >= FROZEN_VERB and usual.uses >= MIN_FROZEN_USES and usual.verb_form != usual.verb
+    least = MIN_FROZEN_PASSIVES if usual.passive_share > 0.5 else MIN_FROZEN_USES
+    is_frozen = usual.verb_form_share >= FROZEN_VERB and usual.uses >= least and usual.verb_form != usual.verb
     if is_frozen and usual.verb not in language.copulas:  # `im Grunde genommen`
         text = text.replace(VERB_PLACE, usual.verb_form).replace(GOVERNED, " ")
     if VERB_PLACE in text:
@@ -92,7 +94,8 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
         else:
             is_person = persons > (PERSONAL if things else SOME) * counts[item]
         person = "dative_person" if item == DATIVE or 2 * datives > persons else "person"
-        return language.slots.get(person if is_person else "thing", "")
+        thing = "dative_thing" if item == DATIVE and "dative_thing" in language.slots else "thing"
+        return language.slots.get(person if is_person else thing, "")
 
     objects = [slot(item) for item in (DATIVE, OBJECT) if is_usual(item)]
     prepositions = [item for item in sorted(counts) if item not in USUAL and is_usual(item)]
@@ -107,7 +110,9 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
         words = [reflexive, *objects, *phrase, *(word.replace(VERB_PLACE, usual.verb) for word in own)]
     else:
         verb = language.reflexive_verb.format(verb=usual.verb, reflexive=reflexive) if reflexive else usual.verb
-        words = [negation, text.replace(VERB_PLACE, " ".join(filter(None, [verb, *objects]))), *phrase]
+        # An indirect object with a preposition follows the expression's own: `dar las gracias a alguien`.
+        late = [objects.pop(0)] if is_usual(DATIVE) and " " in objects[0] else []
+        words = [negation, text.replace(VERB_PLACE, " ".join(filter(None, [verb, *objects]))), *late, *phrase]
     return (" " * language.spaces).join(filter(None, words))
 
 
@@ -115,4 +120,4 @@ def _negation_place(words: list[str], language: Language) -> int:
     """Before a preposition, and after an object: `nicht in Frage kommen`, `seinen Augen nicht trauen`."""
     prepositions = (place for place, word in enumerate(words) if "Prep" in language.closed_words.get(word, ()))
     has_object = words[0] in language.articles or is_form_of(words[0], language.possessives, language)
-    return next(prepositions, len(words) - 1 if has_object else 0)
+    return next(prepositions, len(words) - 1) if has_object or words[0].istitle() else 0

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from idiom_spark.candidates.nodes import Flag, Role
-from idiom_spark.candidates.sentences import Sentences, entries_of, last_of
+from idiom_spark.candidates.sentences import Sentences, any_of, entries_of, last_of
 from idiom_spark.execution.arrays import Array, distinct, expand, first_by, offsets_by
 
 # A longer expression claims the uses of a shorter one if it has this share of them.
@@ -81,12 +81,15 @@ class Overlaps:
         )
         loose, trailing = self._loose()
         is_own = (extra & loose[long] == 0) & (uses.is_sequence[short] | (extra & trailing[long] == 0))
-        is_piece = (uses.evidence[long] >= CLAIMING_SHARE * uses.evidence[short]) & (
-            (is_own & uses.is_phrase[long]) | ~uses.is_phrase[short]
-        )
+        is_common = uses.evidence[long] >= CLAIMING_SHARE * uses.evidence[short]
+        is_piece = is_common & ((is_own & uses.is_phrase[long]) | ~uses.is_phrase[short])
         is_one_token = (uses.members[:, 1] == uses.members[:, 0]) & (uses.members[:, 2] < 0)
         kept = np.ones(len(standing), bool)
         kept[short[np.where(extra == 0, is_beaten, is_piece & ~is_one_token[short])]] = False
+        # `geht mir auf die Nerven` is only one of the ways to say `auf die Nerven gehen`.
+        has_both = any_of(self.text.is_verb[uses.members]) & any_of(self.text.is_noun[uses.members])
+        is_wording = (extra != 0) & (extra & ~loose[long] == 0) & uses.is_sequence[long] & ~is_common
+        kept[long[is_wording & (has_both & ~uses.is_sequence)[short]]] = False
         return kept
 
     def _loose(self) -> tuple[Array, Array]:
@@ -94,9 +97,11 @@ class Overlaps:
         text, members, is_sequence = self.text, self.uses.members, self.uses.is_sequence
         is_loose = text.plays(Role.AUXILIARY, Role.NEGATION, Role.REFLEXIVE) | text.has(Flag.PRONOUN)
         is_loose |= text.plays(Role.MARKER) & text.is_verb[text.parent]
+        is_loose |= text.plays(Role.SUBJECT) & text.has(Flag.PERSON)
         is_copula = text.has(Flag.COPULA) & (not text.language.cites_copula)
         first, last = members[:, 0], last_of(members)
-        opening = np.where(text.role[first] == Role.COORDINATOR, self._bit[first], np.uint64(0))
+        ties_in = text.plays(Role.COORDINATOR) | text.is_attribute_marker
+        opening = np.where(ties_in[first], self._bit[first], np.uint64(0))
         trailing = np.where(text.role[last] == Role.MARKER, self._bit[last], np.uint64(0))
         return (self.bits(is_loose) | opening) * is_sequence | self.bits(is_copula), trailing * is_sequence
 

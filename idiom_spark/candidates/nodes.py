@@ -40,6 +40,7 @@ class Flag:
     PLURAL = 512
     MASCULINE, FEMININE, NEUTER = 1024, 2048, 4096
     NUMBER = 8192
+    OWNED = 16384  # it has the suffix for `my`, `our` or `your`
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ def _roles(wording: Wording) -> Array:
         is_minor & is_listed if language.negations else has("negation") | (is_minor & relations.is_a("negation"))
     )
     is_modifier = (plays("adjective") | plays("compound")) & (relations.phrase_noun != relations.tokens)
+    is_subordinator = relations.lemma_in(language.subordinators)
     roles = {
         Role.HYPHEN: np.append(trees.form.isin({"-"}), False) & is_glued,
         Role.PUNCTUATION: ~is_word & ~(has("case") | has("marker")),
@@ -101,9 +103,9 @@ def _roles(wording: Wording) -> Array:
         Role.NEGATION: is_negation,
         Role.REFLEXIVE: is_reflexive & (word_class == PRONOUN),
         Role.AUXILIARY: relations.is_verb & ((relations.main_verb != relations.tokens) | has("auxiliary")),
-        Role.COORDINATOR: is_minor & has("coordinator"),
+        Role.COORDINATOR: is_minor & has("coordinator") & ~is_subordinator,
         Role.MARKER: (word_class == PREPOSITION)
-        | (is_minor & (has("marker") | has("auxiliary") | relations.is_a("conjunction"))),
+        | (is_minor & (has("marker") | has("auxiliary") | relations.is_a("conjunction") | is_subordinator)),
         Role.CONJUNCT: relations.previous_conjunct != relations.tokens,
         Role.OBJECT: plays("object") | relations.is_passive_subject,
         Role.SUBJECT: plays("subject"),
@@ -216,6 +218,7 @@ def _flags(wording: Wording, role: Array, parent: Array) -> Array:
         Flag.DECLINED: relations.is_noun & (is_declined | (has_child(Role.MARKER) & bool(language.nominative))),
         Flag.DATIVE: has_feature("case", "dat"),
         Flag.NUMBER: relations.is_a("number"),
+        Flag.OWNED: has_feature(r"person\[psor\]", "[12]"),
         Flag.PLURAL: plural,
         Flag.MASCULINE: masculine,
         Flag.FEMININE: has_feature("gender", "fem"),

@@ -4,8 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
+from idiom_spark.candidates.citations import GAP
 from idiom_spark.candidates.headwords import Wordings, headword
 from idiom_spark.config.signals import TRAITS
 from idiom_spark.execution.arrays import Array, Coded, Groups, best, flatten, lists, offsets_by, places, rows_of, unpack
@@ -14,6 +16,7 @@ from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.text.languages import Language, load_language
 
 MIN_RIVAL_SHARE, MAX_RIVALS = 0.5, 8
+MIN_GAP_USES = 4
 SLOT_VOTES = 10  # `son` stands for `mon` and `leur`, unless one of these is the rule
 
 
@@ -49,20 +52,25 @@ def _profiles(rows: pa.RecordBatch, language: Language) -> pa.RecordBatch:
         row, count = _commonest(group, Coded.of(rows[name]).alphabetical().codes, votes)
         return rows[name].take(row).to_pylist(), count / uses
 
-    citation = Coded.of(rows["citation"]).alphabetical()
+    citation = Coded.of(pc.replace_substring(rows["citation"], GAP, "")).alphabetical()
     cited, wordings = _commonest(group, citation.codes, rows["votes"].to_numpy())
     is_cited, wording_share = citation.codes == citation.codes[cited][group], wordings / uses
     is_slot = Coded.of(rows["possessive"]).isin(language.slot_possessives)
+    # A place that is always filled, but by different words, is a slot: `um … Uhr`.
+    has_gap = pc.match_substring(rows["citation"], GAP).to_numpy(zero_copy_only=False)
+    is_open = (mean(has_gap) == 1) & (uses >= MIN_GAP_USES)
+    traits = {name: mean(rows["traits"].to_numpy() >> bit & 1) for bit, name in enumerate(TRAITS)}
     columns = (
         uses.tolist(),
-        citation[cited].strings().to_pylist(),
+        pc.if_else(is_open, rows["citation"].take(cited), citation[cited].strings()).to_pylist(),
+        traits["passive_share"],
         usual("verb", is_cited)[0],
         *usual("verb_form", is_cited),
         *usual("article"),
         *usual("possessive", is_cited * np.where(is_slot, SLOT_VOTES, 1)),
     )
     headwords = [headword(Wordings(*each), language) for each in zip(*columns, _frames(rows, groups), strict=True)]
-    numbers = {name: rows[name].to_numpy() for name in ("traits", "opening", "host", "rarest")}
+    numbers = {name: rows[name].to_numpy() for name in ("opening", "host", "rarest")}
     _, host_uses = _commonest(group, numbers["host"], numbers["host"] != 0)
     highest = {
         name: np.maximum.reduceat(rows[name].to_numpy(), groups.first()) for name in ("before_merging", "left", "right")
@@ -74,7 +82,7 @@ def _profiles(rows: pa.RecordBatch, language: Language) -> pa.RecordBatch:
         words=usual("words")[0],
         **highest,
         rarest_word=mean(numbers["rarest"]),
-        **{name: mean(numbers["traits"] >> bit & 1) for bit, name in enumerate(TRAITS)},
+        **traits,
         wording_share=wording_share,
         **{f"same_{name}": sameness(name) for name in ("before", "after", "governor")},
         repetition=(_commonest(group, numbers["opening"])[1] - 1) / uses,

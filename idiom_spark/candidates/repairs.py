@@ -13,7 +13,7 @@ from idiom_spark.schemas.packed import SEPARATOR, class_of, words_of
 from idiom_spark.schemas.table import Table
 from idiom_spark.text.casing import folded_column
 from idiom_spark.text.languages import Language, load_language
-from idiom_spark.text.lemmas import is_known, lemma_of
+from idiom_spark.text.lemmas import is_infinitive, is_known, lemma_of
 
 MIN_REPAIR_SHARE = 2 / 3
 MAX_REPAIRS = 200_000
@@ -44,7 +44,7 @@ def vocabulary(wordings: DataFrame, language: str) -> DataFrame:
 
     known, forms = load_language(language), _forms(wordings)
     readings = _READINGS.from_batches(forms, look_up)
-    readings = _attested(readings, forms, known) if known.lemma_check or known.mends_verbs else readings
+    readings = _attested(readings, forms, known) if known.lemma_check or known.mends_lemmas else readings
     same_form = Window.partitionBy(F.xxhash64(folded_column(F.col("form"), known), class_of(F.col("word")))).orderBy(
         F.desc("is_known"), F.desc("count"), "reading"
     )
@@ -98,9 +98,13 @@ def with_repaired(rows: DataFrame, repairs: DataFrame, column: str) -> DataFrame
 def _reading(word: str, form: str, language: Language) -> tuple[str, bool]:
     """The word, or the dictionary's where the parser's is none, and whether that is a real word."""
     lemma, word_class = word[:-2], word[-2:]
-    if language.mends_verbs and word_class == "/V" and form:
+    if language.mends_lemmas and word_class == "/V" and form:
         infinitive = _infinitive(lemma, form, language)
         return (infinitive or lemma) + word_class, bool(infinitive)
+    if language.mends_lemmas and word_class in ("/N", "/A"):
+        if is_known(lemma, language.code):
+            return word, True
+        return (lemma_of(form, language.code) + word_class, True) if is_known(form, language.code) else (word, False)
     if not language.lemma_check or word_class not in ("/N", "/V", "/A") or not form:
         return word, False
     if word_class != "/A" and _is_lemma(lemma, word_class, language):
@@ -137,6 +141,7 @@ def _is_lemma(text: str, word_class: str, language: Language) -> bool:
         # The dictionary ignores a capital, so it knows `Palm` if it knows the verb form `palm`.
         # It takes an infinitive that is used as a noun for a plural: `zum Tragen kommen`.
         return base == text or (base[:1].isupper() and _is_lemma(text.lower(), "/V", language))
-    # `gelangen` is a form of `gelingen`, but only a verb of its own has a present participle.
-    has_participle = is_known(text + language.lemma_check["present_participle_ending"], language.code)
-    return text.endswith(language.lemma_check["infinitive_ending"]) and (base == text or has_participle)
+    # `herumzureden` looks like a verb of its own, since it has a participle.
+    is_marked = base != text and base == text.replace(language.infinitive_marker, "", 1)
+    is_verb = text.endswith(language.lemma_check["infinitive_ending"]) and base == text
+    return is_verb or (is_infinitive(text, language.code) and not is_marked)

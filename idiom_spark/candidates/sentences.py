@@ -18,7 +18,17 @@ from idiom_spark.candidates.nodes import Flag, Role, is_content, stretches
 from idiom_spark.candidates.words import speller
 from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.corpus.repeats import PLACE
-from idiom_spark.execution.arrays import Array, Coded, expand, flatten, offsets_by, rows_of, unpack, unpack_records
+from idiom_spark.execution.arrays import (
+    Array,
+    Coded,
+    expand,
+    flatten,
+    marked,
+    offsets_by,
+    rows_of,
+    unpack,
+    unpack_records,
+)
 from idiom_spark.execution.batches import Batches, in_chunks
 from idiom_spark.schemas.packed import NODE_RECORD, POSITION_BITS, SEPARATOR, lemmas_of
 from idiom_spark.text.casing import lower_strings
@@ -168,6 +178,21 @@ class Sentences:
     @cached_property
     def is_named(self) -> Array:
         return self.has(Flag.CAPITAL) | (self.word_class == NAME)
+
+    @cached_property
+    def is_uncapitalised(self) -> Array:
+        """A noun that lacks the capital which others in its sentence have: taggers take `klipp` for one."""
+        is_capital = self.surface.matches(r"^\p{Lu}") & self.is_noun
+        is_cased = marked(self.sentence[is_capital], len(self.rows) + 1)[self.sentence]
+        return self.is_noun & self.surface.matches(r"^\p{Ll}") & is_cased & self.language.capital_nouns
+
+    @cached_property
+    def is_attribute_marker(self) -> Array:
+        """The `de` of `la crisis de las vacas locas` ties a definite noun to another, and belongs to neither."""
+        is_genitive = self.plays(Role.MARKER) & self.lemma.isin({self.language.genitive})
+        is_fused = ~self.form.isin({self.language.genitive}) & ~self.form.matches("['’]$")
+        has_article = marked(self.parent[self.role == Role.ARTICLE], self.size + 1)[self.parent] | is_fused
+        return is_genitive & has_article & (self.is_noun & self.is_noun[self.parent])[self.parent]
 
     @cached_property
     def _children(self) -> tuple[Array, Array]:

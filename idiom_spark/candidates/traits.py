@@ -51,7 +51,7 @@ def traits(text: Sentences, members: Array) -> Array:
         "prepositional_share": text.role[first] == Role.MARKER,
         "dangling_share": (text.role[last] == Role.MARKER) & ~holds(members, rows, text.parent[last]),
         "coordinated_share": has(text.plays(Role.COORDINATOR)) & (text.role[first] != Role.COORDINATOR),
-        "clausal_share": has(text.plays(Role.SUBJECT, Role.AUXILIARY) | text.has(Flag.PRONOUN))
+        "clausal_share": has(text.plays(Role.SUBJECT, Role.AUXILIARY) | text.has(Flag.PRONOUN | Flag.OWNED))
         | (text.role[first] == Role.COORDINATOR)
         | has(text.plays(Role.MARKER) & text.is_verb[text.parent] & (text.role[text.parent] != Role.COMPLEMENT)),
         "particle_share": has(text.plays(Role.PARTICLE)),
@@ -63,7 +63,7 @@ def traits(text: Sentences, members: Array) -> Array:
         "number_share": has(text.has(Flag.NUMBER)),
         "initial_share": first == text.offsets[text.sentence[first]],
         "passive_share": text.has(Flag.PASSIVE)[verb],
-        "declined_share": is_attribute & is_declined,
+        "declined_share": (is_attribute & is_declined) | text.is_attribute_marker[first],
     }
     return sum((found[name].astype(np.int32) << bit for bit, name in enumerate(TRAITS)), np.zeros(size, np.int32))
 
@@ -113,13 +113,17 @@ def frames(text: Sentences, cited: Cited) -> pa.Array:
         | (text.is_noun[members] & text.has(Flag.PASSIVE)[verb][:, None] & text.is_root(members))
     ).any(axis=1)
     is_clause = (role == Role.COMPLEMENT) & text.has(Flag.FINITE)[child]
+    is_second_object = (role == Role.OBJECT) & has_object[use] & text.has(Flag.PERSON)[child] & text.language.verb_last
     items = [
         _slots(text, use, child, is_bare & ((role == Role.OBJECT) | is_clause) & ~has_object[use], OBJECT),
-        _slots(text, use, child, is_bare & (role == Role.DATIVE), DATIVE),
+        # Beside the expression's own object, a second one can only be the indirect one.
+        _slots(text, use, child, is_bare & ((role == Role.DATIVE) | is_second_object), DATIVE),
         _items(use[(role == Role.REFLEXIVE) & is_bare], REFLEXIVE),
         _items(use[role == Role.NEGATION], NEGATION),
         (use[index], _filled(text, text.lemma[marker], child[index])),
     ]
+    if text.language.reflexive_verb == "{verb}{reflexive}":  # `convertirse`
+        items.append(_items(np.flatnonzero(text.form.matches(f".{text.language.cited_reflexive}$")[verb]), REFLEXIVE))
     if pattern := text.language.pronominal_adverb:
         adverbs = np.flatnonzero(text.form.matches(pattern)[child])
         items.append((use[adverbs], text.form[child[adverbs]].map(lambda form: re.sub(pattern, r"\1", form))))

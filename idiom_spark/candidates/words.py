@@ -10,8 +10,8 @@ from idiom_spark.corpus.trees import Trees
 from idiom_spark.execution.arrays import Array, Coded, first_by, marked
 from idiom_spark.execution.memo import Memo
 from idiom_spark.text.languages import Language, load_language
-from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NOUN, PREPOSITION, VERB
-from idiom_spark.text.lemmas import is_noun_lemma
+from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NAME, NOUN, PREPOSITION, PRONOUN, VERB
+from idiom_spark.text.lemmas import is_infinitive, is_noun_lemma, lemma_of
 
 MIN_COMPOUND_PART = 3
 MAX_ABBREVIATION = 4
@@ -72,6 +72,9 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     # A participle before a noun is cited as it stands: `melting pot`.
     attributive = np.flatnonzero((word_class == VERB) & trees.has("adjective") & trees.has("compound"))
     word_class[attributive], lemma = ADJECTIVE, lemma.replaced(attributive, trees.form[attributive])
+    commands, infinitives = _commands(trees, language)
+    word_class[commands], lemma = VERB, lemma.replaced(commands, infinitives)
+    word_class[np.isin(word_class, (NOUN, NAME)) & trees.form.matches("^['’]s$")] = PRONOUN  # `stimmt’s`
     classes = Coded.of_letters(word_class)
     word = lemma.apply_with(classes, speller(language.code).word)
     form = trees.form.apply_with(classes, speller(language.code).form)
@@ -120,6 +123,21 @@ def find_words(trees: Trees, language: Language, split_compounds: bool) -> Words
     word_class[fused] = ADVERB
     parts = (indices[0], indices[1]), (indices[2], indices[3])
     return Words(position, word_class, word, form, whole_word, whole_form, particles, fused, *parts)
+
+
+def _commands(trees: Trees, language: Language) -> tuple[Array, Coded]:
+    """The verbs that taggers take for nouns because of their capital, and their infinitives: `Zieh Leine!`."""
+    first, last = trees.offsets[:-1], trees.offsets[1:] - 1
+    has_verb = marked(trees.sentence[trees.word_class == VERB], len(first))
+    is_nominal = np.isin(trees.word_class[first], (NOUN, NAME)) & bool(language.lemma_check)
+    first = first[is_nominal & ~has_verb & trees.form[last].isin({"!"}) & (last - first > 1)]
+
+    def infinitive(form: str) -> str:
+        guesses = lemma_of(language.lower(form), language.code), f"{language.lower(form)}en"
+        return next((guess for guess in guesses if is_infinitive(guess, language.code)), "")
+
+    infinitives = trees.form[first].map(infinitive)
+    return first[is_verb := ~infinitives.isin({""})], infinitives[is_verb]
 
 
 @lru_cache(maxsize=2**18)

@@ -24,6 +24,7 @@ FITTED = {
     "clausal_share": Cue(-1, 0.0),
     "same_before": Cue(-1, 0.1),
     "same_after": Cue(-1, 0.1),
+    "same_governor": Cue(-1, 0.0),
     "borrowed_share": Cue(-1, 0.0),
     # Has it the shape of an idiom?
     "verb_share": Cue(0, 0.0),
@@ -53,11 +54,13 @@ FITTED = {
     # Are its words plain ones, such as a picture is made of?
     "word_length": Cue(-1),
     "translation_length": Cue(-1),
+    "rendering_length": Cue(-1, noisy=True),
     "noun_links": Cue(-1),
     "most_links": Cue(-1),
     "consistency": Cue(-1),
     # Is it translated unlike its words?
     "surprisal": Cue(1, noisy=True),
+    "noun_surprisal": Cue(1, noisy=True),
     "function_surprisal": Cue(1, noisy=True),
     "literal_share": Cue(-1, 0.6, noisy=True),
     "part_literal_share": Cue(-1, 0.6, noisy=True),
@@ -66,11 +69,13 @@ FITTED = {
     "head_idiomaticity": Cue(1),
 }
 # Lists of idioms also hold support-verb constructions, literal phrases and pieces, so no fit to them could find these.
-OBJECTIONS = {
+UNFITTED = {
+    "picture": "its verb has a definite noun, or several, which translations lose",
     "support_verb": "it is more like a support-verb construction than like an idiom",
     "word_for_word": "it is mostly translated word for word",
     "one_word": "it is written as one word, or is an abbreviation",
-    "lacks_head": "it mostly depends on the same few verbs, or is only a noun's attribute, and so is a piece",
+    "lacks_head": "it mostly depends on the same few verbs, is a noun's attribute or is no phrase, and so is a piece",
+    "lacks_end": "it nearly always goes on in the same way, and so is a piece",
     "overshadowed": "most of its uses share words with a better expression",
 }
 _OWN = {
@@ -83,6 +88,6 @@ _COMMENTS |= {
     "repetition": "many of its sentences begin alike",
     "borrowed_share": "its verb belongs to another expression",
 }
-CUES = {name: _COMMENTS[name] for name in FITTED} | OBJECTIONS
+CUES = {name: _COMMENTS[name] for name in FITTED} | UNFITTED
 # `benchmarks/weights.py` writes this file.
 WEIGHTS = read_data("weights", __package__)

@@ -41,6 +41,7 @@ TRANSLATION = {
 OF_WORDS = {
     "verb_literal_share": "share of the uses in which the verb has one of its usual translations",
     "function_surprisal": "how unusual the translations of its function words are",
+    "rendering_length": "the letters of the tokens that its nouns are linked to",
     "consistency": "share of its words' links, the verb's aside, that go to their commonest translation",
     "noun_links": "the logarithm of its nouns' links elsewhere",
     "most_links": "the logarithm of its commonest content word's links elsewhere",
@@ -93,7 +94,7 @@ TRAITS = {
     "number_share": "a word is a number",
     "initial_share": "it opens the sentence",
     "passive_share": "the verb is in the passive",
-    "declined_share": "it is a noun's attribute in an oblique case, which cannot be put in the nominative",
+    "declined_share": "it is a noun's attribute, with the case or the preposition that makes it one",
 }
 # Whether an expression is whole.
 CONTEXT = TRAITS | {
@@ -101,6 +102,7 @@ CONTEXT = TRAITS | {
     "same_before": "the chance that two uses have the same word before them",
     "same_after": "the chance that they have the same word after them",
     "same_governor": "the chance that two uses of a phrase depend on the same verb",
+    "claimed_share": "share of the places with its words that belong to another expression",
     "exclusivity": "share of its rarest word's uses that are in the expression",
 }
 

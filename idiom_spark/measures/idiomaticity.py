@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
-from operator import add
+from operator import add, or_
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
@@ -16,9 +16,10 @@ from idiom_spark.text.languages import Language, load_language
 
 # With this many aligned uses, a measure of translation counts half.
 HALF_ALIGNED = 2
-# An objection grows from nothing to its full weight between these values.
+# A cue that is not fitted grows from nothing to its full weight between these values.
 # The last are distances below `min_figurativeness`.
-WORD_FOR_WORD, SAME_GOVERNOR, DECLINED, SUPPORT_VERB = (0.4, 1.0), (0.1, 0.3), (0.5, 0.8), (-0.25, 1.05)
+WORD_FOR_WORD, OPAQUE, SAME_GOVERNOR, DECLINED, CLAIMED = (0.4, 1.0), (0.6, 0.2), (0.1, 0.3), (0.3, 0.7), (0.4, 0.7)
+DISCONNECTED, SAME_AFTER, CONTINUED, SUPPORT_VERB = (0.6, 0.2), (0.5, 0.8), (0.7, 0.95), (-0.25, 1.05)
 # An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
 # is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
 RIVAL_SHARE, WORD_BONUS, FREQUENCY_BONUS, FAR_LOWER = 0.65, 1.0, 0.5, 1.0
@@ -42,6 +43,7 @@ def literalness() -> Column:
 
 
 def _ramp(value: Column, bounds: tuple[float, float]) -> Column:
+    """From 0 at the first bound to 1 at the second, and 0 for a missing value."""
     return F.least(F.greatest((value - bounds[0]) / (bounds[1] - bounds[0]), F.lit(0.0)), F.lit(1.0))
 
 
@@ -59,6 +61,35 @@ def _is_one_word(language: Language) -> Column:
     is_joined = (F.col("pattern") == "V-Prt") & F.lit(language.particle_prefix)
     has_two_words = F.col("expression").rlike(r"\pL\pM*\pL.*[ '’-].*\pL|\pL.*[ '’-].*\pL\pM*\pL")
     return is_joined | (~has_two_words & F.lit(language.spaces))
+
+
+def _picture() -> Column:
+    """`unter die Lupe nehmen`: the more of a scene the words set, the more it means that translations lose them."""
+    has_preposition = (F.size(content_words("P")) > 0) & ~is_usual("dangling")
+    scene = F.coalesce("definite_share", F.lit(0.0)) * (1 + has_preposition.cast("int"))
+    scene += (F.size(content_words("NEVAR")) > 2).cast("int")
+    is_plain = has_verb_and_noun() & ~(F.col("abstract_noun") > 0).eqNullSafe(True)
+    return F.when(is_plain, scene * _ramp(literalness(), OPAQUE))
+
+
+def _lacks_head() -> Column:
+    lacks_verb = _ramp(F.col("same_governor"), SAME_GOVERNOR) * F.col("prepositional_share")
+    # A parser that misses the verb or the phrase leaves these of a longer or a better expression.
+    is_rest = (F.col("pattern") == SEQUENCE) | ~is_usual("verb")
+    rest = F.when(is_rest, _ramp(F.col("claimed_share"), CLAIMED))
+    no_phrase = F.when(~is_usual("coordinated") & ~is_usual("dangling"), _ramp(F.col("connected_share"), DISCONNECTED))
+    return F.greatest(lacks_verb, _ramp(F.col("declined_share"), DECLINED), rest, no_phrase)
+
+
+def _lacks_end(language: Language) -> Column:
+    """`dans le but`, `insister sur le fait`. What follows a slot, or a verb by itself, is no part of the headword."""
+    has_slot = reduce(or_, (F.col("expression").endswith(f" {slot}") for slot in language.slots.values()), F.lit(False))
+    may_go_on = ~is_usual("verb") | (is_usual("continued", 0.6) & ~has_slot)
+    is_phrase = is_usual("prepositional") & ~is_usual("verb") & ~is_usual("dangling")
+    return F.greatest(
+        F.when(may_go_on, _ramp(F.col("same_after"), SAME_AFTER)),
+        F.when(is_phrase, _ramp(F.col("continued_share"), CONTINUED)),
+    )
 
 
 def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFrame:
@@ -86,16 +117,17 @@ def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFra
         return value * aligned / (aligned + HALF_ALIGNED) if cue.noisy else value
 
     # Figurative ones gain a little, so that the verbs' idioms keep their place among the others.
-    support_verb = _ramp(min_figurativeness - F.col("figurativeness"), SUPPORT_VERB) - 0.15
+    support_verb = _ramp(min_figurativeness - F.col("figurativeness"), SUPPORT_VERB) - 0.1
     support_verb = F.when(is_surely_no_support_verb(), F.least(support_verb, F.lit(0.0))).otherwise(support_verb)
-    lacks_verb = _ramp(F.col("same_governor"), SAME_GOVERNOR) * F.col("prepositional_share")
-    objections = {
+    unfitted = {
+        "picture": _picture(),
         "support_verb": F.when(has_verb_and_noun(), support_verb),
         "word_for_word": _ramp(literalness(), WORD_FOR_WORD),
         "one_word": _is_one_word(load_language(language)).cast("double"),
-        "lacks_head": F.greatest(lacks_verb, _ramp(F.col("declined_share"), DECLINED)),
+        "lacks_head": _lacks_head(),
+        "lacks_end": _lacks_end(load_language(language)),
     }
-    columns = {name: centred(name) for name in FITTED} | objections
+    columns = {name: centred(name) for name in FITTED} | unfitted
     # Function words add half, and none if they only tie the expression into its clause.
     own = 1 - F.least(F.col("clausal_share") + F.col("dangling_share") * (1 - F.col("verb_share")), F.lit(1.0))
     content = F.size(content_words("NEVAR"))

@@ -5,6 +5,7 @@ from pyspark.sql import functions as F
 
 from idiom_spark.config import Ranking
 from idiom_spark.measures.idiomaticity import (
+    LOST_NOUN,
     SUPPORT_VERB,
     content_words,
     has_verb_and_noun,
@@ -13,7 +14,7 @@ from idiom_spark.measures.idiomaticity import (
     literalness,
 )
 
-MAX_LITERAL_IDIOM, MIN_EXCLUSIVITY = 0.55, 0.1
+MAX_LITERAL_IDIOM, LONG_WORD = 0.55, 12
 # Where so many translations hardly ever keep a verb's noun, that outweighs this much of `idiom_score`.
 OPAQUE_LITERAL, OPAQUE_ALIGNED, OPAQUE_SCORE = 0.15, 8, 4.5
 MIN_TERM_EXCLUSIVITY, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY, TECHNICAL_LETTERS = 0.2, 30.0, 1.0, 13
@@ -48,7 +49,10 @@ def _is_opaque() -> Column:
 
 
 def _is_figurative(settings: Ranking) -> Column:
-    return (F.col("figurativeness") >= settings.min_figurativeness) | is_surely_no_support_verb()
+    """A support verb's objection is large, so a score that is high all the same outweighs a doubtful value."""
+    is_high = F.col("idiom_score") >= settings.min_idiom_score
+    is_outweighed = is_high & _surely(literalness() <= LOST_NOUN) & is_usual("definite")
+    return (F.col("figurativeness") >= settings.min_figurativeness) | is_surely_no_support_verb() | is_outweighed
 
 
 def _is_complete() -> Column:
@@ -62,9 +66,13 @@ def _is_name() -> Column:
     return is_usual("name") & ~is_more
 
 
+def _longest_word() -> Column:
+    return F.array_max(F.transform(content_words("NA"), lambda word: F.length(word) - 2))
+
+
 def _is_term() -> Column:
     """A term is one thing, and so has one translation. No picture is made of very long words."""
-    is_technical = F.array_max(F.transform(content_words("NA"), lambda word: F.length(word) - 2)) >= TECHNICAL_LETTERS
+    is_technical = _longest_word() >= TECHNICAL_LETTERS
     is_compound = (F.size(content_words("NEA")) == F.size("words")) & (F.col("pattern") != "N-PP")
     is_steady = _is_literal() | ~_surely(F.col("entropy_corrected") > MAX_TERM_ENTROPY)
     is_bound = (F.col("exclusivity") >= MIN_TERM_EXCLUSIVITY) & (F.col("log_likelihood") >= MIN_TERM_LOG_LIKELIHOOD)
@@ -74,8 +82,11 @@ def _is_term() -> Column:
 def _is_idiom(settings: Ranking) -> Column:
     is_high = F.col("idiom_score") + F.when(_is_opaque(), OPAQUE_SCORE).otherwise(0) >= settings.min_idiom_score
     # Without a noun there is no picture, and `noch einmal` or `so machen` only join two everyday words.
-    is_marked = is_usual("coordinated") | is_usual("prepositional") | is_usual("particle")
-    is_marked |= (F.size(content_words("NE")) > 0) | (is_usual("verb") & (F.col("exclusivity") >= MIN_EXCLUSIVITY))
+    has_noun, is_binomial = F.size(content_words("NE")) > 0, is_usual("coordinated") & ~is_usual("verb")
+    is_marked = has_noun | is_binomial | is_usual("prepositional") | is_usual("particle")
+    # Nor is there one in `während seiner Abwesenheit`, or where any word may fill a place: `um … Uhr`.
+    is_abstract = ~is_usual("verb") & _surely((F.col("abstract_noun") > 0) | (_longest_word() >= LONG_WORD))
+    is_marked &= ~is_abstract & ~F.col("expression").contains("…")
     return is_high & is_marked & _is_complete() & ~_is_literal() & (_is_figurative(settings) | ~has_verb_and_noun())
 
 

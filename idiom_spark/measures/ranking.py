@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from operator import add
+from operator import add, and_
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
@@ -29,6 +29,7 @@ from idiom_spark.schemas.packed import class_of
 HALF_EVIDENCE = 5
 # The thesis averages these over the languages. The others weigh each language by its occurrences.
 PLAIN_MEANS = ("entropy", "entropy_no_link_one", "entropy_no_link_many", "pda")
+PIECE_CUES = ("overshadowed", "one_word", "lacks_head", "lacks_end")
 OWN_SIGNALS = [name for name in SIGNALS if name not in TRANSLATION | KIN]
 
 
@@ -131,8 +132,8 @@ def scored(
 
 
 def rankings(scored: DataFrame, idiom_signals: DataFrame, settings: Ranking) -> DataFrame:
-    half = abs(settings.idiom_weights.get("lacks_head", 0.0)) / 2
-    is_whole = (F.col("overshadowed") == 0) & (F.col("one_word") == 0) & (F.abs("lacks_head") <= half)
+    doubts = (F.abs(name) <= abs(settings.idiom_weights.get(name, 0.0)) / 2 for name in PIECE_CUES)
+    is_whole = reduce(and_, doubts)
     sums = idiom_signals.select(
         expression_id().alias("id"), idiom_score().alias("idiom_score"), is_whole.alias("is_whole")
     )

@@ -52,9 +52,11 @@ def _tokeniser(language: str) -> Any:
     except ImportError:
         kind = spacy.util.get_lang_class("xx")
     try:
-        return kind.from_config({"nlp": {"tokenizer": known.tokeniser}}).tokenizer
+        tokeniser = kind.from_config({"nlp": {"tokenizer": known.tokeniser}}).tokenizer
     except ImportError as error:  # the message has the command that installs the language's word splitter
         raise InputError(f"`{language}` cannot be split into words. {' '.join(str(error).split())}") from None
+    tokeniser.vocab.lex_attr_getters = {}  # a new word's shape and affixes take longer than splitting it off
+    return tokeniser
 
 
 def tokens(text: str, language: str) -> list[str]:

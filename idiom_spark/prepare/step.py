@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
-from idiom_spark.execution.arrays import Array
+from idiom_spark.execution.arrays import Array, Coded, flatten
 
 REACH = 10  # lines before and after, whose translations are compared
 LEARNED_OFFSETS = range(-2, 3)  # word pairs are also learned from these neighbours, in case all lines have slipped
@@ -71,14 +73,17 @@ def find_slips(sources: Sequence[str], targets: Sequence[str]) -> list[Slip]:
 
 def _words(sources: Sequence[str], targets: Sequence[str]) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Which line has which word, for each side. A word that both sides have gets the same column."""
-    columns: dict[str, int] = {}
-    lines = [
-        sorted({columns.setdefault(mark or word, len(columns)) for mark, word in _TOKEN.findall(line.lower())})
-        for line in (*sources, *targets)
-    ]
-    words = np.array([word for line in lines for word in line], dtype=int)
-    bounds = np.cumsum([0, *map(len, lines)])
-    both = sparse.csr_array((np.ones(len(words), np.float32), words, bounds), shape=(len(lines), len(columns) + 1))
+
+    def counted(rows: pa.Array) -> tuple[sparse.csr_array, list[str]]:
+        strings, offsets = flatten(rows)
+        coded = Coded.of(strings)
+        cells = np.ones(len(strings), np.float32), coded.codes, offsets
+        return sparse.csr_array(cells, shape=(len(rows), len(coded.dictionary) + 1)), [*coded.values, ""]
+
+    # What stands between two spaces is cut into words once, however often it recurs.
+    lines, stretches = counted(pc.utf8_split_whitespace(pc.utf8_lower(pa.array([*sources, *targets], pa.string()))))
+    found = [[mark or word for mark, word in _TOKEN.findall(text)] for text in stretches]
+    both = (lines @ counted(pa.array(found, pa.list_(pa.string())))[0]).minimum(1)
     return both[: len(sources)], both[len(sources) :]
 
 

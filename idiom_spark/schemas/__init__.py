@@ -235,12 +235,13 @@ ALIGNMENT_COLLECTIONS = Table(
 _OF_WORDS = {name: (DOUBLE, comment) for name, comment in OF_WORDS.items()}
 WORD_SCORES = Table(
     "word_scores",
-    2,
+    3,
     collection=(LONG, "hash of the expression's id and the language"),
     id=_TYPE["id"],
     **ALIGNMENT_COLLECTIONS.only("language", "position", "word_class", "aligned", "translated", "in_one_word").columns,
     linked=(LONG, "the word's links inside the expression"),
     unlinked=(LONG, "its occurrences there without a link"),
+    letters=(LONG, "the letters of all the tokens that it is linked to there"),
     default_links=(LONG, "the links that go to its most frequent translations"),
     **_columns({name: measure for name, measure in TRANSLATION.items() if name.startswith("entropy")}),
     surprisal=(DOUBLE, "the mean surprisal of its links"),

@@ -143,7 +143,7 @@ def load_grammar(code: str) -> Grammar:
         contracted_copula=data.get("contracted_copula", ""),
         negator=next(iter(lists["negators"]), ""),
         possessor=data.get("possessor", ""),
-        genitive=data.get("genitive", ""),
+        genitive=language.genitive,
         agent=data.get("agent", ""),
         lowercase_in_names=data.get("lowercase_in_names", False),
         has_cases=data.get("has_cases", False),

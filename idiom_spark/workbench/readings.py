@@ -22,6 +22,8 @@ FACTS = {
     "exclusivity": "{:.0%} of its rarest word's uses are in this expression",
     "same_before": "two of its uses have the same word before them {:.0%} of the time",
     "same_after": "two of its uses have the same word after them {:.0%} of the time",
+    "same_governor": "two of its uses depend on the same verb {:.0%} of the time",
+    "rendering_length": "its nouns are linked to words of {:.0f} letters",
     "translation_length": "its nouns' usual translations have {:.0f} letters",
     "score": "its score as a fixed expression of any kind is {:.2f}",
 }
@@ -55,7 +57,9 @@ SHAPES = {
 BY_SIGN = {
     "support_verb": ("it has signs of a support-verb construction", "it has few signs of a support-verb construction"),
     "word_for_word": ("its words often have their usual translations",) * 2,
-    "lacks_head": ("it often depends on the same verb or on a noun, so it may be a piece of their expression",) * 2,
+    "picture": ("its verb has a definite noun, or several, which translations lose",) * 2,
+    "lacks_head": ("it often depends on the same verb or noun, or is no phrase, so it may be a piece",) * 2,
+    "lacks_end": ("it nearly always goes on in the same way, so it may be a piece",) * 2,
     "rarity": ("there are few uses to go by", "there are many uses to go by"),
     "word_length": ("its words are longer than average", "its words are shorter than average"),
 }
@@ -63,6 +67,7 @@ BY_SIGN = {
 AGAINST_THE_MEAN = {
     **dict.fromkeys(("pmi", "log_dice"), ("its words attract each other {} than average", "less", "more")),
     "surprisal": ("its words' translations are {} surprising than average", "less", "more"),
+    "noun_surprisal": ("its nouns' translations are {} surprising than average", "less", "more"),
     "function_surprisal": ("its function words' translations are {} surprising than average", "less", "more"),
     "noun_links": ("its nouns are {} than average", "commoner", "rarer"),
     "most_links": ("its commonest word is {} than average", "commoner", "rarer"),

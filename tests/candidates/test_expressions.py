@@ -50,6 +50,7 @@ CORPUS = [
     *["Der/der/ART/2/nk Antrag//NN/3/sb wird/werden/VAFIN/0/root gestellt/stellen/VVPP/3/oc"] * 3,
     "Er//PPER/2/sb stellt/stelln/VVFIN/0/root einen/ein/ART/4/nk Antrag//NN/2/oa",
     *(f"{subject}//PPER/2/sb hört/hören/VVFIN/0/root auf//PTKVZ/2/svp" for subject in SUBJECTS[:2]),
+    *(f"Zieh//NN/0/root {filler}//ADV/1/mo Leine//NN/1/nk !//$./1/punct" for filler in ("bloß", "endlich", "sofort")),
     *(f"{subject}//PPER/2/sb will/wollen/VMFIN/0/root aufhören//VVINF/2/oc" for subject in SUBJECTS[:3]),
 ]
 
@@ -82,6 +83,7 @@ def found(spark, tmp_path_factory):
         ("der Nahe Osten", "A-N", "nah Osten", 4),
         ("am Herzen liegen", "PP-V", "an Herz liegen", 3),  # one of them with a wrong lemma
         ("einen Antrag stellen", "NP-V", "Antrag stellen", 4),  # the passive's nominative is more frequent
+        ("Leine ziehen", "Obl-V", "Leine ziehen", 3),  # the tagger took the command for a noun
         ("aufhören", "V-Prt", "auf hören", 5),  # three of them in one word
     ],
 )

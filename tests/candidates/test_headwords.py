@@ -4,6 +4,7 @@ from idiom_spark.candidates.headwords import Wordings, headword
 from idiom_spark.text.languages import load_language
 
 USUAL = {"uses": 20, "verb_form": "", "verb_form_share": 0, "article": "", "article_share": 0, "possessive": ""}
+USUAL |= {"possessive_share": 0, "passive_share": 0}
 
 
 @pytest.mark.parametrize(
@@ -21,15 +22,18 @@ USUAL = {"uses": 20, "verb_form": "", "verb_form_share": 0, "article": "", "arti
         ("en", "mobile phone", "", {}, {"article": "a", "article_share": 0.5}, "mobile phone"),
         ("de", "ans Herz \t", "legen", {"+dative": 12, "+object": 12}, {}, "jdm. etw. ans Herz legen"),
         ("de", "unter die Arme \t", "greifen", {"+dative": 12}, {}, "jdm. unter die Arme greifen"),
-        ("de", "Rechnung \t", "tragen", {"+dative": 8, "+dative abstract": 8}, {}, "etw. Rechnung tragen"),
+        ("de", "Rechnung \t", "tragen", {"+dative": 8, "+dative abstract": 8}, {}, "einer Sache Rechnung tragen"),
         ("de", "der Stimme \t", "enthalten", {"+reflexive": 5, "+object person": 9}, {}, "sich der Stimme enthalten"),
         ("de", "die Hände in den Schoß \t", "legen", {"+negation": 19}, {}, "die Hände nicht in den Schoß legen"),
         ("de", "im Grunde \t", "nehmen", {}, {"verb_form": "genommen", "verb_form_share": 1}, "im Grunde genommen"),
         ("fr", "\t compte", "rendre", {"+reflexive": 14, "de": 18}, {}, "se rendre compte de qqch"),
         ("fr", "\t\vde", "agir", {"+reflexive": 20}, {}, "s'agir de qqch"),
+        ("es", "\t las gracias", "dar", {"+dative person": 14}, {}, "dar las gracias a alguien"),
+        ("de", "um \aUhr \t", "schließen", {}, {}, "um … Uhr schließen"),
+        ("de", "wie angegossen \t", "passen", {"+dative person": 3}, {"uses": 3}, "jdm. wie angegossen passen"),
         ("es", "\t cuenta", "dar", {"+reflexive": 14}, {}, "darse cuenta"),
     ],
 )
 def test_a_headword_has_what_most_uses_have(language, citation, verb, frame, more, expected):
-    usual = Wordings(citation=citation, verb=verb, frame=frame, **(USUAL | {"possessive_share": 0} | more))
+    usual = Wordings(citation=citation, verb=verb, frame=frame, **(USUAL | more))
     assert headword(usual, load_language(language)) == expected

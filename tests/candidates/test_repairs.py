@@ -25,3 +25,13 @@ def test_a_verb_that_was_left_inflected_joins_its_infinitive(spark):
     verbs = [("porte", 9), ("porter", 2), ("montre", 3), ("montrer", 1), ("faire", 5), ("stipule", 1)]
     uses = [(f"{verb}/V", verb, count) for verb, count in verbs]
     assert repaired(spark, "fr", *uses, ("porte/N", "porte", 4)) == {"porte/V": "porter/V", "montre/V": "montrer/V"}
+
+
+def test_an_infinitive_with_zu_inside_is_no_verb_of_its_own(spark):
+    uses = [("herumzureden/V", "herumzureden", 2), ("herumreden/V", "herumreden", 1), ("zulassen/V", "zulassen", 1)]
+    assert repaired(spark, "de", *uses) == {"herumzureden/V": "herumreden/V"}
+
+
+def test_a_noun_that_no_dictionary_has_gives_way_to_the_lemma_of_its_form(spark):
+    uses = [("nuez/N", "nuez", 1), ("nuec/N", "nueces", 3), ("mano/N", "manos", 2)]
+    assert repaired(spark, "es", *uses) == {"nuec/N": "nuez/N"}

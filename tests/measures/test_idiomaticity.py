@@ -34,8 +34,27 @@ def test_cues_are_centred_and_objections_grow_with_their_cause(spark):
         cues(rows_of(spark, SCORED, rows), 0.1, "de"),
         "lemmas string, pmi double, rarity double, part_literal_share double, support_verb double, "
         "word_for_word double, one_word double",
-        ("a", -1, 0.2, 0.4 * 6 / 8, 0.25 / 1.3 - 0.15, 1, 0),
+        ("a", -1, 0.2, 0.4 * 6 / 8, 0.25 / 1.3 - 0.1, 1, 0),
         ("b", 1, 0.2, -0.4 * 6 / 8, 0, 0, 1),
+    )
+
+
+def test_a_lost_scene_is_a_picture_and_a_phrase_with_one_neighbour_is_a_piece(spark):
+    lost, phrase = {"part_literal_share": 0.4, "literal_share": 0.4}, {"prepositional_share": 1, "verb_share": 0}
+    rows = {
+        "unter die Lupe nehmen": VERBAL | lost | {"words": ["unter/P", "Lupe/N", "nehmen/V"], "definite_share": 1},
+        "den Rasen mähen": VERBAL | LITERAL | {"words": ["Rasen/N", "mähen/V"], "definite_share": 1},
+        "in Gang": phrase | {"words": ["in/P", "Gang/N"], "same_governor": 0.4},
+        "im Hinblick": phrase | {"words": ["in/P", "Hinblick/N"], "same_after": 0.9},
+    }
+    rows = [own | {"pattern": "x", "lemmas": name, "expression": name} for name, own in rows.items()]
+    assert_rows(
+        cues(rows_of(spark, SCORED, rows), 0, "de"),
+        "lemmas string, picture double, lacks_head double, lacks_end double",
+        ("unter die Lupe nehmen", 2 * 0.5, 0, 0),
+        ("den Rasen mähen", 0, 0, 0),
+        ("in Gang", 0, 1, 0),
+        ("im Hinblick", 0, 0, 1),
     )
 
 
@@ -62,13 +81,15 @@ KINDS = {
     "with a long word": (NOMINAL | {"words": ["bromiert/A", "Flammschutzmittel/N"], "entropy_corrected": 2}, "term"),
     "a command, tagged as a name": (NOMINAL | {"name_share": 1, "initial_share": 1}, "other"),
     "two nouns and a verb": (VERBAL | {"words": ["Dach/N", "Fach/N", "bringen/V"], "figurativeness": -1}, "idiom"),
+    "with an open place": (VERBAL | {"expression": "um … Uhr schließen"}, "other"),
+    "two everyday words": (VERBAL | {"words": ["so/R", "machen/V"]}, "other"),
     "translated in many ways": (NOMINAL | {"entropy_corrected": 2.5}, "idiom"),
 }
 
 
 @pytest.fixture(scope="module")
 def kinds(spark):
-    usual = {"pattern": "x", "score": 1, "figurativeness": 1, "idiom_score": 9, "is_whole": True}
+    usual = {"pattern": "x", "expression": "x", "score": 1, "figurativeness": 1, "idiom_score": 9, "is_whole": True}
     rows = [usual | own | {"lemmas": name} for name, (own, _) in KINDS.items()]
     scored = rows_of(spark, SCORED, rows, ",idiom_score:double,is_whole:boolean")
     return dict(scored.select(F.col("lemmas"), kind(Ranking())).collect())

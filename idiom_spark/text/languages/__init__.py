@@ -47,6 +47,8 @@ class Language:
     pronominal_adverb: str = ""  # a regular expression for `darauf`, whose group is the preposition
     passive_auxiliaries: list[str] = field(default_factory=list)
     infinitive_marker: str = ""
+    genitive: str = ""  # the preposition that ties one noun to another
+    subordinators: list[str] = field(default_factory=list)  # that treebanks label like `and`: `hay que`
     copulas: list[str] = field(default_factory=list)
     closed_classes: dict[str, str] = field(default_factory=dict)  # for each tag of `dictionary`, all its words
     ambiguous_words: dict[str, list[str]] = field(default_factory=dict)
@@ -64,7 +66,7 @@ class Language:
     tokeniser_packages: dict[str, str] = field(default_factory=dict)  # the modules that it needs, with their packages
 
     # How a headword is printed
-    slots: dict[str, str] = field(default_factory=dict)  # for a `thing`, a `person` and a `dative_person`
+    slots: dict[str, str] = field(default_factory=dict)  # for `thing`, `person`, `dative_thing` and `dative_person`
     slot_possessives: list[str] = field(default_factory=list)  # where there is no `cited_possessive` to inflect
     cited_negation: str = ""
     reflexive_verb: str = "{verb} {reflexive}"  # unless the verb comes last, and the reflexive first
@@ -76,7 +78,7 @@ class Language:
     # Word forms
     inflects: bool = True
     function_lemmas: dict[str, str] = field(default_factory=dict)  # by their form, where parsers disagree or err
-    mends_verbs: bool = False  # a verb's lemma that simplemma does not have gives way to simplemma's
+    mends_lemmas: bool = False  # a lemma that simplemma does not have gives way to simplemma's
     infinitives: dict[str, str] = field(default_factory=dict)  # substitutions to try where that is no verb either
     simplemma_code: str = ""  # if it differs
     mended_lemmas: dict[str, str] = field(default_factory=dict)  # simplemma's mistakes, as substitutions
