@@ -129,7 +129,11 @@ def _agrees_with_subject(relations: Relations) -> Array:
     person = sum(number * trees.has_feature("person", str(number)) for number in (1, 2))
     kind = np.append(2 * person + trees.has_feature("number", "plur"), 0) * (relations.word_class == PRONOUN)
     subjects = np.flatnonzero(relations.plays("subject") & (verb >= 0))
-    subject = first_by(verb[subjects], subjects, len(verb))[verb]
+    subject = first_by(verb[subjects], subjects, len(verb))
+    # An infinitive shares the subject of a verb that has no object: `nous devons nous montrer`.
+    has_object = marked(verb[relations.plays("object") | relations.plays("indirect_object")], len(verb))
+    shares = (subject < 0) & relations.plays("verb_complement") & ~has_object[verb] & (verb >= 0)
+    subject = np.where(shares, subject[verb], subject)[verb]
     return (kind > 1) & (kind == kind[subject]) & ~relations.plays("subject") & bool(relations.language.reflexives)
 
 

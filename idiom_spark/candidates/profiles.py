@@ -18,6 +18,7 @@ from idiom_spark.text.languages import Language, load_language
 MIN_RIVAL_SHARE, MAX_RIVALS = 0.5, 8
 MIN_GAP_USES = 4
 SLOT_VOTES = 10  # `son` stands for `mon` and `leur`, unless one of these is the rule
+_DECLINED_BIT = list(TRAITS).index("declined_share")
 
 
 def profiles(uses: DataFrame, language: str) -> DataFrame:
@@ -60,6 +61,8 @@ def _profiles(rows: pa.RecordBatch, language: Language) -> pa.RecordBatch:
     has_gap = pc.match_substring(rows["citation"], GAP).to_numpy(zero_copy_only=False)
     is_open = (mean(has_gap) == 1) & (uses >= MIN_GAP_USES)
     traits = {name: mean(rows["traits"].to_numpy() >> bit & 1) for bit, name in enumerate(TRAITS)}
+    # Uses in other forms say nothing against the one that is printed.
+    traits["declined_share"] = mean((rows["traits"].to_numpy() >> _DECLINED_BIT & 1) * is_cited) / wording_share
     columns = (
         uses.tolist(),
         pc.if_else(is_open, rows["citation"].take(cited), citation[cited].strings()).to_pylist(),

@@ -127,7 +127,9 @@ def _infinitive(lemma: str, form: str, language: Language) -> str | None:
     guesses = [re.sub(ending, new, lemma) for ending, new in language.infinitives.items() if re.search(ending, lemma)]
     is_plausible = re.fullmatch(language.cited_verb, lemma) and is_known(lemma, language.code)
     for verb in (*guesses, lemma) if is_plausible else (lemma, lemma_of(form, language.code), *guesses):
-        is_lemma = is_known(verb, language.code) and lemma_of(verb, language.code) == verb
+        # `voeren` is the lemma of `voer`, though by itself it is taken for a form of `varen`.
+        bases = lemma_of(verb, language.code), lemma_of(form, language.code) if verb != form else ""
+        is_lemma = is_known(verb, language.code) and verb in bases
         if is_lemma and re.fullmatch(language.cited_verb or ".+", verb):
             return verb
     return None

@@ -31,17 +31,22 @@ def traits(text: Sentences, members: Array) -> Array:
     free = np.cumsum(~text.plays(*Role.ARTICLES, Role.HYPHEN, Role.PARTICLE))
     own = (present & ~text.plays(*Role.ARTICLES, Role.PARTICLE)[members]).sum(axis=1)
     is_attribute = (verb < 0) & text.is_noun[text.parent[root]]
-    is_declined = text.is_content[first] & text.has(Flag.DECLINED)[root] & (not text.language.nominative)
+    is_argument = (verb < 0) & text.plays(Role.SUBJECT, Role.OBJECT, Role.DATIVE)[root]
 
     def has(wanted: Array) -> Array:
         return any_of(wanted[members])
+
+    # Where no rule leads back to the nominative, a form that the sentence imposes would be printed.
+    is_oblique = text.is_content[first] & (text.has(Flag.DECLINED)[root] | text.has(Flag.DECLINED)[last])
+    is_participle = (verb == last) & (text.parent[last] > last) & text.is_noun[text.parent[last]]
+    is_declined = ((is_attribute | is_argument) & is_oblique) | is_participle | ((verb < 0) & has(text.has(Flag.OWNED)))
 
     found = {
         "connected_share": is_connected(text, members),
         "adjacent_share": free[last] - free[first] < own,
         "modified_share": marked(use[is_open & (child < parent)], size),
         "continued_share": marked(use[is_open & (child > parent)], size),
-        "argument_share": (verb < 0) & text.plays(Role.SUBJECT, Role.OBJECT, Role.DATIVE)[root],
+        "argument_share": is_argument,
         "attribute_share": is_attribute,
         "stranded_share": marked(use[(text.role[child] == Role.MARKER) & ~text.is_verb[parent]], size),
         "name_share": has(text.is_named),
@@ -63,7 +68,7 @@ def traits(text: Sentences, members: Array) -> Array:
         "number_share": has(text.has(Flag.NUMBER)),
         "initial_share": first == text.offsets[text.sentence[first]],
         "passive_share": text.has(Flag.PASSIVE)[verb],
-        "declined_share": (is_attribute & is_declined) | text.is_attribute_marker[first],
+        "declined_share": (is_declined & (not text.language.nominative)) | text.is_attribute_marker[first],
     }
     return sum((found[name].astype(np.int32) << bit for bit, name in enumerate(TRAITS)), np.zeros(size, np.int32))
 

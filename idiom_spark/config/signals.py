@@ -94,7 +94,7 @@ TRAITS = {
     "number_share": "a word is a number",
     "initial_share": "it opens the sentence",
     "passive_share": "the verb is in the passive",
-    "declined_share": "it is a noun's attribute, with the case or the preposition that makes it one",
+    "declined_share": "its headword's wording has a case or a preposition that only the sentence calls for",
 }
 # Whether an expression is whole.
 CONTEXT = TRAITS | {

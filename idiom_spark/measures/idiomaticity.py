@@ -17,9 +17,10 @@ from idiom_spark.text.languages import Language, load_language
 # With this many aligned uses, a measure of translation counts half.
 HALF_ALIGNED = 2
 # A cue that is not fitted grows from nothing to its full weight between these values.
-# The last are distances below `min_figurativeness`.
+# Those of the last are distances below `min_figurativeness`.
 WORD_FOR_WORD, OPAQUE, SAME_GOVERNOR, DECLINED, CLAIMED = (0.4, 1.0), (0.6, 0.2), (0.1, 0.3), (0.3, 0.7), (0.4, 0.7)
-DISCONNECTED, SAME_AFTER, CONTINUED, SUPPORT_VERB = (0.6, 0.2), (0.5, 0.8), (0.7, 0.95), (-0.25, 1.05)
+DISCONNECTED, MODIFIED, SAME_NEIGHBOUR, CONTINUED = (0.6, 0.2), (0.8, 1.0), (0.4, 0.7), (0.7, 0.95)
+SUPPORT_VERB = (-0.25, 1.05)
 # An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
 # is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
 RIVAL_SHARE, WORD_BONUS, FREQUENCY_BONUS, FAR_LOWER = 0.65, 1.0, 0.5, 1.0
@@ -72,13 +73,23 @@ def _picture() -> Column:
     return F.when(is_plain, scene * _ramp(literalness(), OPAQUE))
 
 
+def is_command() -> Column:
+    """Taggers take the verb that opens a command or a question for a noun."""
+    return is_usual("nominal") & is_usual("initial", 0.8)
+
+
 def _lacks_head() -> Column:
     lacks_verb = _ramp(F.col("same_governor"), SAME_GOVERNOR) * F.col("prepositional_share")
     # A parser that misses the verb or the phrase leaves these of a longer or a better expression.
     is_rest = (F.col("pattern") == SEQUENCE) | ~is_usual("verb")
     rest = F.when(is_rest, _ramp(F.col("claimed_share"), CLAIMED))
     no_phrase = F.when(~is_usual("coordinated") & ~is_usual("dangling"), _ramp(F.col("connected_share"), DISCONNECTED))
-    return F.greatest(lacks_verb, _ramp(F.col("declined_share"), DECLINED), rest, no_phrase)
+    lacks_modifier = F.when(~is_usual("verb"), _ramp(F.col("modified_share"), MODIFIED))
+    lacks_preposition = F.when(~is_usual("verb") & is_usual("stranded"), _ramp(F.col("same_before"), SAME_NEIGHBOUR))
+    declined = _ramp(F.col("declined_share"), DECLINED)
+    return F.greatest(
+        lacks_verb, declined, rest, no_phrase, lacks_modifier, lacks_preposition, is_command().cast("int")
+    )
 
 
 def _lacks_end(language: Language) -> Column:
@@ -87,7 +98,7 @@ def _lacks_end(language: Language) -> Column:
     may_go_on = ~is_usual("verb") | (is_usual("continued", 0.6) & ~has_slot)
     is_phrase = is_usual("prepositional") & ~is_usual("verb") & ~is_usual("dangling")
     return F.greatest(
-        F.when(may_go_on, _ramp(F.col("same_after"), SAME_AFTER)),
+        F.when(may_go_on, _ramp(F.col("same_after"), SAME_NEIGHBOUR)),
         F.when(is_phrase, _ramp(F.col("continued_share"), CONTINUED)),
     )
 

@@ -9,6 +9,7 @@ from idiom_spark.measures.idiomaticity import (
     SUPPORT_VERB,
     content_words,
     has_verb_and_noun,
+    is_command,
     is_surely_no_support_verb,
     is_usual,
     literalness,
@@ -22,10 +23,8 @@ MIN_TERM_EXCLUSIVITY, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY, TECHNICAL_LETTE
 
 def kind(settings: Ranking) -> Column:
     """Of a row with its measures, its scores, and whether it `is_whole`."""
-    # Taggers take the verb of a command for a noun.
-    is_command = is_usual("nominal") & is_usual("initial", 0.8)
     return (
-        F.when(is_command, "other")
+        F.when(is_command(), "other")
         .when(_is_name(), "name")
         .when(~F.col("is_whole"), "other")
         .when(_is_term(), "term")

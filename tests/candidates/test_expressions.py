@@ -106,6 +106,17 @@ def test_what_the_uses_have_in_common(found):
     assert (application.evidence, application.passive_share) == (2, 0.5), "the repeated sentence counts once"
 
 
+def test_an_infinitive_is_reflexive_by_the_subject_of_the_verb_above_it(spark, tmp_path):
+    we = "Number=Plur|Person=1|PronType=Prs"
+    sentence = (
+        f"Nous/nous/PRON/2/nsubj/{we} {{}}//VERB/0/root nous//PRON/4/iobj/{we} reposer//VERB/2/xcomp "
+        "sur//ADP/7/case les/le/DET/7/det lauriers/laurier/NOUN/4/obl"
+    )
+    (tmp_path / "fr.conllu").write_text(conllu(*map(sentence.format, ("devons", "pouvons", "voulons", "osons"))))
+    found = expressions_of(spark, tmp_path, tmp_path / "fr.conllu", "fr", min_frequency=4, patterns=["PP-V"])
+    assert list(found) == ["se reposer sur les lauriers"]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("language", ["es", "nl", "fi", "fr", "en"])
 def test_other_treebanks_give_their_expressions_whole_and_nothing_else(spark, tmp_path, language):

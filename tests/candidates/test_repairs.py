@@ -35,3 +35,7 @@ def test_an_infinitive_with_zu_inside_is_no_verb_of_its_own(spark):
 def test_a_noun_that_no_dictionary_has_gives_way_to_the_lemma_of_its_form(spark):
     uses = [("nuez/N", "nuez", 1), ("nuec/N", "nueces", 3), ("mano/N", "manos", 2)]
     assert repaired(spark, "es", *uses) == {"nuec/N": "nuez/N"}
+
+
+def test_an_infinitive_may_look_like_a_form_of_another_verb(spark):
+    assert repaired(spark, "nl", ("voer/V", "voer", 5), ("voeren/V", "voeren", 17)) == {"voer/V": "voeren/V"}
