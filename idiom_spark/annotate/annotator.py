@@ -22,7 +22,7 @@ from idiom_spark.config import Reading, Settings, Words
 from idiom_spark.corpus.blocks import cut
 from idiom_spark.corpus.lines import HEAD_BYTES, Block
 from idiom_spark.corpus.parts import Input, Part
-from idiom_spark.dictionary.queries import Role
+from idiom_spark.dictionary.slots import Role
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.store.files import File
 

@@ -9,7 +9,8 @@ import pandas as pd
 from idiom_spark.classify.reading import MAX_TEXT_MEGABYTES
 from idiom_spark.dictionary import cupt, reader
 from idiom_spark.dictionary.lexicon import load_lexicon
-from idiom_spark.dictionary.queries import Variant, variants_of
+from idiom_spark.dictionary.queries import variants_of
+from idiom_spark.dictionary.slots import Variant
 from idiom_spark.errors import ConfigError, InputError
 from idiom_spark.results import Results, open_results
 from idiom_spark.store import sheet_reader

@@ -27,7 +27,7 @@ from idiom_spark.execution.arrays import (
     unpack_records,
 )
 from idiom_spark.measures.vectors.contexts import CONTENT_CLASSES as CONTENT_LETTERS
-from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, TOKEN_RECORD, lemmas_of
+from idiom_spark.schemas.packed import SEPARATOR, TOKEN_RECORD, lemmas_of, words_at
 from idiom_spark.translations.marks import marked_texts
 
 NEW_DOCUMENT = 2
@@ -86,8 +86,8 @@ def windows(
     written, offsets = unpack(sentences["text"], SEPARATOR)
     records, _ = unpack_records(sentences["tokens"], TOKEN_RECORD)
     sizes = pc.count_substring(keys, SEPARATOR).to_numpy()[key]
-    owner, slot = expand(np.zeros_like(sizes), sizes)
-    own = offsets[sentence[owner]] + (positions[owner] >> slot * POSITION_BITS & 2**POSITION_BITS - 1)
+    owner, within = words_at(positions, sizes)
+    own = offsets[sentence[owner]] + within
     particles = np.flatnonzero(records["verb"])
     verb, particle = matches(own, particles + records["verb"][particles])
     owner, own = np.append(owner, owner[verb]), np.append(own, particles[particle])

@@ -19,8 +19,9 @@ from idiom_spark.corpus.parts import Input, Part
 from idiom_spark.dictionary.finder import Matches, all_tokens, find, outermost
 from idiom_spark.dictionary.lexicon import Lexicon, load_lexicon
 from idiom_spark.dictionary.plain_text import PlainText
-from idiom_spark.dictionary.queries import Queries, Role, Variant, queries_of, variants_of, without_clitics
+from idiom_spark.dictionary.queries import Queries, queries_of, variants_of
 from idiom_spark.dictionary.search import wording_of
+from idiom_spark.dictionary.slots import Role, Variant, without_clitics
 from idiom_spark.dictionary.text import Text
 from idiom_spark.dictionary.units import Units
 from idiom_spark.errors import ConfigError

@@ -33,7 +33,7 @@ from idiom_spark.execution.arrays import (
 )
 from idiom_spark.execution.batches import Batches, concatenated, in_chunks
 from idiom_spark.schemas import ALIGNED_PAIRS, LINKS, WORD_LINKS, WORD_RENDERINGS
-from idiom_spark.schemas.packed import LINK_RECORD, POSITION_BITS, SEPARATOR, TOKEN_RECORD, words_of
+from idiom_spark.schemas.packed import LINK_RECORD, SEPARATOR, TOKEN_RECORD, words_at, words_of
 from idiom_spark.text.casing import lower_strings
 from idiom_spark.text.languages import Language, load_language
 
@@ -120,12 +120,6 @@ def _lowercase_targets(rows: pa.RecordBatch) -> pa.Array:
     for code in pc.unique(rows["language"]).to_pylist():
         targets = pc.if_else(pc.equal(rows["language"], code), lower_strings(targets, load_language(code)), targets)
     return targets
-
-
-def words_at(positions: Array, sizes: Array) -> tuple[Array, Array]:
-    """Every word of some occurrences: its occurrence, and its position in the sentence."""
-    occurrence, slot = expand(np.zeros(len(sizes), np.int64), sizes.astype(np.int64))
-    return occurrence, positions[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ import numpy as np
 
 from idiom_spark.candidates import wording
 from idiom_spark.dictionary.plain_text import PlainText
-from idiom_spark.dictionary.queries import GOVERNING, NEGATION, REFLEXIVE, Article, Queries, Role
+from idiom_spark.dictionary.queries import Queries
+from idiom_spark.dictionary.slots import GOVERNING, NEGATION, REFLEXIVE, Article, Role
 from idiom_spark.dictionary.text import Text
 from idiom_spark.dictionary.units import Units
 from idiom_spark.execution.arrays import Array

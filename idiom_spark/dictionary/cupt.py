@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from idiom_spark.dictionary.lexicon import Lexicon
-from idiom_spark.dictionary.queries import REFLEXIVE, Variant
+from idiom_spark.dictionary.slots import REFLEXIVE, Variant
 from idiom_spark.errors import InputError
 
 COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"

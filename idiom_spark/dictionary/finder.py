@@ -14,7 +14,8 @@ from idiom_spark.candidates.occurrences import Listed
 from idiom_spark.config import MAX_PATTERN_WORDS
 from idiom_spark.dictionary import checks
 from idiom_spark.dictionary.lexicon import load_lexicon
-from idiom_spark.dictionary.queries import Article, Queries, Role
+from idiom_spark.dictionary.queries import Queries
+from idiom_spark.dictionary.slots import Article, Role
 from idiom_spark.dictionary.text import Text
 from idiom_spark.dictionary.units import Units
 from idiom_spark.execution.arrays import Array, Groups, best, distinct, expand, offsets_by, offsets_of, places, rows_of

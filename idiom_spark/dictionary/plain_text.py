@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from idiom_spark.candidates import wording
 from idiom_spark.dictionary.lexicon import REMEMBERED_WORDS, Lexicon, folded
-from idiom_spark.dictionary.queries import EXACT, GOVERNING, REFLEXIVE, parts_of
+from idiom_spark.dictionary.slots import EXACT, GOVERNING, REFLEXIVE, parts_of
 from idiom_spark.dictionary.units import Readings, Units
 from idiom_spark.execution.arrays import Array, Coded, distinct, offsets_of
 from idiom_spark.text.citations import is_form_of

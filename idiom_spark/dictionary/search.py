@@ -18,7 +18,8 @@ from idiom_spark.corpus.sentences import owned_sentences
 from idiom_spark.corpus.trees import Trees
 from idiom_spark.dictionary.finder import Matches, all_tokens, as_listed, find, outermost
 from idiom_spark.dictionary.lexicon import Lexicon, load_lexicon
-from idiom_spark.dictionary.queries import REFLEXIVE, Queries
+from idiom_spark.dictionary.queries import Queries
+from idiom_spark.dictionary.slots import REFLEXIVE
 from idiom_spark.dictionary.tables import FOUND
 from idiom_spark.dictionary.text import Text
 from idiom_spark.execution.arrays import Array, expand, lists, offsets_by, pack, places, unpack

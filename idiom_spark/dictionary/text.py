@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from idiom_spark.candidates.relations import Edges
 from idiom_spark.candidates.wording import Wording
 from idiom_spark.dictionary.lexicon import Lexicon, base_of, folded
-from idiom_spark.dictionary.queries import GOVERNING, REFLEXIVE, parts_of
+from idiom_spark.dictionary.slots import GOVERNING, REFLEXIVE, parts_of
 from idiom_spark.dictionary.units import Readings, Units
 from idiom_spark.execution.arrays import Array, Coded, distinct, first_by, marked
 from idiom_spark.schemas.packed import lemmas_of

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.dictionary.lexicon import REMEMBERED_WORDS, Lexicon, base_of, folded
-from idiom_spark.dictionary.queries import EXACT, GOVERNING, NEGATION, POSSESSIVE, parts_of
+from idiom_spark.dictionary.slots import EXACT, GOVERNING, NEGATION, POSSESSIVE, parts_of
 from idiom_spark.execution.arrays import Array, Coded, distinct, matches, offsets_of, rows_of
 from idiom_spark.text.citations import is_form_of
 from idiom_spark.text.lemmas import lemma_of

@@ -9,6 +9,8 @@ import xxhash
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
+from idiom_spark.execution.arrays import Array, expand
+
 # A word is its lemma, a slash and the letter of its class: `Herz/N`. An expression's key is its pattern and its words
 # in citation order. Tabs separate packed values, as no token can hold one.
 SEPARATOR = "\t"
@@ -103,3 +105,9 @@ class View:
     """How an aligner's tokens lie over a parse."""
 
     SURFACE, WORDS, COUNTED = 0, 1, 2
+
+
+def words_at(positions: Array, sizes: Array) -> tuple[Array, Array]:
+    """Every word of some occurrences: its occurrence, and its position in the sentence."""
+    occurrence, slot = expand(np.zeros(len(sizes), np.int64), sizes.astype(np.int64))
+    return occurrence, positions[occurrence] >> (slot * POSITION_BITS) & (2**POSITION_BITS - 1)

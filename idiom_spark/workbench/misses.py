@@ -10,8 +10,10 @@ import regex
 from idiom_spark.text.citations import contractions
 from idiom_spark.text.languages import Language
 from idiom_spark.text.lemmas import forms_of, is_infinitive, lemma_of
-from idiom_spark.text.lookup import Index, Words, function_words, helper_words, rows_at, telling_words, tidy, without
+from idiom_spark.text.lookup import Index, rows_at
 from idiom_spark.text.tokens import WORD
+from idiom_spark.text.typed import function_words, helper_words, telling_words, tidy, without
+from idiom_spark.text.word_index import Words
 from idiom_spark.workbench.catalogue import Catalogue
 from idiom_spark.workbench.concordance import has_concordance
 from idiom_spark.workbench.rows import KEY, TEXT, WHOLE, Row, query, read, scan

@@ -25,7 +25,8 @@ from idiom_spark.text.citations import contractions, plain_words
 from idiom_spark.text.display import printable
 from idiom_spark.text.languages import Language
 from idiom_spark.text.lemmas import common_base, forms_of
-from idiom_spark.text.lookup import SPELLINGS, bare, function_words, helper_words, loose_words, slot_words
+from idiom_spark.text.lookup import SPELLINGS
+from idiom_spark.text.typed import bare, function_words, helper_words, loose_words, slot_words
 from idiom_spark.workbench.catalogue import NAMES, Catalogue, Filters
 from idiom_spark.workbench.edits import ITEMS, STRUCK
 from idiom_spark.workbench.entries import PARTS

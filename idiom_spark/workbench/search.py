@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idiom_spark.text.languages import load_language
-from idiom_spark.text.lookup import SUGGESTIONS, Index, Words, bare, rows_at, tidy
+from idiom_spark.text.lookup import SUGGESTIONS, Index, rows_at
+from idiom_spark.text.typed import bare, tidy
+from idiom_spark.text.word_index import Words
 from idiom_spark.workbench.catalogue import Catalogue
 from idiom_spark.workbench.reviews import REJECTED
 from idiom_spark.workbench.rows import KEY, TEXT, WHOLE, joined, read

@@ -9,10 +9,10 @@ from pyspark.sql import functions as F
 from scipy import sparse
 
 from idiom_spark.config import MAX_PATTERN_WORDS
-from idiom_spark.execution.arrays import Array, Coded, expand, flatten, offsets_of, rows_of, unpack
+from idiom_spark.execution.arrays import Array, Coded, expand, flatten, offsets_of, places, rows_of, unpack
 from idiom_spark.execution.batches import in_chunks
 from idiom_spark.measures.vectors.cells import CONTEXT_COUNTS, incidence, named_rows, summed
-from idiom_spark.schemas.packed import POSITION_BITS, SEPARATOR, class_of
+from idiom_spark.schemas.packed import SEPARATOR, class_of, words_at
 from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, NAME, NOUN, VERB
 
 CONTENT_CLASSES = [letter.decode() for letter in (NOUN, NAME, VERB, ADJECTIVE, ADVERB)]
@@ -112,7 +112,7 @@ def _members(sentences: pa.RecordBatch, offsets: Array) -> tuple[list[str], Arra
     keys = Coded.of(strings)
     positions, inner = (sentences[name].flatten().to_numpy() for name in ("positions", "inner"))
     lengths = keys.numbers(lambda key: key.count(SEPARATOR))
-    occurrence, slot = expand(np.zeros_like(lengths), lengths)
-    within = (positions[occurrence] >> slot * POSITION_BITS) & (2**POSITION_BITS - 1)
+    occurrence, within = words_at(positions, lengths)
+    slot = places(occurrence)
     token = offsets[rows_of(by_sentence)[occurrence]] + within
     return keys.values, keys.codes[occurrence], slot, token, (inner[occurrence] >> slot) & 1 == 1
