@@ -14,8 +14,9 @@ from idiom_spark.prepare.config import MAX_TOKENS
 from idiom_spark.prepare.tables import OUT_OF_STEP
 
 FEW_MALFORMED, FEW_UNPARSED, MANY_DROPPED = 3, 0.01, 0.2
-# Published corpora have stretches on which their sentence aligner failed. Up to this share, they are only dropped.
-FEW_OUT_OF_STEP = 0.05
+# Published corpora have stretches on which their sentence aligner failed. Up to these shares of a file, those are only
+# dropped: all such lines, and the ones whose translations stand nearby, which is also what a user's lost line leaves.
+FEW_OUT_OF_STEP, FEW_SHIFTED = 0.05, 0.01
 
 Counts = list[dict[str, Any]]
 
@@ -77,11 +78,12 @@ def check_parts(
 
 
 def _out_of_step(rows: Counts, origin: Origin, total: int, drop: bool) -> str:
-    """The warning, unless the lines have slipped in a file that the user can mend, or too many fit nothing."""
+    """The warning, unless many lines have slipped in a file that the user can mend, or too many fit nothing."""
     count = sum(row["segments"] for row in rows)
     shifted = [row for row in rows if row["offset"] and not origin.is_downloaded]
+    shifted = shifted if sum(row["segments"] for row in shifted) > FEW_SHIFTED * total else []
     first = (shifted or rows)[0]
-    last = max(row["last"] for row in rows if row["offset"] == first["offset"])
+    last = max(row["last"] for row in rows if not shifted or row["offset"] == first["offset"])
     found = (
         f"{origin.name}, from about line {first['line']} to line {last}: {count:,} lines are out of step with their "
         f"`{origin.language}` translations"

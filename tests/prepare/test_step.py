@@ -62,6 +62,7 @@ def test_a_tables_slipped_pairs_are_parsed_but_not_aligned():
     ("lines", "offset", "is_downloaded", "drop", "is_refused"),
     [
         (40, 1, False, False, True),
+        (10, 3, False, False, False),
         (40, 1, True, False, False),
         (40, None, False, False, False),
         (400, None, True, False, True),
