@@ -167,9 +167,10 @@ def _shown(text: Sentences, members: Array, verb: Array, with_modifiers: bool) -
     is_shown |= (role == Role.NEGATION) & (verb < 0)[owner] & (child > members[owner, 0])  # `last but not least`
     if with_modifiers:
         is_shown |= (role == Role.MODIFIER) | ((text.word_class[child] == DETERMINER) & text.is_noun[parent])
-    hyphens = (text.role[token + 1] == Role.HYPHEN) & holds(members, use, token + 2)
-    use = np.concatenate([use, owner[is_shown], use[hyphens]])
-    token = np.concatenate([token, child[is_shown], token[hyphens] + 1])
+    use, token = np.append(use, owner[is_shown]), np.append(token, child[is_shown])
+    place, before = use * (text.size + 2) + token, np.flatnonzero(text.role[token + 1] == Role.HYPHEN)
+    before = before[np.isin(place[before] + 2, place[text.role[token - 1] == Role.HYPHEN])]
+    use, token = np.append(use, use[before]), np.append(token, token[before] + 1)
     is_in_verb = (text.role[token] == Role.PARTICLE) & (text.parent[token] == verb[use]) & text.language.particle_prefix
     is_empty = text.surface.isin({""})[token] & ~text.is_content[token] & (token != verb[use])
     return np.divmod(distinct((use * (text.size + 1) + token)[~is_in_verb & ~is_empty]), text.size + 1)

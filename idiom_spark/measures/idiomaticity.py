@@ -52,6 +52,10 @@ def content_words(classes: str) -> Column:
     return F.filter("words", lambda word: class_of(word).isin(*classes))
 
 
+def has_preposition() -> Column:
+    return (F.size(content_words("P")) > 0) & ~is_usual("dangling")
+
+
 def is_surely_no_support_verb() -> Column:
     """A support verb has one noun and nothing else. If that has an article, translations keep it."""
     loses_noun = F.coalesce(literalness() <= LOST_NOUN, F.lit(False))
@@ -66,8 +70,7 @@ def _is_one_word(language: Language) -> Column:
 
 def _picture() -> Column:
     """`unter die Lupe nehmen`: the more of a scene the words set, the more it means that translations lose them."""
-    has_preposition = (F.size(content_words("P")) > 0) & ~is_usual("dangling")
-    scene = F.coalesce("definite_share", F.lit(0.0)) * (1 + has_preposition.cast("int"))
+    scene = F.coalesce("definite_share", F.lit(0.0)) * (1 + has_preposition().cast("int"))
     scene += (F.size(content_words("NEVAR")) > 2).cast("int")
     is_plain = has_verb_and_noun() & ~(F.col("abstract_noun") > 0).eqNullSafe(True)
     return F.when(is_plain, scene * _ramp(literalness(), OPAQUE))

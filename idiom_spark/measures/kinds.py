@@ -5,9 +5,9 @@ from pyspark.sql import functions as F
 
 from idiom_spark.config import Ranking
 from idiom_spark.measures.idiomaticity import (
-    LOST_NOUN,
     SUPPORT_VERB,
     content_words,
+    has_preposition,
     has_verb_and_noun,
     is_command,
     is_surely_no_support_verb,
@@ -16,8 +16,10 @@ from idiom_spark.measures.idiomaticity import (
 )
 
 MAX_LITERAL_IDIOM, LONG_WORD = 0.55, 12
-# Where so many translations hardly ever keep a verb's noun, that outweighs this much of `idiom_score`.
-OPAQUE_LITERAL, OPAQUE_ALIGNED, OPAQUE_SCORE = 0.15, 8, 4.5
+# Where translations hardly ever keep the words, that outweighs this much of `idiom_score`; and more for a verb's noun
+# in so many translations.
+OPAQUE_LITERAL, OPAQUE_SCORE, SURELY_OPAQUE_SCORE, OPAQUE_ALIGNED = 0.15, 1.0, 4.5, 8
+MOSTLY_LOST, ALWAYS_LOST = 0.35, 0.1
 MIN_TERM_EXCLUSIVITY, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY, TECHNICAL_LETTERS = 0.2, 30.0, 1.0, 13
 
 
@@ -50,7 +52,9 @@ def _is_opaque() -> Column:
 def _is_figurative(settings: Ranking) -> Column:
     """A support verb's objection is large, so a score that is high all the same outweighs a doubtful value."""
     is_high = F.col("idiom_score") >= settings.min_idiom_score
-    is_outweighed = is_high & _surely(literalness() <= LOST_NOUN) & is_usual("definite")
+    is_outweighed = is_high & _surely(literalness() <= MOSTLY_LOST) & (is_usual("definite") | has_preposition())
+    # A support verb's noun bears the meaning, so it is not both a plain, definite thing and lost: `ums Leben kommen`.
+    is_outweighed |= is_usual("definite") & _surely((literalness() <= ALWAYS_LOST) & (F.col("abstract_noun") == 0))
     return (F.col("figurativeness") >= settings.min_figurativeness) | is_surely_no_support_verb() | is_outweighed
 
 
@@ -79,7 +83,8 @@ def _is_term() -> Column:
 
 
 def _is_idiom(settings: Ranking) -> Column:
-    is_high = F.col("idiom_score") + F.when(_is_opaque(), OPAQUE_SCORE).otherwise(0) >= settings.min_idiom_score
+    bonus = F.when(_is_opaque(), SURELY_OPAQUE_SCORE).when(literalness() <= OPAQUE_LITERAL, OPAQUE_SCORE).otherwise(0)
+    is_high = F.col("idiom_score") + bonus >= settings.min_idiom_score
     # Without a noun there is no picture, and `noch einmal` or `so machen` only join two everyday words.
     has_noun, is_binomial = F.size(content_words("NE")) > 0, is_usual("coordinated") & ~is_usual("verb")
     is_marked = has_noun | is_binomial | is_usual("prepositional") | is_usual("particle")

@@ -1,5 +1,7 @@
 """From parses to whole expressions and their headwords. The sentences are model-written."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -115,6 +117,16 @@ def test_an_infinitive_is_reflexive_by_the_subject_of_the_verb_above_it(spark, t
     (tmp_path / "fr.conllu").write_text(conllu(*map(sentence.format, ("devons", "pouvons", "voulons", "osons"))))
     found = expressions_of(spark, tmp_path, tmp_path / "fr.conllu", "fr", min_frequency=4, patterns=["PP-V"])
     assert list(found) == ["se reposer sur les lauriers"]
+
+
+def test_an_article_keeps_its_hyphens(spark, tmp_path):
+    sentence = (
+        "state//NOUN/8/compound -//PUNCT/1/punct of//ADP/7/case -//PUNCT/7/punct the//DET/7/det -//PUNCT/7/punct "
+        "art//NOUN/1/nmod {}//NOUN/0/root"
+    )
+    parses = conllu(*map(sentence.format, ("tools", "cars", "ovens", "labs")))
+    (tmp_path / "en.conllu").write_text(re.sub(r"(?m)^([1-6]\t.*)_$", r"\1SpaceAfter=No", parses))
+    assert list(expressions_of(spark, tmp_path, tmp_path / "en.conllu", "en", min_frequency=4)) == ["state-of-the-art"]
 
 
 @pytest.mark.slow

@@ -18,6 +18,8 @@ NOMINAL = {
     "exclusivity": 0.8,
 }
 LITERAL = {"part_literal_share": 1, "literal_share": 1}
+LOST = {"part_literal_share": 0, "literal_share": 0.1, "aligned": 20}
+DOUBTFUL = {"figurativeness": -1, "idiom_score": 1, "definite_share": 1}
 
 
 def rows_of(spark, table, rows, more=""):
@@ -75,6 +77,9 @@ KINDS = {
     "a piece": (VERBAL | {"is_whole": False}, "other"),
     "a low score": (VERBAL | {"idiom_score": -9}, "other"),
     "an abstract noun": (VERBAL | {"figurativeness": -1}, "svc"),
+    "im Stich lassen": (VERBAL | LOST | {"words": ["in/P", "Stich/N", "lassen/V"], "figurativeness": -1}, "idiom"),
+    "ums Leben kommen": (VERBAL | LOST | DOUBTFUL | {"abstract_noun": 0}, "idiom"),
+    "zur Verfügung stellen": (VERBAL | LOST | DOUBTFUL | {"abstract_noun": 1}, "svc"),
     "word for word": (VERBAL | LITERAL | {"verb_literal_share": 1}, "other"),
     "with capitals": (NOMINAL | {"name_share": 1}, "name"),
     "always translated alike": (NOMINAL | {"entropy_corrected": 0.2}, "term"),
