@@ -1,22 +1,26 @@
 """A phrase as a dictionary prints it."""
 
 import re
+from itertools import pairwise
 
 from idiom_spark.translations.grammar import Grammar, Role
 from idiom_spark.translations.headwords import Headword
-from idiom_spark.translations.lexicon import Word
+from idiom_spark.translations.lexicon import Lexicon, Word
 from idiom_spark.translations.marks import without_inner_spaces
 from idiom_spark.translations.slots import Slots
 from idiom_spark.translations.words import MAX_ABBREVIATION
 
 
 def as_infinitive(
-    verb: str, rest: list[Word], slots: Slots, is_reflexive: bool, is_negated: bool, grammar: Grammar
+    verb: str, rest: list[Word], slots: Slots, is_reflexive: bool, is_negated: bool, lexicon: Lexicon
 ) -> str:
-    language = grammar.language
+    grammar, language = lexicon.grammar, lexicon.grammar.language
     words = [word.text if word.is_content else word.cited for word in rest]
-    if grammar.infinitive and grammar.roles.get(verb) is Role.COPULA and rest and rest[0].word_class == "adjective":
-        words[0] = words[0] if rest[0].is_participle or language.verb_last else rest[0].lemma  # `ser capaz`
+    for at, (word, noun) in enumerate(pairwise(rest)):
+        if word.form in grammar.possessives and word.form not in grammar.folds:  # `notre` is `son` or `sa`
+            words[at] = lexicon.likeliest(language.slot_possessives, noun) or words[at]
+    if rest and grammar.roles.get(verb) is Role.COPULA and _agrees_with_subject(rest[0], grammar):
+        words[0] = rest[0].lemma
     if len(rest) == 1 and rest[0].word_class == "noun" and grammar.accusative.search(rest[0].form):
         words = [rest[0].lemma]  # `käyttää puheenvuoro`
     words = [slots.owner if slots.owner and word == language.cited_possessive else word for word in words]
@@ -25,6 +29,8 @@ def as_infinitive(
     governed = [slots.preposition, slots.governed]
     if language.verb_last:
         before, after = (governed, []) if slots.governed else ([], governed)
+        if is_negated and rest and rest[0].word_class == "noun" and not grammar.has_cases:
+            negation = next(iter(language.negative_determiners), negation)  # `geen zin hebben`
         words = [*words, negation] if rest and rest[0].role is Role.ARTICLE else [negation, *words]
         return _joined([reflexive, slots.direct, *before, *words, verb, *after], grammar)
     verb = language.reflexive_verb.format(verb=verb, reflexive=reflexive) if reflexive else verb
@@ -35,6 +41,12 @@ def as_infinitive(
     )
 
 
+def _agrees_with_subject(word: Word, grammar: Grammar) -> bool:
+    """As `capaces` does in `son capaces`. Where there are cases, a noun's ending has a meaning of its own."""
+    is_predicate = word.word_class == "adjective" or (word.is_content and not grammar.has_cases)
+    return is_predicate and bool(grammar.infinitive) and not (word.is_participle or grammar.language.verb_last)
+
+
 def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowercased: bool, grammar: Grammar) -> str:
     """`before` is the word before them, whose article may show their gender."""
     texts = [
@@ -42,6 +54,8 @@ def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowerca
     ]
     if words[-1].is_preposition or words[-1].role is Role.CONJUNCTION:
         texts[-1] = words[-1].key
+    if len(words) == 1 and not headword.is_nominal and _is_agreeing_adjective(words[0], grammar):
+        texts = [words[0].lemma]
     if grammar.has_cases and headword.is_nominal and not headword.is_inflected:
         texts = _in_nominative(words, before, grammar) or texts
     texts = [headword.spellings.get(text, text) for text in texts] if is_lowercased else texts
@@ -53,6 +67,12 @@ def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowerca
                 texts[at].title() if word.is_content and texts[at].islower() and len(texts[at]) > 1 else texts[at]
             )
     return _joined(texts, grammar)
+
+
+def _is_agreeing_adjective(word: Word, grammar: Grammar) -> bool:
+    """As `claras` is. `mejor` is no such form of `bueno`, and simplemma takes some adjectives for verbs."""
+    is_regular = word.form.startswith(word.lemma[:-1]) and not grammar.is_infinitive(word.lemma)
+    return is_regular and word.word_class == "adjective" and grammar.language.adjective_last
 
 
 def _joined(words: list[str], grammar: Grammar) -> str:

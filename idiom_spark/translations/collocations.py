@@ -19,6 +19,7 @@ from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.lexicon import COUNT_RECORD, NOUN_ID, Lexicon, extended
 from idiom_spark.translations.tables import TARGET_WORDS
 from idiom_spark.translations.tokens import Tokens, followed
+from idiom_spark.translations.voice import reflexive_shares
 from idiom_spark.translations.words import Links, describe, linked_forms, links_of
 
 SAMPLE = 120_000  # sentences of each language, so that one task can count them
@@ -49,7 +50,8 @@ def described(links: Mapping[str, Links], targets: pa.Array, language: str) -> l
     if len(targets) and words:
         pairs = pa.record_batch({"target": targets, "written": pa.nulls(len(targets), pa.string())})
         tokens = Tokens(pairs, Lexicon(language, words))
-        ids, values = (np.concatenate(each) for each in zip(*_ngrams(tokens), _collocations(tokens), strict=True))
+        found = *_ngrams(tokens), _collocations(tokens), reflexive_shares(tokens)
+        ids, values = map(np.concatenate, zip(*found, strict=True))
         words[0]["counts"] = np.rec.fromarrays([ids.view(np.int64), values], COUNT_RECORD).tobytes()
         spellings = _spellings(tokens)
         for row in words:

@@ -8,7 +8,7 @@ from idiom_spark.execution.arrays import Array, Groups, distinct, mixed
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.lexicon import NOUN_ID, extended
 from idiom_spark.translations.spans import Spans
-from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, last_of, next_of, numbered, preceded
+from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, followed, last_of, next_of, numbered, preceded
 from idiom_spark.translations.voice import are_passive, may_be_passive
 
 Cues = Iterator[tuple[str, Array]]
@@ -73,7 +73,8 @@ def _kind(spans: Spans) -> Cues:
     tokens, start, end, about = spans.uses.tokens, spans.start, spans.stop - 1, spans.about
     is_verbal, is_nominal, has_noun = spans.is_verbal, about("is_nominal"), spans.has_noun
     is_other, content = ~is_verbal & ~is_nominal, spans.having(tokens.is_content)
-    is_opened, is_participle = tokens.each("is_preposition")[start], tokens.is_verb & tokens.each("is_participle")
+    is_opened = tokens.each("is_preposition")[start] | tokens.are(Role.PARTICLE)[start] & has_noun  # `off duty`
+    is_participle = tokens.is_verb & tokens.each("is_participle")
     is_finite = tokens.is_verb & ~is_participle | tokens.are(HELPERS)
     has_verb, is_verbless = spans.inside(is_finite) > 0, is_verbal | ~about("has_verb")
     yield "shorter", np.maximum(about("size") - content, 0) * is_nominal
@@ -138,12 +139,17 @@ def _verb(spans: Spans) -> Cues:
     yield "copula_with_noun", is_copula & tokens.are(NOUN_OPENERS)[spans.start]
     yield "copula_for_transitive", is_copula & about("is_transitive")
     yield "passive_cited", is_passive & is_asked
-    yield "passive_lost", are_passive(tokens)[verb] & ~is_asked
+    # Without an object of its own, `reflect` would take the subject of `seinen Niederschlag finden` for one.
+    yield "passive_lost", are_passive(tokens)[verb] & ~(is_asked & (spans.has_row | about("is_transitive")))
     yield "verb_between", (spans.in_gap(tokens.is_verb | tokens.are(HELPERS)) > 0) & is_first
     yield "joint_between", np.minimum(spans.in_gap(tokens.are(Role.CONJUNCTION | Role.PREPOSITION)), 2)
     yield "gap", np.log1p(spans.in_gap(spans.kept)) * is_first
     is_closed = spans.is_verbal & (about("slot_count") == 0) & is_first
     yield "object_follows", is_closed & is_object[next_of(spans.kept)[spans.last + 1]]
+    # French `de` stands for the article after a negation or a quantifier: `ne pas avoir de sens`.
+    is_partitive = tokens.each(lambda word: word.key == tokens.grammar.genitive) & ~tokens.are(Role.ARTICLE)
+    is_partitive &= preceded(tokens.is_negator | tokens.are(Role.DETERMINER | Role.OTHER)) & followed(tokens.is_noun)
+    yield "partitive", spans.is_verbal & spans.has_row & is_partitive[spans.start]
     is_particle = tokens.are(Role.PARTICLE)
     yield "particle_left", spans.is_verbal & ((spans.in_gap(is_particle) > 0) | is_particle[spans.last + 1])
 
@@ -155,7 +161,7 @@ def _language(spans: Spans) -> Cues:
     is_word, is_preposition = ~tokens.are(Role.PUNCTUATION), tokens.each("is_preposition")[end + 1]
     ngrams, size = spans.ngrams(ids), spans.inside(spans.kept)
     seen = count(ngrams)
-    yield "unattested", (seen == 0) * np.maximum(size - 1, 0)
+    yield "unattested", (seen == 0) * np.maximum(size - 1, 0) * (not tokens.lexicon.is_small)
     is_loose = spans.inside(tokens.is_content & ~uses.is_own & ~uses.is_literal) > 0
     yield "attested", np.log1p(np.minimum(seen, MANY)) * (is_loose & (size > 1) & tokens.is_content[end])
     yield "attested_last", (count(extended(ngrams, ids[-1])) > 0) & (size > 1) & ~spans.about("is_open")

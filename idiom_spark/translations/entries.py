@@ -1,130 +1,88 @@
-"""The translations of expressions into one language, and which of the uses that were read has which.
+"""The translations of expressions into one language, and which of the uses that were read has which."""
 
-Every span that could translate a use gets a score from its cues. Each use then votes for its best phrase.
-"""
-
-import math
-import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 
-from idiom_spark.execution.arrays import Array, Groups
-from idiom_spark.translations import cues
+from idiom_spark.execution.arrays import Array
 from idiom_spark.translations.citing import as_infinitive, as_it_stands
 from idiom_spark.translations.grammar import Role
-from idiom_spark.translations.negation import polarity
 from idiom_spark.translations.slots import slots_of, valencies
-from idiom_spark.translations.spans import Spans, find_spans
-from idiom_spark.translations.tokens import highest, numbered
 from idiom_spark.translations.uses import Uses
 from idiom_spark.translations.voice import reflexives
+from idiom_spark.translations.votes import Votes, vote, weighed
 
-WEIGHTS = tomllib.loads((files(__package__) / "weights.toml").read_text(encoding="utf-8"))
 MAX_TRANSLATIONS, FEW = 10, 3
 SURE, MOST_OF_ONE_USE, LIKELY, SHOWN = 0.9, 0.85, 0.7, 0.3
 # A translation's place goes by its count and this power of its confidence.
-DOUBT_POWER = 6
-OWN_SAY = 0.3  # how much a use's own links and neighbours count in its vote, beside the phrase's score
+DOUBT_POWER = 4
 
 
 @dataclass(slots=True)
 class Translation:
     text: str
     confidence: float
-    phrases: list[int]  # different ones may read the same
+    phrases: list[int]  # different ones may read the same; the first is the likeliest
     count: int
 
 
 @dataclass(frozen=True)
 class Found:
-    """`spans` has one for each use that voted, `phrase` the number of that one's phrase, and `models` one for each."""
-
-    spans: Spans
-    phrase: Array
-    models: Spans
-    beside: list[Array]  # by span: the tokens of the other words that are cited, or -1
-    translations: list[list[Translation]]  # by expression, the best first
-
-
-def _weighed(found: Mapping[str, Array], table: str = "score") -> Array:
-    return np.asarray(sum(np.float32(WEIGHTS[table].get(name, 0)) * values for name, values in found.items()))
-
-
-def _scores(spans: Spans, wordings: Groups, phrases: Groups) -> tuple[Array, Array]:
-    """Each wording's score, and how far each span's own cues are above those of its wording."""
-    found = cues.of_spans(spans)
-    own = _weighed(found)
-    mean = np.bincount(wordings.of, own) / np.bincount(wordings.of)
-    return mean + _weighed(cues.of_wordings(spans, wordings, phrases, found)), own - mean[wordings.of]
+    votes: Votes
+    evidence: dict[str, Array]  # by phrase: that of the votes, and that of its citation form
+    beside: list[Array]  # by vote: the tokens of the other words that are cited, or -1
+    translations: list[list[Translation]]  # by expression, in no order
 
 
 def find_translations(uses: Uses, least: float = SHOWN) -> Found:
-    every = find_spans(uses)
-    wordings, phrases = every.groups()
-    sign, (score, own) = polarity(every, phrases), _scores(every, wordings, phrases)
-    model = highest(phrases, score[wordings.of] + own / 1000)
-    is_exact = wordings.of == wordings.of[model][phrases.of]
-    score = score[wordings.of[model]]
-    possible = np.flatnonzero(~sign.is_opposite[phrases.of])
-    worth = score[phrases.of] + OWN_SAY * own + is_exact / 100
-    votes = possible[highest(numbered(every.use[possible]), worth[possible])]
-
-    chosen, of = np.unique(phrases.of[votes], return_inverse=True)
-    spans, models, phrases = every[votes], every[model[chosen]], Groups(of, len(chosen))
-    is_reflexive, pronoun = reflexives(spans, phrases)
-    seen, preposition = valencies(spans, phrases, is_exact[votes])
+    """Those with at least this confidence."""
+    votes, tokens, grammar = vote(uses), uses.tokens, uses.tokens.grammar
+    spans, models, of = votes.spans, votes.models, votes.phrases.of
+    is_reflexive, pronoun = reflexives(spans, votes.phrases)
+    seen, preposition = valencies(spans, votes.phrases, votes.is_exact)
     count, expression = np.bincount(of), uses.expression[models.use]
-    described = {
-        "bias": np.ones(len(chosen)),
-        "score": score[chosen],
-        "count": np.log(np.minimum(count, cues.MANY)),
-        "single": count == 1,
-        "share": count / np.bincount(uses.expression)[expression],
-        "polarity": sign.doubt[chosen],
-        "verbal": models.is_verbal,
-        "little_text": np.full(len(chosen), uses.tokens.lexicon.is_small),
-    }
-    odds = _weighed(described, "confidence")
+    is_governing, lacks_slot, has_further_slot = np.zeros((3, len(count)), bool)
 
     # Only now does Python see single phrases.
-    tokens, grammar = uses.tokens, uses.tokens.grammar
-    found, is_governing = defaultdict[int, dict[str, Translation]](dict), np.zeros(len(chosen), bool)
-    columns = expression, models.verb, models.start, models.stop, count, odds, is_reflexive, sign.is_negated[chosen]
+    texts, is_likely = {}, _confidence(votes.evidence, count) >= least
+    columns = is_likely, expression, models.verb, models.start, models.stop, is_reflexive, votes.is_negated
     rows = zip(seen, *(each.tolist() for each in columns), strict=True)
-    for phrase, (valency, number, verb, start, stop, size, logit, reflexive, negated) in enumerate(rows):
-        if _chance(logit) < least:
+    for phrase, (valency, likely, number, verb, start, stop, reflexive, negated) in enumerate(rows):
+        if not likely:
             continue
-        headword = uses.headwords[number]
-        words = [tokens.word(at) for at in range(start, stop) if spans.kept[at]]
+        headword, words = uses.headwords[number], [tokens.word(at) for at in range(start, stop) if spans.kept[at]]
         if verb < 0:
-            text = as_it_stands(words, tokens.word(start - 1), headword, not tokens.has_own_case[stop - 1], grammar)
-        else:
-            takes_object = not reflexive and tokens.word(verb).role is not Role.COPULA
-            slots = slots_of(valency, headword, words, takes_object, grammar)
-            text = as_infinitive(tokens.word(verb).verb, words, slots, reflexive, negated, grammar)
-            logit += WEIGHTS["confidence"]["lacks_slot"] * slots.is_lacking
-            is_governing[phrase] = bool(slots.preposition)
-        confidence = min(round(_chance(logit), 3), 1 if size > 1 else MOST_OF_ONE_USE)
-        same = found[number].setdefault(text.lower(), Translation(text, 0, [], 0))
-        same.confidence, same.count = max(same.confidence, confidence), same.count + size
+            is_lowercased = not tokens.has_own_case[stop - 1]
+            texts[phrase] = as_it_stands(words, tokens.word(start - 1), headword, is_lowercased, grammar)
+            continue
+        takes_object = not reflexive and tokens.word(verb).role is not Role.COPULA
+        slots = slots_of(valency, headword, words, takes_object, grammar)
+        texts[phrase] = as_infinitive(tokens.word(verb).verb, words, slots, reflexive, negated, tokens.lexicon)
+        is_governing[phrase], lacks_slot[phrase] = bool(slots.preposition), slots.is_lacking
+        has_further_slot[phrase] = bool(slots.direct) + bool(slots.preposition) > headword.slot_count
+
+    evidence = votes.evidence | {"lacks_slot": lacks_slot, "further_slot": has_further_slot}
+    confidence, found = _confidence(evidence, count).tolist(), defaultdict[int, dict[str, Translation]](dict)
+    for phrase in sorted(texts, key=lambda phrase: (-confidence[phrase], texts[phrase])):
+        new = Translation(texts[phrase], confidence[phrase], [], 0)
+        same = found[expression[phrase]].setdefault(new.text.lower(), new)
+        same.count += int(count[phrase])
         same.phrases.append(phrase)
     beside = [np.where(is_reflexive[of], pronoun, -1), np.where(is_governing[of], preposition, -1)]
-    listed = [_listed(found[number].values(), least) for number in range(len(uses.headwords))]
-    return Found(spans, of, models, beside, listed)
+    kept = [[each for each in found[at].values() if each.confidence >= least] for at in range(len(uses.headwords))]
+    return Found(votes, evidence, beside, kept)
 
 
-def _chance(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))
+def _confidence(evidence: dict[str, Array], count: Array) -> Array:
+    chance = 1 / (1 + np.exp(-weighed(evidence, "confidence").astype(float)))
+    return np.minimum(chance.round(3), np.where(count > 1, 1, MOST_OF_ONE_USE))
 
 
-def _listed(found: Iterable[Translation], least: float) -> list[Translation]:
+def best_listed(found: Iterable[Translation]) -> list[Translation]:
     """Without doubtful pieces of better ones. What occurs once is often noise, and only makes up the first few."""
-    likely = (each for each in found if each.confidence >= least)
-    ranked = sorted(likely, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
+    ranked = sorted(found, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
     words = [set(each.text.split()) for each in ranked]
     whole = (
         each

@@ -99,6 +99,11 @@ class Grammar:
     def is_infinitive(self, form: str) -> bool:
         return self.infinitive is not None and bool(self.infinitive.search(form))
 
+    @property
+    def has_clitics(self) -> bool:
+        """Its object pronouns stand before the verb."""
+        return self.infinitive is not None and not self.language.verb_last
+
     @cached_property
     def helpers(self) -> frozenset[str]:
         """As the source's words: the verbs and adverbs that have no translation of their own."""

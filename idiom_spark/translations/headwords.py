@@ -10,12 +10,20 @@ PERSON, DATIVE, THING = "person", "dative_person", "thing"
 WITH_SUBJECT = "S-V"
 
 
+def _words(text: str, grammar: Grammar) -> list[str]:
+    """A slot that is written in ordinary words, as `einer Sache`, is one word. A gap is none."""
+    for slot in grammar.language.slots.values():
+        if grammar.roles.get(slot.partition(" ")[0]) is Role.ARTICLE:
+            text = re.sub(rf"\b{slot}\b", slot.replace(" ", "_"), text)
+    return text.replace("…", " ").split()
+
+
 class Headword:
     def __init__(self, text: str, words: Sequence[str], pattern: str, kind: str, grammar: Grammar) -> None:
         """`words` are lemmas with their classes, as `Herz/N`."""
         language, classes = grammar.language, [word[-1] for word in words]
-        self.kind, self.grammar = kind, grammar
-        cited = self._without_slots(text.split())
+        self.text, self.kind, self.grammar = text, kind, grammar
+        cited = self._without_slots(_words(text, grammar))
         written = " ".join(cited).lower().replace("'", "' ").split() or [""]
         self._verbs = [word[:-2].split(" ")[0] for word in words if word[-1] == "V"]
 
@@ -23,15 +31,16 @@ class Headword:
         self.is_verbal = pattern != WITH_SUBJECT and self._is_infinitive(written)
         if self.is_verbal and language.pronominal_adverb:
             self.slots += ["thing" for word in written if re.search(language.pronominal_adverb, word)]
-        first, last = grammar.roles.get(written[0]), grammar.roles.get(written[-1])
+        opener = next((word for word in written if word not in language.negations), "")  # `nicht im Dienst`
+        first, last = grammar.roles.get(opener), grammar.roles.get(written[-1])
         self.opens_with_preposition = first is Role.PREPOSITION or classes[0] == "P"
         # It asks for more, as `in the wake of` and `even though` do.
         self.is_open = last in (Role.PREPOSITION, Role.CONJUNCTION) and not self.is_verbal
         self.ends_in_function = last is not None
         self.has_conjunction = any(grammar.roles.get(word) is Role.CONJUNCTION for word in written)
-        self.has_copula, self.slot_count = grammar.copula in self._verbs, len(self.slots)
+        self.has_copula, self.slot_count = grammar.copula in (*self._verbs, written[0], written[-1]), len(self.slots)
         self.has_noun, self.has_verb = "N" in classes or "E" in classes, bool(self._verbs)
-        is_adverbial = self.opens_with_preposition or first is Role.DETERMINER
+        is_adverbial = self.opens_with_preposition or first is Role.DETERMINER or classes[-1] == "R"  # `years ago`
         self.is_nominal = self.has_noun and not (self.has_verb or self.is_verbal or is_adverbial)
         self.size = sum(each in "NEVAR" for each in classes)  # its content words
         self.has_possessive = bool(language.cited_possessive) and any(
@@ -50,7 +59,7 @@ class Headword:
 
     def _without_slots(self, words: list[str]) -> list[str]:
         language, roles = self.grammar.language, self.grammar.roles
-        kinds = {slot.rpartition(" ")[2]: name.rpartition("_")[2] for name, slot in language.slots.items()}
+        kinds = {_words(slot, self.grammar)[-1]: name.rpartition("_")[2] for name, slot in language.slots.items()}
         direct = language.slots.get("thing"), language.slots.get("person")
         # Of `jdm./etw.`, the first shows the case. As a thing, it leaves the choice to the uses.
         objects = [(before, word.partition("/")[0]) for before, word in pairwise(["", *words])]
@@ -70,4 +79,5 @@ class Headword:
             return any(map(written[-1].endswith, self._verbs)) or written[-1] == grammar.copula
         first = next((word for word in written if word not in grammar.negators | grammar.reflexives), "")
         is_formula = not grammar.persons.isdisjoint(written)  # `thank you`
-        return not is_formula and (first in self._verbs or grammar.enclitic.sub("", first) in self._verbs)
+        is_verb = first in self._verbs or grammar.enclitic.sub("", first) in self._verbs
+        return not is_formula and (is_verb or first == grammar.copula != "")

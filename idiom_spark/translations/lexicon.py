@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.execution.arrays import Array
+from idiom_spark.execution.arrays import Array, hashes
 from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.translations.grammar import Role, load_grammar
 from idiom_spark.translations.words import plain
@@ -19,7 +19,7 @@ Row = Mapping[str, Any]
 VERB = 0.4  # the verbness from which a word counts as a verb
 NGRAM_BASE = np.uint64(0x9E3779B97F4A7C15)  # a row's id has its words' ids as digits
 FEW_NGRAMS = 20_000
-NOUN_ID = np.uint64(1)  # stands for any noun that follows a word
+NOUN_ID, REFLEXIVE_ID = np.uint64(1), np.uint64(2)  # after a word's id: any noun that follows it, and its reflexive
 COUNT_RECORD = np.dtype([("id", "<i8"), ("value", "<f4")])
 
 
@@ -65,6 +65,12 @@ class Lexicon(dict[str, Word]):
     def counts(self, ids: Array) -> Array:
         """What `collocations` found for these ids, or 0."""
         return self._counts.column("value", np.float32(0))[self._counts.rows(ids.view(np.int64))]
+
+    def likeliest(self, options: Sequence[str], following: Word) -> str:
+        """The one that the text has most often before this word, if it has any."""
+        ids = hashes(pa.array([*options, following.cited])).view(np.uint64)
+        counts = self.counts(extended(ids[:-1], ids[-1]))
+        return options[int(counts.argmax())] if counts.any() else ""
 
     def __missing__(self, token: str) -> Word:
         particle, _, verb = token.rpartition(" ")

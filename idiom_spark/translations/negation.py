@@ -7,7 +7,7 @@ import numpy as np
 from idiom_spark.execution.arrays import Array, Groups
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.spans import Spans
-from idiom_spark.translations.tokens import last_of, next_of
+from idiom_spark.translations.tokens import HELPERS, last_of, next_of
 
 MIN_SHARE_LIKE_SOURCE, MIN_SHARE_UNLIKE_SOURCE = 0.4, 0.7
 NEAR = 4
@@ -23,7 +23,7 @@ class Polarity(NamedTuple):
 
 def polarity(spans: Spans, phrases: Groups) -> Polarity:
     uses, tokens, source, first = spans.uses, spans.uses.tokens, spans.uses.source, phrases.first()
-    is_negator, in_source = tokens.is_negator, source.lemmas.isin(source.grammar.negators)
+    is_negator, in_source = tokens.is_negator, source.is_negator
     grammar = tokens.grammar
     is_bound = tokens.are(Role.PUNCTUATION | Role.CONJUNCTION) & ~is_negator
     start, stop = last_of(is_bound)[spans.first] + 1, next_of(is_bound)[spans.last + 1]
@@ -37,13 +37,19 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
     negations = source.have(in_source)
     is_lost = (source.have(in_source & source.is_in_clause) > 0) & (negations > uses.have(is_negator))
     is_unasked = (negations == 0)[spans.use] & bool(source.grammar.negators)
+    # What renders the source's negation stands outside, as `off` does in `off duty`, or `not` in a far clause.
+    renders = uses.mirrors_negation & ~tokens.are(HELPERS | Role.ARTICLE | Role.PRONOUN | Role.PUNCTUATION)
+    is_outside = (uses.have(renders)[spans.use] > 0) & (spans.having(renders) == 0)
+    is_outside |= (uses.have(is_firm) >= np.maximum(negations, 1))[spans.use] & ~spans.is_verbal
     flags = (
         has_any | is_unasked,  # a negative headword may have uses that are not
         has_any & (negations > 0)[spans.use],
         is_near & is_unasked & ~is_cut,
         ~has_any & is_lost[spans.use] | is_cut & is_unasked,
+        is_outside,
     )
-    size, (found, kept, gained, lost) = np.bincount(phrases.of), (np.bincount(phrases.of, each) for each in flags)
+    size = np.bincount(phrases.of)
+    found, kept, gained, lost, outside = (np.bincount(phrases.of, each) for each in flags)
 
     model = spans[first]
     is_negative, is_inside, is_verbal = model.about("is_negative"), model.inside(is_negator) > 0, model.verb >= 0
@@ -58,4 +64,5 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
         lost + gained,
     )
     is_opposite = is_reversed & ~is_negative | is_negated & ~is_verbal
+    is_opposite |= is_negative & ~is_inside & ~is_negated & (2 * outside >= size)
     return Polarity(is_negated & is_verbal, is_opposite & matters, against / size * matters)

@@ -113,16 +113,20 @@ def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: 
         is_person = kind == THING and seen.person >= USUAL and (headword.takes_either or not headword.slots)
         return language.slots.get(DATIVE if is_dative else PERSON if is_person else kind, "")
 
-    if any(word.cited == language.cited_possessive for word in rest) and (PERSON in wanted or seen.owner >= MIRRORED):
+    # A headword's own possessive is the subject's: `express one's thanks to sb`.
+    is_owned = seen.owner >= MIRRORED or (PERSON in wanted and not headword.has_possessive)
+    if is_owned and any(word.cited == language.cited_possessive for word in rest):
         owner, wanted = grammar.possessor, wanted[bool(grammar.possessor) :]
     kind = _direct(seen, headword, wanted, rest, grammar) if takes_object else ""
-    direct = slot(kind)
+    direct = "" if any(word.form == slot(kind) for word in rest) else slot(kind)  # `decir algo` has its own
     if kind and wanted:
         wanted.remove(PERSON if kind == DATIVE else kind)
     if takes_object and seen.impersonal >= FIXED and not headword.slots and seen.uses > 1:
         direct = language.impersonal_pronouns[0]
     if kind and len(rest) == 1 and rest[0].is_preposition and seen.inner < MIRRORED:  # `stand by sb`
         return Slots(owner, "", "", direct, False)
+    if wanted and not kind and rest and rest[-1].role is Role.PREPOSITION:  # `be in sth`
+        return Slots(owner, "", "", slot(wanted[-1]), False)
     is_asked = bool(wanted) and seen.governs >= (USUAL if kind else SOME if rest or not takes_object else MIRRORED)
     if is_asked or (seen.governs >= FIXED and seen.uses > 2):
         is_open = seen.infinitive >= MIRRORED * seen.governs or (language.verb_last and not is_asked)
@@ -144,6 +148,7 @@ def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Wor
         return THING * (seen.inner >= USUAL and not verb_last and not headword.slots)
     if headword.is_transitive:  # Spanish has `a` before any person
         is_marker = grammar.language.slots.get(PERSON, "").startswith(f"{seen.preposition} ")
+        is_marker &= PERSON in wanted or seen.governs < FIXED or seen.uses < 3  # but not `dar lugar a algo`
         is_governed &= len(wanted) == 1 and seen.governs * seen.uses >= 1.5 + verb_last and not is_marker
     if is_governed and not is_inside:
         return ""

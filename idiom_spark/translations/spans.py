@@ -159,6 +159,8 @@ def _are_verbs(uses: Uses) -> Array:
     else:
         is_between = tokens.are(Role.OTHER | Role.PRONOUN) | tokens.is_modifier & ~tokens.is_verb
         helps = (tokens.is_verb | tokens.each("is_participle") | tokens.are(HELPERS))[followed(next_of(~is_between))]
+        is_mark = tokens.are(Role.PUNCTUATION)
+        helps |= preceded(is_mark) & tokens.among("?")[next_of(is_mark)]  # it opens a question
     is_verb = tokens.is_verb & is_free | tokens.is_copula | tokens.are(Role.AUXILIARY) & ~helps
     return is_verb & uses.by_token("is_verbal")
 

@@ -19,7 +19,7 @@ TARGET_WORDS = Table(
     rate=(DOUBLE, "its lemma's share of all links"),
     sources=(pa.list_(STRING), "the source words that it usually translates"),
     spelling=(STRING, "the form with the capitals that it always has"),
-    counts=(BINARY, "in one row of a language: a COUNT_RECORD for each n-gram and each collocation that recurs"),
+    counts=(BINARY, "in one row of a language: a COUNT_RECORD for each n-gram, collocation and reflexive verb"),
 )
 _TRANSLATION = {
     "rank": (INT, "1 is the best"),

@@ -18,7 +18,7 @@ from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
 from idiom_spark.translations.counting import use_ids
 from idiom_spark.translations.coverage import FULL_SAMPLE
-from idiom_spark.translations.entries import SURE, find_translations
+from idiom_spark.translations.entries import SURE, best_listed, find_translations
 from idiom_spark.translations.grammar import Grammar, load_grammar
 from idiom_spark.translations.headwords import Headword
 from idiom_spark.translations.lexicon import Lexicon, lexicon_of
@@ -31,6 +31,7 @@ from idiom_spark.translations.uses import Uses
 
 _ABOUT = ("headword", "own_words", "pattern", "kind", "language")
 _USE = ("expression", "parse_id", "positions", "size", "pair", "words", "target", "written", "links", "sample")
+ORDER = ("language", "luck", "target", "parse_id", "positions", "pair")
 OVERSAMPLING = 1.3
 LONG_TARGET = 150  # characters
 
@@ -61,16 +62,24 @@ def translated_uses(uses: DataFrame, words: Callable[[], Lookup], source_languag
     def kernel(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         return read_sample(rows, partial(lexicon_of, words()), load_grammar(source_language), examples)
 
+    return TRANSLATED_USES.from_groups(rows_to_read(uses), "expression", kernel, ORDER)
+
+
+def rows_to_read(uses: DataFrame) -> DataFrame:
+    """What `samples` needs. It takes each expression's rows in the ORDER."""
     place = F.col("file").alias("target_file"), F.col("cited_line").alias("target_line")
-    rows = uses.select(*_ABOUT, *_USE, *place, _luck().alias("luck"))
-    order = ["language", "luck", "target", "parse_id", "positions", "pair"]
-    return TRANSLATED_USES.from_groups(rows, "expression", kernel, order)
+    return uses.select(*_ABOUT, *_USE, *place, _luck().alias("luck"))
 
 
 def read_sample(
     rows: pa.RecordBatch, lexicons: Callable[[str], Lexicon], grammar: Grammar, examples: int
 ) -> Iterator[pa.RecordBatch]:
-    """A target that stands beside several sources is one piece of evidence, so only its first row is read."""
+    """The TRANSLATED_USES of whole expressions."""
+    return (_use_rows(uses, examples) for uses in samples(rows, lexicons, grammar))
+
+
+def samples(rows: pa.RecordBatch, lexicons: Callable[[str], Lexicon], grammar: Grammar) -> Iterator[Uses]:
+    """One for each language. A target that stands beside several sources is one piece of evidence, and is read once."""
     groups = Groups.runs(rows["expression"].to_numpy(), Coded.of(rows["language"]).codes)
     different = Groups.runs(groups.of, Coded.of(rows["target"]).codes).first()
     read = different[places(groups.of[different]) < rows["sample"].to_numpy()[different]]
@@ -84,22 +93,23 @@ def read_sample(
             Headword(text, words.split(SEPARATOR), pattern, kind, grammar)
             for text, words, pattern, kind in zip(*about, strict=True)
         ]
-        yield _use_rows(Uses(pairs, expression.of, headwords, lexicons(language)), examples)
+        yield Uses(pairs, expression.of, headwords, lexicons(language))
 
 
 def _use_rows(uses: Uses, examples: int) -> pa.RecordBatch:
     """Those that have a translation or are shortlisted."""
     found, tokens, pairs = find_translations(uses), uses.tokens, uses.tokens.pairs
-    listed = [(rank, each) for own in found.translations for rank, each in enumerate(own, start=1)]
-    of_phrase, number = np.full(len(found.models.verb), -1), np.full(uses.size, -1)
+    listed = [(rank, each) for own in found.translations for rank, each in enumerate(best_listed(own), start=1)]
+    votes = found.votes
+    of_phrase, number = np.full(len(votes.models.verb), -1), np.full(uses.size, -1)
     for at, (_, each) in enumerate(listed):
         of_phrase[each.phrases] = at
-    number[found.spans.use] = of_phrase[found.phrase]
-    span, token = found.spans.tokens()
+    number[votes.spans.use] = of_phrase[votes.phrases.of]
+    span, token = votes.spans.tokens()
     span = np.concatenate([span, *(np.flatnonzero(each >= 0) for each in found.beside)])
-    use, token = found.spans.use[span], np.concatenate([token, *(each[each >= 0] for each in found.beside)])
+    use, token = votes.spans.use[span], np.concatenate([token, *(each[each >= 0] for each in found.beside)])
     use, token = use[number[use] >= 0], token[number[use] >= 0]
-    patterns = _patterns(found.models[np.array([each.phrases[0] for _, each in listed], np.int64)], number[use], token)
+    patterns = _patterns(votes.models[np.array([each.phrases[0] for _, each in listed], np.int64)], number[use], token)
     linked = np.flatnonzero(uses.is_touched & (number < 0)[tokens.sentence])
     use, token = np.append(use, tokens.sentence[linked]), np.append(token, linked)
     marks, flaw = tokens.marks(use, token, uses.size), flaws(uses, use, token)

@@ -39,6 +39,7 @@ class Uses:
         self.is_taken = linked(source.is_content & ~source.is_own) & ~self.is_own
         self.is_foreign = linked(~source.is_own & ~source.are("D")) & ~self.is_touched
         self.mirrors_preposition = linked(source.are("P") & ~source.is_own)
+        self.mirrors_negation = linked(source.is_negator & source.is_in_clause)
         opening = np.flatnonzero(source.is_own)[np.searchsorted(source.use[source.is_own], np.arange(self.size))]
         self.is_governed = source.follow(source.are("PDNEA"))[opening]  # by use: no bare noun phrase
         # Whatever the links say, a token may be the usual translation of one of the sentence's words.
@@ -120,6 +121,7 @@ class Source:
         self.lemmas = self.words.apply(lemmas_of).apply(pc.utf8_lower)
         use, position = words_at(pairs["positions"].to_numpy(), pairs["size"].to_numpy())
         self.is_own = marked(self.offsets[use] + position, len(strings))
+        self.is_negator = self.lemmas.isin(self.grammar.negators)
         self.is_helper = self.words.isin(self.grammar.helpers)
         self.is_content = self.are("NEVAR") & ~self.is_helper
         clause = np.cumsum(~self.lemmas.matches(r"^[\pL\pN]")) + self.use

@@ -110,10 +110,8 @@ def _spelling(form: str, lemma: str, links: Links, grammar: Grammar) -> str:
     if form in grammar.roles and not grammar.capitalised.fullmatch(form):
         return form
     is_name = links.word_class == "name" and (not is_known(form, grammar.language.code) or f"{form}/E" in links.sources)
-    is_short = len(form) <= MAX_ABBREVIATION and not is_known(form, grammar.language.code)
-    if (f"{form.upper()}/N" in links.sources and not is_known(form, grammar.language.code)) or (
-        is_short and f"{form}/E" in links.sources
-    ):
+    is_short_name = len(form) <= MAX_ABBREVIATION and (is_name or f"{form}/E" in links.sources)
+    if (is_short_name or f"{form.upper()}/N" in links.sources) and not is_known(form, grammar.language.code):
         return form.upper()
     return form.title() if is_name or lemma.istitle() or grammar.capitalised.fullmatch(form) else form
 
@@ -125,8 +123,10 @@ def _verbs(lemmas: Mapping[str, str], links: Mapping[str, Links], grammar: Gramm
         return {form: lemma for form, lemma in lemmas.items() if links[form].classes["verb"]}
 
     def is_base(word: str) -> bool:
-        """German participles end like infinitives."""
-        return grammar.is_infinitive(word) and (not grammar.language.lemma_check or is_infinitive(word, code))
+        """German participles end like infinitives, and so do Finnish nouns in some cases."""
+        if grammar.language.lemma_check:
+            return grammar.is_infinitive(word) and is_infinitive(word, code)
+        return grammar.is_infinitive(word) and not (grammar.has_cases and lemmas.get(word, word) != word)
 
     strength = Counter[str]()
     for form, lemma in lemmas.items():
@@ -156,6 +156,7 @@ def _verbs(lemmas: Mapping[str, str], links: Mapping[str, Links], grammar: Gramm
         form: verb
         for form, verb in verbs.items()
         if verb in inflected
+        or form in grammar.irregular
         or (links[form].word_class == "verb" and grammar.is_infinitive(verb))
         or (not grammar.infinitive and has_dictionary(code) and is_known(verb.removesuffix("e") + "ing", code))
     }
@@ -186,7 +187,7 @@ def _verbness(verbs: Mapping[str, str], links: Mapping[str, Links], grammar: Gra
             share = max(share, 0.5 * (is_conjugated and uses[verb] >= MIN_VERB_SHARE * total[verb]))
         elif _is_inflected(form, verb, grammar):
             share = max(share, 0.8 if grammar.participle.search(form) else 0.0)
-        elif grammar.copula:
+        elif grammar.copula and form not in grammar.irregular:
             share *= min(1, (inflected[verb] + 1) / (uses[verb] + 1) / MIN_INFLECTED_SHARE)
         found[form] = share
     return found

@@ -40,7 +40,7 @@ def test_a_use_leads_to_both_sentences_and_their_lines(latest):
     sentences = table(latest, "sentences").set_index("id")
     assert sentences.index.is_unique
     uses = table(latest, "occurrences").query(
-        "lemmas == 'Buch lesen' and translation in ('read a book', 'read the book')"
+        "lemmas == 'Buch lesen' and translation in ('read a book', 'read the book', 'read books')"
     )
     assert len(uses) > 3
     for use in uses.itertuples():

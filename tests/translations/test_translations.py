@@ -23,14 +23,23 @@ from tests.translations.test_concordance import marked_words
 CLASSES = {
     "en": {
         "verb": """play plays played enter entered take takes took taken come came make makes made let lets letting get
-        gets got break broke broken win won fix fixed base based sleep slept kill killed rip ripped""",
-        "noun": "role roles part force account sense nerves act heart report contest wink way people lurch",
+        gets got express expressed reflect reflected cut
+        break broke broken win won fix fixed base based sleep slept kill killed rip ripped""",
+        "noun": "role roles part force account sense nerves act heart report contest wink way people lurch thanks duty",
         "adjective": "important key afraid wrong united",
     },
     "de": {"verb": "aufgeben gibt gab geben freut freue freuen hat haben", "noun": "angst plan"},
-    "es": {"verb": "referirse refiere referir"},
-    "fr": {"verb": "met mis mettre garder prises prendre pris avère avéré avérer", "noun": "accent esprit mesures"},
-    "nl": {"verb": "speelt gespeeld spelen", "noun": "rol", "adjective": "grote"},
+    "es": {
+        "verb": "referirse refiere referir da dar decir dice son somos ser",
+        "noun": "capaces lugar",
+        "adjective": "claras",
+    },
+    "fi": {"verb": "ryhmittymiä"},
+    "fr": {
+        "verb": "met mis mettre garder prises prendre pris avère avéré avérer a avoir pencher joindre",
+        "noun": "accent esprit mesures voix sens",
+    },
+    "nl": {"verb": "speelt gespeeld spelen heeft hebben", "noun": "rol zin", "adjective": "grote"},
     "zh": {"verb": "发挥", "noun": "作用"},
     "eo": {"verb": "ludas", "determiner": "la", "noun": "rolon", "adjective": "gravan", "pronoun": "li ŝi"},
 }
@@ -148,6 +157,16 @@ def test_a_separated_particle_is_found_beyond_the_sample():
         ("ein Wort tun", ["he *won the *contest .", "we *won the *contest ."], "win the contest"),
         ("ein Wort tun", ["he *fixed the *report .", "we *fixed the *report ."], "fix the report"),
         ("auf etw. ein Wort tun", ["it is *based on the report", "they are *based on it"], "be based on sth"),
+        ("einer Sache ein Wort tun", ["we *take *account of it", "*take *account of that"], "take account of sth"),
+        ("zur Sache ein … Wort tun", ["we *take *part in it", "they *took *part ."], "take part"),
+        (
+            "jdm. sein Wort tun",
+            ["I *express my *thanks to him", "*express our *thanks to her"],
+            "express one's thanks to sb",
+        ),
+        ("in etw. ein Wort tun", ["we *are *in it", "he *is *in that", "it *was *in this"], "be in sth"),
+        ("ein Wort tun", ["we *fixed Tom 's *report .", "he *fixed a *report that"], "fix a report"),
+        ("jdn. ein Wort tun", ["never *cut him off .", "he *cut me off ."], "cut sb off"),
         ("mit gutem Wort", ["from *time to *time we go", "he does , from *time to time ."], "from time to time"),
         ("mit gutem Wort", ["we saw him *red - handed .", "she , *red - handed ."], "red-handed"),
     ],
@@ -178,6 +197,67 @@ def test_citation_forms_in_other_languages(language, targets, expected):
 
 
 @pytest.mark.parametrize(
+    ("language", "headword", "targets", "expected"),
+    [
+        ("es", "ein Wort tun", ["ellos *son *capaces .", "*somos *capaces ."], ["ser capaz"]),
+        (
+            "es",
+            "etw. ein Wort tun",
+            ["*da *lugar a esto", "*dar *lugar a eso", "*da *lugar a ello"],
+            ["dar lugar a algo"],
+        ),
+        ("es", "etw. ein Wort tun", ["quiero *decir *algo .", "se debe *decir *algo ."], ["decir algo"]),
+        ("es", "mit gutem Wort", ["ellas , *claras .", "así , *claras ."], ["claro"]),
+        ("fi", "ein Wort tun", ["ne *ryhmittymiä .", "se *ryhmittymiä ."], []),
+        (
+            "fr",
+            "ein Wort tun",
+            ["il a du *sens .", "ça n' a pas de *sens .", "cela n' a pas de *sens ."],
+            ["avoir du sens"],
+        ),
+        ("nl", "kein Wort tun", ["het *heeft niet veel *zin .", "*zin *heeft het niet ."], ["geen zin hebben"]),
+    ],
+)
+def test_what_only_its_sentence_asks_for_is_not_cited(language, headword, targets, expected):
+    assert texts(targets, headword, language, others="kein/D" * ("kein" in headword))[:1] == expected
+
+
+@pytest.mark.parametrize(
+    ("targets", "corpus", "bare", "expected"),
+    [
+        (["pour nous *pencher .", "sans nous *pencher ."], "il faut se pencher", "pencher", "se pencher"),
+        (
+            ["*joindre notre *voix .", "y *joindre notre *voix ."],
+            "avec sa voix",
+            "joindre notre voix",
+            "joindre sa voix",
+        ),
+    ],
+)
+def test_the_rest_of_the_corpus_gives_the_neutral_pronoun(targets, corpus, bare, expected):
+    assert texts(targets, language="fr") == [bare]
+    assert texts(targets, language="fr", corpus=[f"{corpus} {n} ." for n in range(5)]) == [expected]
+
+
+def test_a_passive_that_renders_an_active_stays_passive():
+    targets = ["it is *reflected .", "they are *reflected ."]
+    assert texts(targets, others="werden/V") == ["be reflected"]
+
+
+def test_the_auxiliary_of_a_question_is_not_cited():
+    assert texts(["Does that *make any *sense ?", "Does this *make any *sense ?", "it *makes *sense ."]) == [
+        "make sense"
+    ]
+
+
+def test_a_negative_headword_never_gets_the_phrase_without_its_negation():
+    pairs = [pair_of(f"{name} , *duty , we do not", "nicht/X") for name in ("so", "yet")]
+    assert texts(pairs, "gutes Wort") == ["duty"]
+    assert texts(pairs, "nicht gutes Wort") == []
+    assert texts(["he was off *duty .", "I am off *duty ."], "nicht mit gutem Wort", others="nicht/X") == ["off duty"]
+
+
+@pytest.mark.parametrize(
     ("headword", "others", "targets", "expected"),
     [
         ("kein Wort tun", "kein/D", ["it *makes no *sense .", "that *made no *sense ."], ["make no sense"]),
@@ -202,6 +282,11 @@ def test_a_name_gets_its_capitals_back_also_in_its_example():
     restored = lexicon.with_capitals("in the united states, too.", "United States")
     assert restored == "In the United States, too."
     assert lexicon.with_capitals("in Bonn.", "") == "in Bonn."
+
+
+def test_a_short_unknown_name_is_an_abbreviation():
+    links = {"omc": Links(Counter(name=9)), "prodi": Links(Counter(name=9))}
+    assert [row["spelling"] for row in described(links, pa.array([], pa.string()), "es")] == ["OMC", "Prodi"]
 
 
 def test_the_rest_of_the_corpus_completes_a_piece():

@@ -1,0 +1,75 @@
+"""Every span that could translate a use gets a score from its cues. Each use then votes for its best phrase."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+
+from idiom_spark.execution.arrays import Array, Groups
+from idiom_spark.translations import cues
+from idiom_spark.translations.negation import polarity
+from idiom_spark.translations.spans import Spans, find_spans
+from idiom_spark.translations.tokens import highest, numbered
+from idiom_spark.translations.uses import Uses
+
+WEIGHTS = tomllib.loads((files(__package__) / "weights.toml").read_text(encoding="utf-8"))
+OWN_SAY = 0.3  # how much a use's own links and neighbours count in its vote, beside the phrase's score
+PLAIN_ARTICLE = 1.0  # the lead of `read a book` over `read sb's book` and `read many books`, as wordings of one phrase
+
+
+@dataclass(frozen=True)
+class Votes:
+    """A span for each use that voted, and the phrases that they voted for."""
+
+    spans: Spans
+    phrases: Groups
+    is_exact: Array  # by span: it has the wording that is cited
+    models: Spans  # by phrase: a span with that wording
+    is_negated: Array  # by phrase
+    evidence: dict[str, Array]  # by phrase: what its confidence rests on
+
+
+def weighed(values: Mapping[str, Array], table: str) -> Array:
+    weights = WEIGHTS[table]
+    return np.asarray(sum(np.float32(weights[name]) * own for name, own in values.items() if name in weights))
+
+
+def vote(uses: Uses) -> Votes:
+    every = find_spans(uses)
+    wordings, phrases = every.groups()
+    by_span, sign = cues.of_spans(every), polarity(every, phrases)
+    by_wording, own = cues.of_wordings(every, wordings, phrases, by_span), weighed(by_span, "score")
+    mean = np.bincount(wordings.of, own) / np.bincount(wordings.of)
+    score, own = mean + weighed(by_wording, "score"), own - mean[wordings.of]
+
+    model = highest(phrases, score[wordings.of] + own / 1000 - PLAIN_ARTICLE * _lack_plain_article(every))
+    cited = wordings.of[model]
+    is_exact, possible = wordings.of == cited[phrases.of], np.flatnonzero(~sign.is_opposite[phrases.of])
+    worth = score[cited][phrases.of] + OWN_SAY * own + is_exact / 100
+    votes = possible[highest(numbered(every.use[possible]), worth[possible])]
+
+    chosen, of = np.unique(phrases.of[votes], return_inverse=True)
+    models = every[model[chosen]]
+    evidence = _evidence(models, np.bincount(of), score[cited[chosen]]) | {"polarity": sign.doubt[chosen]}
+    return Votes(every[votes], Groups(of, len(chosen)), is_exact[votes], models, sign.is_negated[chosen], evidence)
+
+
+def _lack_plain_article(spans: Spans) -> Array:
+    tokens = spans.uses.tokens
+    is_plain = tokens.among(tokens.grammar.language.articles)
+    return (spans.inside(spans.uses.are_articles() & ~is_plain) > 0) & ~spans.about("has_possessive")
+
+
+def _evidence(models: Spans, count: Array, score: Array) -> dict[str, Array]:
+    """How each phrase fared in the vote."""
+    uses = models.uses
+    return {
+        "bias": np.ones(len(count)),
+        "score": score,
+        "votes": np.log(np.minimum(count, cues.MANY)),
+        "one_vote": count == 1,
+        "share": count / np.bincount(uses.expression)[uses.expression[models.use]],
+        "verbal": models.is_verbal,
+    }

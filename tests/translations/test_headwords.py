@@ -1,0 +1,22 @@
+"""What a headword says about the shape of its translations."""
+
+import pytest
+
+from idiom_spark.translations.grammar import load_grammar
+from idiom_spark.translations.headwords import Headword
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words", "shape"),
+    [
+        ("en", "be able to sth", "able/A to/P", (True, False, ["thing"])),
+        ("en", "a few days ago", "few/A day/N ago/R", (False, False, [])),
+        ("en", "a red herring", "red/A herring/N", (False, True, [])),
+        ("de", "nicht im Dienst", "nicht/X in/P Dienst/N", (False, False, [])),
+        ("de", "einer Sache ein Ende setzen", "Ende/N setzen/V", (True, False, ["thing"])),
+        ("de", "zur Sache kommen", "zu/P Sache/N kommen/V", (True, False, [])),
+    ],
+)
+def test_a_headword_is_verbal_or_nominal_or_neither_and_has_its_slots(language, text, words, shape):
+    headword = Headword(text, words.split(), "", "idiom", load_grammar(language))
+    assert (headword.is_verbal, headword.is_nominal, headword.slots) == shape
