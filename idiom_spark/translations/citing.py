@@ -19,7 +19,8 @@ def as_infinitive(
     for at, (word, noun) in enumerate(pairwise(rest)):
         if word.form in grammar.possessives and word.form not in grammar.folds:  # `notre` is `son` or `sa`
             words[at] = lexicon.likeliest(language.slot_possessives, noun) or words[at]
-    if rest and grammar.roles.get(verb) is Role.COPULA and _agrees_with_subject(rest[0], grammar):
+    is_copula = grammar.roles.get(verb) is Role.COPULA
+    if rest and is_copula and _agrees_with_subject(rest[0], grammar):
         words[0] = rest[0].lemma
     if len(rest) == 1 and rest[0].word_class == "noun" and grammar.accusative.search(rest[0].form):
         words = [rest[0].lemma]  # `käyttää puheenvuoro`
@@ -29,7 +30,7 @@ def as_infinitive(
     governed = [slots.preposition, slots.governed]
     if language.verb_last:
         before, after = (governed, []) if slots.governed else ([], governed)
-        if is_negated and rest and rest[0].word_class == "noun" and not grammar.has_cases:
+        if is_negated and rest and rest[0].word_class == "noun" and not (is_copula or grammar.has_cases):
             negation = next(iter(language.negative_determiners), negation)  # `geen zin hebben`
         words = [*words, negation] if rest and rest[0].role is Role.ARTICLE else [negation, *words]
         return _joined([reflexive, slots.direct, *before, *words, verb, *after], grammar)
@@ -86,7 +87,8 @@ def _in_nominative(words: list[Word], before: Word, grammar: Grammar) -> list[st
     if any(not word.is_content for word in words):
         return None
     if not grammar.nominative:  # the last word loses its ending, and so do those that agree with it
-        if words[-1].form == words[-1].lemma:
+        is_head_first = words[0].word_class == "noun" and words[0].form == words[0].lemma  # `tie rauhaan`
+        if is_head_first or words[-1].form == words[-1].lemma:
             return None
         agreeing = [word for word in words if word.word_class not in ("noun", "name") and word.text.islower()]
         return [word.lemma if word in agreeing or word is words[-1] else word.text for word in words]

@@ -56,7 +56,7 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
     is_gained = gained >= np.maximum(MIN_SHARE_UNLIKE_SOURCE * (size - kept), 2)
     is_negated = np.where(is_negative, found >= MIN_SHARE_LIKE_SOURCE * size, is_gained) & ~is_inside
     is_reversed = np.where(is_inside, 2 * kept >= size, (2 * lost >= size) | (gained == size) & (size == 1))
-    # Around a noun phrase, the negation is the sentence's.
+    # Around a noun phrase, the negation is the sentence's, unless nearly all uses add it: `not far from here`.
     matters = is_negative | is_inside | is_verbal | model.about("has_verb") | ~model.about("has_noun")
     against = np.select(
         [is_inside, is_negative & is_negated, is_negative, is_negated],
@@ -65,4 +65,4 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
     )
     is_opposite = is_reversed & ~is_negative | is_negated & ~is_verbal
     is_opposite |= is_negative & ~is_inside & ~is_negated & (2 * outside >= size)
-    return Polarity(is_negated & is_verbal, is_opposite & matters, against / size * matters)
+    return Polarity(is_negated & is_verbal, is_opposite & (matters | is_negated), against / size * matters)

@@ -34,12 +34,12 @@ CLASSES = {
         "noun": "capaces lugar",
         "adjective": "claras",
     },
-    "fi": {"verb": "ryhmittymiä"},
+    "fi": {"verb": "ryhmittymiä", "noun": "tie rauhaan"},
     "fr": {
         "verb": "met mis mettre garder prises prendre pris avère avéré avérer a avoir pencher joindre",
         "noun": "accent esprit mesures voix sens",
     },
-    "nl": {"verb": "speelt gespeeld spelen heeft hebben", "noun": "rol zin", "adjective": "grote"},
+    "nl": {"verb": "speelt gespeeld spelen heeft hebben", "noun": "rol zin bang", "adjective": "grote"},
     "zh": {"verb": "发挥", "noun": "作用"},
     "eo": {"verb": "ludas", "determiner": "la", "noun": "rolon", "adjective": "gravan", "pronoun": "li ŝi"},
 }
@@ -215,6 +215,8 @@ def test_citation_forms_in_other_languages(language, targets, expected):
             ["il a du *sens .", "ça n' a pas de *sens .", "cela n' a pas de *sens ."],
             ["avoir du sens"],
         ),
+        ("fi", "gutes Wort", ["se on *tie *rauhaan .", "tämä on *tie *rauhaan ."], ["tie rauhaan"]),
+        ("nl", "kein Wort tun", ["ik *ben niet *bang .", "hij *is niet *bang ."], ["niet bang zijn"]),
         ("nl", "kein Wort tun", ["het *heeft niet veel *zin .", "*zin *heeft het niet ."], ["geen zin hebben"]),
     ],
 )
@@ -248,6 +250,11 @@ def test_the_auxiliary_of_a_question_is_not_cited():
     assert texts(["Does that *make any *sense ?", "Does this *make any *sense ?", "it *makes *sense ."]) == [
         "make sense"
     ]
+
+
+def test_an_adverbial_never_gets_a_phrase_that_its_uses_negate():
+    assert "far" not in texts(["it is not *far .", "he was not *far ."], "mit gutem Wort")
+    assert texts(["it is *far .", "he was *far ."], "mit gutem Wort") == ["far"]
 
 
 def test_a_negative_headword_never_gets_the_phrase_without_its_negation():
