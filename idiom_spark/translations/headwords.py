@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
+from idiom_spark.config import ENTRY_PATTERNS
 from idiom_spark.translations.grammar import Grammar, Role
 
 PERSON, DATIVE, THING = "person", "dative_person", "thing"
@@ -26,6 +27,9 @@ class Headword:
         cited = self._without_slots(_words(text, grammar))
         written = " ".join(cited).lower().replace("'", "' ").split() or [""]
         self._verbs = [word[:-2].split(" ")[0] for word in words if word[-1] == "V"]
+        head = written[-1 if language.verb_last else 0]
+        if pattern in ENTRY_PATTERNS and len(self._verbs) == 1 and grammar.is_infinitive(head):
+            self._verbs = [head]  # an entry's words are those of one use, whose lemma may be wrong: `lass`
 
         # It is cited as an infinitive, unlike `in the long run` and `time is running out`.
         self.is_verbal = pattern != WITH_SUBJECT and self._is_infinitive(written)

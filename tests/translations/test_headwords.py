@@ -20,3 +20,14 @@ from idiom_spark.translations.headwords import Headword
 def test_a_headword_is_verbal_or_nominal_or_neither_and_has_its_slots(language, text, words, shape):
     headword = Headword(text, words.split(), "", "idiom", load_grammar(language))
     assert (headword.is_verbal, headword.is_nominal, headword.slots) == shape
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "is_verbal"),
+    [
+        ("Öl ins Feuer gießen", "Öl/N in/P Feuer/N gegossen/V", True),
+        ("die Würfel sind gefallen", "Würfel/N sind/V fiel/V", False),
+    ],
+)
+def test_a_listed_entry_is_verbal_though_the_parser_missed_its_lemma(text, words, is_verbal):
+    assert Headword(text, words.split(), "Entry", "idiom", load_grammar("de")).is_verbal == is_verbal
