@@ -134,7 +134,13 @@ def _votes(text: Sentences, verbs: _Verbs, nouns: _Nouns, variant: Array, use: A
     has_article = nouns.has_article | (variant & Variant.DETERMINER > 0)
     is_guessed = ~has_article | (text.has(Flag.PLURAL) & text.has(Flag.DATIVE))[root]
     is_void = np.where(nouns.is_rebuilt, is_guessed, text.has(Flag.DECLINED)[root])
-    return np.where(variant & Variant.PLURAL, 1, PREFERRED) * np.where(is_doubtful, 1, PREFERRED) * ~is_void
+    is_plural = (variant & Variant.PLURAL > 0) | text.has(Flag.PLURAL)[root]
+    # A noun phrase by itself is cited in the plural only if it has hardly any singular.
+    return (
+        np.where(is_plural, 1, np.where(root >= 0, PREFERRED**2, PREFERRED))
+        * np.where(is_doubtful, 1, PREFERRED)
+        * ~is_void
+    )
 
 
 def _with_gaps(text: Sentences, forms: Coded, use: Array, token: Array, members: Array) -> Coded:

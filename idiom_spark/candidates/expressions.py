@@ -14,6 +14,7 @@ from idiom_spark.schemas.packed import SEPARATOR, lemma_of, words_of
 
 # What is left of a piece outside the longer expression is mostly the parser's mistakes, unless it is this share.
 MIN_SHARE_LEFT = 0.15
+MIN_INFLECTIONS = 3
 
 
 def use_counts(uses: DataFrame) -> DataFrame:
@@ -68,7 +69,7 @@ def expressions(
         .withColumn("exclusivity", evidence / F.greatest("rarest_word", evidence))
         .withColumn("claimed_share", 1 - evidence / F.greatest("before_merging", evidence))
     )
-    return _once(rows) if merge else rows
+    return _among_same_words(_once(rows)) if merge else rows
 
 
 def _counted(use_counts: DataFrame) -> DataFrame:
@@ -99,6 +100,17 @@ def _once(rows: DataFrame) -> DataFrame:
         standing.desc(), F.col("precedence"), "lemmas"
     )
     return rows.withColumn("place", F.row_number().over(same)).where((F.col("place") == 1) | (F.col("precedence") < 0))
+
+
+def _among_same_words(rows: DataFrame) -> DataFrame:
+    """Rows with the same lemmas are a parser's other reading of an object, or the inflections of one noun phrase."""
+    same, pattern = Window.partitionBy(F.xxhash64(F.sort_array("words"))), F.col("pattern")
+    as_object = F.max(F.when(pattern == "NP-V", F.col("evidence"))).over(same)
+    is_misread = pattern.isin("S-V", "Obl-V") & (F.col("precedence") >= 0) & (F.col("evidence") <= as_object)
+    is_nominal = (pattern == SEQUENCE) & (F.col("nominal_share") > 0.5)
+    inflects = is_nominal & (F.count_if(is_nominal).over(same) >= MIN_INFLECTIONS)
+    columns = {"is_misread": is_misread, "declined_share": F.when(inflects, 1.0).otherwise(F.col("declined_share"))}
+    return rows.withColumns(columns).where(~F.col("is_misread").eqNullSafe(True))
 
 
 def plain_expressions(seeds: DataFrame) -> DataFrame:

@@ -188,11 +188,12 @@ class Sentences:
 
     @cached_property
     def is_attribute_marker(self) -> Array:
-        """The `de` of `la crisis de las vacas locas` ties a definite noun to another, and belongs to neither."""
+        """The `de` of `la crisis de las vacas locas` ties one noun to another, and belongs to neither."""
         is_genitive = self.plays(Role.MARKER) & self.lemma.isin({self.language.genitive})
         is_fused = ~self.form.isin({self.language.genitive}) & ~self.form.matches("['’]$")
         has_article = marked(self.parent[self.role == Role.ARTICLE], self.size + 1)[self.parent] | is_fused
-        return is_genitive & has_article & (self.is_noun & self.is_noun[self.parent])[self.parent]
+        refers = has_article | self.has(Flag.PLURAL)[self.parent]  # unlike the noun of `de primera mano`
+        return is_genitive & refers & (self.is_noun & self.is_noun[self.parent])[self.parent]
 
     @cached_property
     def _children(self) -> tuple[Array, Array]:

@@ -19,7 +19,7 @@ HALF_ALIGNED = 2
 # A cue that is not fitted grows from nothing to its full weight between these values.
 # Those of the last are distances below `min_figurativeness`.
 WORD_FOR_WORD, OPAQUE, SAME_GOVERNOR, DECLINED, CLAIMED = (0.4, 1.0), (0.6, 0.2), (0.1, 0.3), (0.3, 0.7), (0.4, 0.7)
-DISCONNECTED, MODIFIED, SAME_NEIGHBOUR, CONTINUED = (0.6, 0.2), (0.8, 1.0), (0.4, 0.7), (0.7, 0.95)
+DISCONNECTED, ALWAYS, SAME_NEIGHBOUR, CONTINUED = (0.6, 0.2), (0.8, 1.0), (0.4, 0.7), (0.7, 0.95)
 SUPPORT_VERB = (-0.25, 1.05)
 # An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
 # is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
@@ -87,12 +87,14 @@ def _lacks_head() -> Column:
     is_rest = (F.col("pattern") == SEQUENCE) | ~is_usual("verb")
     rest = F.when(is_rest, _ramp(F.col("claimed_share"), CLAIMED))
     no_phrase = F.when(~is_usual("coordinated") & ~is_usual("dangling"), _ramp(F.col("connected_share"), DISCONNECTED))
-    lacks_modifier = F.when(~is_usual("verb"), _ramp(F.col("modified_share"), MODIFIED))
-    lacks_preposition = F.when(~is_usual("verb") & is_usual("stranded"), _ramp(F.col("same_before"), SAME_NEIGHBOUR))
-    declined = _ramp(F.col("declined_share"), DECLINED)
-    return F.greatest(
-        lacks_verb, declined, rest, no_phrase, lacks_modifier, lacks_preposition, is_command().cast("int")
+    is_stranded, before = ~is_usual("verb") & is_usual("stranded"), F.col("same_before")
+    lacks_start = F.greatest(
+        F.when(is_stranded, _ramp(before, SAME_NEIGHBOUR)),
+        F.when(F.col("pattern") == SEQUENCE, _ramp(before, ALWAYS)),
+        _ramp(F.col("modified_share"), ALWAYS),
     )
+    declined = _ramp(F.col("declined_share"), DECLINED)
+    return F.greatest(lacks_verb, declined, rest, no_phrase, lacks_start, is_command().cast("int"))
 
 
 def _lacks_end(language: Language) -> Column:
