@@ -82,7 +82,8 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
 
     def is_usual(item: str) -> bool:
         share = USUAL.get(item, USUAL_DISTANT_PREPOSITION if language.verb_last else USUAL_PREPOSITION)
-        return counts[item] >= max(share * usual.uses, MIN_USES.get(item, MIN_SLOT_USES))
+        is_known = item in (REFLEXIVE, NEGATION) or usual.uses >= MIN_SLOT_USES
+        return is_known and counts[item] >= max(share * usual.uses, MIN_USES.get(item, MIN_SLOT_USES))
 
     def slot(item: str) -> str:
         datives = frame.get(item + DATIVE_PERSON, 0)

@@ -50,7 +50,7 @@ def _is_opaque() -> Column:
 
 
 def _is_figurative(settings: Ranking) -> Column:
-    """A support verb's objection is large, so a score that is high all the same outweighs a doubtful value."""
+    """The cue `support_verb` weighs much, so a score that is high all the same outweighs a doubtful value."""
     is_high = F.col("idiom_score") >= settings.min_idiom_score
     is_outweighed = is_high & _surely(literalness() <= MOSTLY_LOST) & (is_usual("definite") | has_preposition())
     # A support verb's noun bears the meaning, so it is not both a plain, definite thing and lost: `ums Leben kommen`.

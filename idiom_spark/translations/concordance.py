@@ -10,12 +10,11 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import EXPRESSION, by_key
-from idiom_spark.corpus.links import words_at
 from idiom_spark.corpus.repeats import PLACE
 from idiom_spark.execution.arrays import Array, Coded, expand, flatten, marked, offsets_of, rows_of, unpack_records
 from idiom_spark.execution.batches import Batches, in_chunks
 from idiom_spark.execution.broadcasts import Lookup
-from idiom_spark.schemas.packed import MAX_SENTENCE_WORDS, TOKEN_RECORD
+from idiom_spark.schemas.packed import MAX_SENTENCE_WORDS, TOKEN_RECORD, words_at
 from idiom_spark.translations.counting import translated
 from idiom_spark.translations.marks import source_marks
 from idiom_spark.translations.tables import MARKED_USES

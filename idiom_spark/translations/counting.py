@@ -10,9 +10,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import by_key
-from idiom_spark.corpus.links import words_at
 from idiom_spark.execution.arrays import Array, best, distinct, expand, flatten, marked, matches, mixed, rows_of
 from idiom_spark.execution.broadcasts import Lookup
+from idiom_spark.schemas.packed import words_at
 from idiom_spark.translations.lexicon import lexicon_of
 from idiom_spark.translations.tokens import Tokens
 

@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.corpus.links import words_at
 from idiom_spark.execution.arrays import (
     Array,
     Coded,
@@ -17,7 +16,7 @@ from idiom_spark.execution.arrays import (
     unpack,
     unpack_records,
 )
-from idiom_spark.schemas.packed import SEPARATOR, TOKEN_RECORD
+from idiom_spark.schemas.packed import SEPARATOR, TOKEN_RECORD, words_at
 
 _CLOSES = r"(?i)^([.,;:!?%)\]}…،؛؟”]+|['’](s|re|ve|ll|d|m|t)|n['’]t)$"
 _OPENS = r"(?i)^([(\[{¿¡„$£]|\pL['’]|\pL*qu['’])$"

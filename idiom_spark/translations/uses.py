@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from idiom_spark.corpus.links import words_at
 from idiom_spark.execution.arrays import Array, Coded, distinct, expand, flatten, marked, rows_of, unpack
-from idiom_spark.schemas.packed import SEPARATOR, lemmas_of
+from idiom_spark.schemas.packed import SEPARATOR, lemmas_of, words_at
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.headwords import Headword
 from idiom_spark.translations.lexicon import Lexicon, extended

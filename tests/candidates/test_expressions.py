@@ -120,11 +120,11 @@ def test_an_infinitive_is_reflexive_by_the_subject_of_the_verb_above_it(spark, t
 
 
 def test_an_object_that_the_parser_took_for_a_subject_makes_no_second_row(spark, tmp_path):
-    sentence = "{}//ADV/2/advmod vale/valer/VERB/0/root la/el/DET/4/det pena//NOUN/2/{}"
+    sentence = "{}//ADV/2/advmod vale/valer/VERB/0/root/VerbForm=Fin la/el/DET/4/det/Definite=Def pena//NOUN/2/{}"
     labels = {"hoy": "obj", "ya": "obj", "aquí": "obj", "aún": "nsubj", "allí": "nsubj"}
     (tmp_path / "es.conllu").write_text(conllu(*(sentence.format(*each) for each in labels.items())))
     found = expressions_of(spark, tmp_path, tmp_path / "es.conllu", "es", min_frequency=2, patterns=["NP-V", "S-V"])
-    assert list(found) == ["valer la pena"]
+    assert [(name, row.pattern) for name, row in found.items()] == [("valer la pena", "NP-V")]
 
 
 def test_an_article_keeps_its_hyphens(spark, tmp_path):

@@ -30,7 +30,8 @@ USUAL |= {"possessive_share": 0, "passive_share": 0}
         ("fr", "\t\vde", "agir", {"+reflexive": 20}, {}, "s'agir de qqch"),
         ("es", "\t las gracias", "dar", {"+dative person": 14}, {}, "dar las gracias a alguien"),
         ("de", "um \aUhr \t", "schließen", {}, {}, "um … Uhr schließen"),
-        ("de", "wie angegossen \t", "passen", {"+dative person": 3}, {"uses": 3}, "jdm. wie angegossen passen"),
+        ("de", "wie angegossen \t", "passen", {"+dative person": 3}, {"uses": 5}, "jdm. wie angegossen passen"),
+        ("es", "\t a cabo", "llevar", {"+object": 3}, {"uses": 3}, "llevar a cabo"),
         ("es", "\t cuenta", "dar", {"+reflexive": 14}, {}, "darse cuenta"),
     ],
 )
