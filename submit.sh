@@ -85,7 +85,8 @@ if [[ -z $spark_submit ]]; then
   export SPARK_HOME PYSPARK_PYTHON=${PYSPARK_PYTHON:-$python}
   [[ "${SPARK_SUBMIT_OPTS:-} ${spark_options[*]:-}" == *GC* ]] || SPARK_SUBMIT_OPTS="-XX:+UseParallelGC ${SPARK_SUBMIT_OPTS:-}"
   own=$root/idiom_spark/execution
-  SPARK_SUBMIT_OPTS="\"-XX:VMOptionsFile=$own/jvm.options\" \"-XX:CompilerDirectivesFile=$own/compiler.json\" ${SPARK_SUBMIT_OPTS:-}"
+  [[ ${SPARK_SUBMIT_OPTS:-} == *VMOptionsFile* ]] || # the JVM refuses a second one
+    SPARK_SUBMIT_OPTS="\"-XX:VMOptionsFile=$own/jvm.options\" \"-XX:CompilerDirectivesFile=$own/compiler.json\" ${SPARK_SUBMIT_OPTS:-}"
   # setup.sh makes the archive. A JVM that it does not fit passes over it, and need not say so.
   archive=${python%/*}/../spark-classes.jsa
   [[ ! -f $archive ]] || SPARK_SUBMIT_OPTS="\"-XX:SharedArchiveFile=$archive\" -Xlog:cds*=off ${SPARK_SUBMIT_OPTS:-}"

@@ -46,12 +46,13 @@ def _prepare_local_jvm(settings: Mapping[str, str]) -> None:
     """Set the environment in which PySpark launches a JVM."""
     require_java()
     given, archive = os.getenv("SPARK_SUBMIT_OPTS", ""), Path(sys.prefix, "spark-classes.jsa")  # from setup.sh
+    own, has_no_file = Path(__file__).parent, "VMOptionsFile" not in given
     options = {
         "-XX:+UseParallelGC": "GC" not in given,
-        f'"-XX:VMOptionsFile={Path(__file__).with_name("jvm.options")}"': True,
-        f'"-XX:CompilerDirectivesFile={Path(__file__).with_name("compiler.json")}"': True,
+        # The JVM refuses a second file of options, and the directives need those of ours.
+        f'"-XX:VMOptionsFile={own / "jvm.options"}" "-XX:CompilerDirectivesFile={own / "compiler.json"}"': has_no_file,
         f'"-XX:SharedArchiveFile={archive}"': archive.exists(),
-        f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}": True,
+        f"-Dlog4j2.configurationFile={(own / 'log4j2.properties').as_uri()}": True,
     }
     os.environ["SPARK_SUBMIT_OPTS"] = " ".join([*(option for option, applies in options.items() if applies), given])
     os.environ.setdefault("SPARK_DRIVER_MEMORY", LOCAL_MEMORY)
