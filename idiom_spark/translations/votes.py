@@ -1,20 +1,19 @@
 """Every span that could translate a use gets a score from its cues. Each use then votes for its best phrase."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 
 from idiom_spark.execution.arrays import Array, Groups
+from idiom_spark.text.languages import read_data
 from idiom_spark.translations import cues
 from idiom_spark.translations.negation import polarity
 from idiom_spark.translations.spans import Spans, find_spans
 from idiom_spark.translations.tokens import highest, numbered
 from idiom_spark.translations.uses import Uses
 
-WEIGHTS = tomllib.loads((files(__package__) / "weights.toml").read_text(encoding="utf-8"))
+WEIGHTS = read_data("weights", __package__)
 OWN_SAY = 0.3  # how much a use's own links and neighbours count in its vote, beside the phrase's score
 PLAIN_ARTICLE = 1.0  # the lead of `read a book` over `read sb's book` and `read many books`, as wordings of one phrase
 
