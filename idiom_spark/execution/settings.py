@@ -32,6 +32,7 @@ PREFERRED = {
     "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",  # it only pays for few groups
     "spark.sql.codegen.maxFields": "200",
     "spark.sql.codegen.cache.maxEntries": "1000",
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),  # any other limit is checked anew after every row
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
