@@ -131,10 +131,22 @@ def fit(tables: list[pd.DataFrame], without: int | None) -> dict[str, dict[str, 
     signals = verbal.filter(like="_signal").rename(columns=lambda name: name.removesuffix("_signal"))
     figurative = logistic([(signals, verbal["label"] == "idiom")], FIGURATIVE, FIGURATIVE_PRIOR) / LOGITS_PER_UNIT
     unfitted = {name: Ranking().idiom_weights[name] for name in cues.UNFITTED}
+    unfitted["support_verb"] = round(support_verb_weight(known, weights, unfitted), 1)
     return {
         "idiom_score": weights.round(DECIMALS).to_dict() | unfitted,
         "figurativeness": figurative.round(DECIMALS).to_dict(),
     }
+
+
+def support_verb_weight(tables: list[pd.DataFrame], weights: pd.Series, unfitted: dict[str, float]) -> float:
+    """Its weight beside the rest of the score, where the two tell Krenn's idioms from each of her other classes."""
+    rows = pd.concat(rows[rows["label"].isin(["idiom", "svc", "other"])] for rows in tables)
+    others = pd.concat([weights, pd.Series(unfitted).drop(["support_verb", "overshadowed"])])
+    both = pd.DataFrame({"rest": rows[others.index] @ others, "support_verb": rows["support_verb"]})
+    contrasts = [rows["label"].isin(["idiom", other]) for other in ("svc", "other")]
+    lists = [(both[wanted], rows["label"][wanted] == "idiom") for wanted in contrasts]
+    fitted = logistic(lists, {"rest": 1, "support_verb": -1}, FIGURATIVE_PRIOR)
+    return float(fitted["support_verb"] / fitted["rest"])
 
 
 def as_settings(weights: dict[str, dict[str, float]]) -> list[str]:
@@ -161,7 +173,9 @@ def main() -> None:
         rankings, values, signals = corpus.tables(spark, [], "rankings", "cues", "signals")
         tables.append(labelled(rankings, corpus, data).join([values, signals.add_suffix("_signal")]))
 
-    lines = ["# Written by benchmarks/weights.py, which leaves those of `idiom_score` from `picture` on as they are."]
+    lines = [
+        "# Written by benchmarks/weights.py, which leaves `picture` and those from `word_for_word` on as they are."
+    ]
     for score, weights in fit(tables, None).items():
         lines += ["", f"[{score}]", *(f"{name} = {weight + 0.0}" for name, weight in weights.items())]
     Path(cues.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")

@@ -7,12 +7,24 @@ from dataclasses import dataclass
 from functools import reduce
 
 from idiom_spark.candidates.citations import GAP, GOVERNED, POSSESSIVE_PLACE, VERB_PLACE
-from idiom_spark.candidates.traits import ABSTRACT, DATIVE, DATIVE_PERSON, FILLERS, NEGATION, OBJECT, PERSON, REFLEXIVE
+from idiom_spark.candidates.traits import (
+    ABSTRACT,
+    DATIVE,
+    DATIVE_PERSON,
+    FILLERS,
+    FOREIGN,
+    NEGATION,
+    OBJECT,
+    OWN,
+    PERSON,
+    REFLEXIVE,
+    SUBJECT,
+)
 from idiom_spark.text.citations import is_form_of
 from idiom_spark.text.languages import Language
 
 # The share of the uses that must have an item of the frame. Parsers miss many objects, and clauses stand in for them.
-USUAL = {OBJECT: 0.5, DATIVE: 0.4, REFLEXIVE: 0.6, NEGATION: 0.9}
+USUAL = {SUBJECT: 0.5, OBJECT: 0.5, DATIVE: 0.4, REFLEXIVE: 0.6, NEGATION: 0.9}
 USUAL_WORD = 0.85
 # Where the verb comes last, its preposition may stand far away, and is often missed.
 USUAL_PREPOSITION, USUAL_DISTANT_PREPOSITION = 0.9, 0.7
@@ -22,7 +34,7 @@ FROZEN_VERB, MIN_FROZEN_USES, MIN_FROZEN_PASSIVES = 0.95, 15, 8
 # Where this share of the uses has `sich`, the `mich` and `uns` of the others are reflexive too.
 SOMETIMES_REFLEXIVE = 0.2
 # Only pronouns and names are known to be persons, and abstract nouns to be things, so a few are enough.
-PERSONAL, SOME = 0.4, 0.15
+PERSONAL, EITHER, SOME = 0.4, 0.25, 0.15
 
 
 @dataclass(frozen=True)
@@ -48,18 +60,31 @@ def cited_possessive(form: str, language: Language) -> str:
     return language.cited_possessive + form.removeprefix(max(stems, key=len)) if stems else form
 
 
+def _possessive(text: str, usual: Wordings, language: Language) -> str:
+    """`in my opinion`, `do one's best` or `get on sb's nerves`."""
+    if VERB_PLACE in text:
+        is_foreign = usual.frame.get(FOREIGN, 0) > max(2 * usual.frame.get(OWN, 0), SOME * usual.uses, 1)
+    elif usual.possessive_share >= USUAL_WORD:
+        return usual.possessive
+    else:  # `sein` would read as `his`, unlike `one's`
+        before = text.partition(POSSESSIVE_PLACE)[0].split()
+        is_foreign = language.cited_possessive in language.possessives and len(before) < 2 and not text[0].isupper()
+    # An adjective would need another ending: `in seinem eigenen Interesse`.
+    fits = not language.capital_nouns or text.partition(POSSESSIVE_PLACE)[2][1:2].isupper()
+    return (language.cited_owner if is_foreign and fits else "") or cited_possessive(usual.possessive, language)
+
+
 def headword(usual: Wordings, language: Language) -> str:
     text = usual.citation.replace(GAP, "…" + " " * language.spaces)
     if POSSESSIVE_PLACE in text:
-        is_fixed = VERB_PLACE not in text and usual.possessive_share >= USUAL_WORD
-        text = text.replace(
-            POSSESSIVE_PLACE, usual.possessive if is_fixed else cited_possessive(usual.possessive, language)
-        )
+        text = text.replace(POSSESSIVE_PLACE, _possessive(text, usual, language))
     if usual.article and usual.article_share >= USUAL_WORD:
         text = usual.article + ("" if usual.article[-1] in "'’" else " ") + text
     least = MIN_FROZEN_PASSIVES if usual.passive_share > 0.5 else MIN_FROZEN_USES
     is_frozen = usual.verb_form_share >= FROZEN_VERB and usual.uses >= least and usual.verb_form != usual.verb
-    if is_frozen and usual.verb not in language.copulas:  # `im Grunde genommen`
+    # `goes without saying` only agrees with its subject, unlike `im Grunde genommen` and `n'importe quoi`.
+    agrees = usual.frame.get(SUBJECT, 0) >= USUAL[SUBJECT] * usual.uses
+    if is_frozen and not agrees and usual.verb not in language.copulas:
         text = text.replace(VERB_PLACE, usual.verb_form).replace(GOVERNED, " ")
     if VERB_PLACE in text:
         text = _framed(text, usual, language)
@@ -96,10 +121,14 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
             is_person = persons > (PERSONAL if things else SOME) * counts[item]
         person = "dative_person" if item == DATIVE or 2 * datives > persons else "person"
         thing = "dative_thing" if item == DATIVE and "dative_thing" in language.slots else "thing"
-        return language.slots.get(person if is_person else thing, "")
+        either = language.slots.get(person, ""), language.slots.get(thing, "")
+        is_either = not is_person and persons >= max(EITHER * counts[item], MIN_SLOT_USES)
+        if is_either and all(len(slot.split()) == 1 for slot in either):
+            return "/".join(either)
+        return either[not is_person]
 
     objects = [slot(item) for item in (DATIVE, OBJECT) if is_usual(item)]
-    prepositions = [item for item in sorted(counts) if item not in USUAL and is_usual(item)]
+    prepositions = [item for item in sorted(counts) if not item.startswith("+") and is_usual(item)]
     governed = own_preposition or max(prepositions, key=counts.__getitem__, default="")
     phrase = [governed, slot(governed)][:: -1 if language.postpositions else 1] if governed else []
     is_negated = is_usual(NEGATION) and not set(text.split()) & set(language.negations)

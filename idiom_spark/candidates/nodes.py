@@ -101,7 +101,7 @@ def _roles(wording: Wording) -> Array:
         Role.NEGATIVE_ARTICLE: is_determiner & (kind == NEGATIVE),
         Role.ARTICLE: is_determiner & (kind != OTHER_DETERMINER) & (word_class == DETERMINER),
         Role.NEGATION: is_negation,
-        Role.REFLEXIVE: is_reflexive & (word_class == PRONOUN),
+        Role.REFLEXIVE: is_reflexive & (word_class == PRONOUN) & ~_is_governed_reflexive(wording),
         Role.AUXILIARY: relations.is_verb & ((relations.main_verb != relations.tokens) | has("auxiliary")),
         Role.COORDINATOR: is_minor & has("coordinator") & ~is_subordinator,
         Role.MARKER: (word_class == PREPOSITION)
@@ -121,6 +121,14 @@ def _roles(wording: Wording) -> Array:
     for own, top in ((Role.COMPLEMENT, has("verb_complement")), (Role.CONJUNCT, has("conjunct"))):
         role[np.intersect1d(relations.main_verb[chain[top[chain]]], below)] = own
     return role
+
+
+def _is_governed_reflexive(wording: Wording) -> Array:
+    """The `sich` of `mit sich bringen` is a word of the expression, and does not make its verb reflexive."""
+    relations = wording.relations
+    is_tied = (relations.head == relations.tokens - 1) | (np.roll(relations.head, 1) == relations.tokens)
+    is_cited = np.append(wording.words.form.isin({wording.language.cited_reflexive})[: relations.size], False)
+    return is_cited & is_tied & np.roll(relations.word_class == PREPOSITION, 1)
 
 
 def _agrees_with_subject(relations: Relations) -> Array:
@@ -216,7 +224,7 @@ def _flags(wording: Wording, role: Array, parent: Array) -> Array:
         Flag.ABSOLUTE: relations.is_verb & is_bare,
         Flag.PASSIVE: relations.is_passive,
         Flag.COPULA: relations.is_verb & (relations.lemma_in(language.copulas) | relations.has("copula")),
-        Flag.PRONOUN: is_pronoun & is_content(role),
+        Flag.PRONOUN: is_pronoun & is_content(role) & ~_is_governed_reflexive(wording),
         Flag.PERSON: (is_personal & ~is_impersonal) | ((word_class == NAME) & ~has_child(Role.ARTICLE, Role.MARKER)),
         Flag.CAPITAL: is_capital,
         Flag.DECLINED: relations.is_noun & (is_declined | (has_child(Role.MARKER) & bool(language.nominative))),

@@ -15,7 +15,8 @@ from idiom_spark.schemas.packed import SEPARATOR
 from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, PREPOSITION, PRONOUN
 
 # The items of a frame. Any other is a preposition, and a slot may be followed by what fills it.
-OBJECT, DATIVE, REFLEXIVE, NEGATION = "+object", "+dative", "+reflexive", "+negation"
+SUBJECT, OBJECT, DATIVE, REFLEXIVE, NEGATION = "+subject", "+object", "+dative", "+reflexive", "+negation"
+OWN, FOREIGN = "+own", "+foreign"  # whether a possessive is the subject's
 FILLERS = PERSON, DATIVE_PERSON, ABSTRACT = " person", " dative_person", " abstract"
 
 
@@ -28,8 +29,6 @@ def traits(text: Sentences, members: Array) -> Array:
     use, child = text.dependents(members)
     parent = text.parent[child]
     is_open = text.is_content[child] & ~text.is_verb[parent]
-    free = np.cumsum(~text.plays(*Role.ARTICLES, Role.HYPHEN, Role.PARTICLE))
-    own = (present & ~text.plays(*Role.ARTICLES, Role.PARTICLE)[members]).sum(axis=1)
     is_attribute = (verb < 0) & text.is_noun[text.parent[root]]
     is_argument = (verb < 0) & text.plays(Role.SUBJECT, Role.OBJECT, Role.DATIVE)[root]
 
@@ -43,7 +42,7 @@ def traits(text: Sentences, members: Array) -> Array:
 
     found = {
         "connected_share": is_connected(text, members),
-        "adjacent_share": free[last] - free[first] < own,
+        "adjacent_share": _is_adjacent(text, members, verb),
         "modified_share": marked(use[is_open & (child < parent)], size),
         "continued_share": marked(use[is_open & (child > parent)], size),
         "argument_share": is_argument,
@@ -71,6 +70,25 @@ def traits(text: Sentences, members: Array) -> Array:
         "declined_share": (is_declined & (not text.language.nominative)) | text.is_attribute_marker[first],
     }
     return sum((found[name].astype(np.int32) << bit for bit, name in enumerate(TRAITS)), np.zeros(size, np.int32))
+
+
+def _is_adjacent(text: Sentences, members: Array, verb: Array) -> Array:
+    """Whether the words stand in a row, or would if the verb closed its clause: `geht mir auf die Nerven`."""
+    verb_last = text.language.verb_last
+    counts = ~text.plays(*Role.ARTICLES, Role.HYPHEN, Role.PARTICLE) & ~(text.is_infinitive_marker & verb_last)
+    place = np.cumsum(counts)
+
+    def in_a_row(words: Array) -> Array:
+        first = np.where(words >= 0, words, text.size).min(axis=1)
+        return place[words.max(axis=1)] - place[first] < ((words >= 0) & counts[words]).sum(axis=1)
+
+    if not verb_last:
+        return in_a_row(members)
+    rest = np.where(members == verb[:, None], -1, members)
+    last = rest.max(axis=1)
+    is_end = text.plays(Role.PUNCTUATION, Role.PARTICLE, Role.COORDINATOR)[last + 1]
+    is_end |= text.sentence[last + 1] != text.sentence[last]
+    return in_a_row(members) | (text.has(Flag.FINITE)[verb] & (verb < last) & is_end & in_a_row(rest))
 
 
 def borders(text: Sentences, members: Array) -> tuple[Array, Array]:
@@ -103,7 +121,7 @@ def governors(text: Sentences, members: Array) -> Array:
 
 
 def frames(text: Sentences, cited: Cited) -> pa.Array:
-    """For each use of a verb: the objects, prepositions, reflexive and negation that it comes with, packed."""
+    """For each use of a verb: the subject, objects, prepositions, reflexive and negation that it has, packed."""
     members, verb = np.where((cited.verb >= 0)[:, None], cited.members, -1), cited.verb
     use, child = text.dependents(members)
     role, parent = text.role[child], text.parent[child]
@@ -119,13 +137,16 @@ def frames(text: Sentences, cited: Cited) -> pa.Array:
     ).any(axis=1)
     is_clause = (role == Role.COMPLEMENT) & text.has(Flag.FINITE)[child]
     is_second_object = (role == Role.OBJECT) & has_object[use] & text.has(Flag.PERSON)[child] & text.language.verb_last
+    is_subject = (role == Role.SUBJECT) & is_bare
     items = [
         _slots(text, use, child, is_bare & ((role == Role.OBJECT) | is_clause) & ~has_object[use], OBJECT),
         # Beside the expression's own object, a second one can only be the indirect one.
         _slots(text, use, child, is_bare & ((role == Role.DATIVE) | is_second_object), DATIVE),
         _items(use[(role == Role.REFLEXIVE) & is_bare], REFLEXIVE),
         _items(use[role == Role.NEGATION], NEGATION),
+        _items(use[is_subject & text.has(Flag.FINITE)[parent]], SUBJECT),
         (use[index], _filled(text, text.lemma[marker], child[index])),
+        *_owners(text, members, use[is_subject], child[is_subject]),
     ]
     if text.language.reflexive_verb == "{verb}{reflexive}":  # `convertirse`
         items.append(_items(np.flatnonzero(text.form.matches(f".{text.language.cited_reflexive}$")[verb]), REFLEXIVE))
@@ -138,6 +159,22 @@ def frames(text: Sentences, cited: Cited) -> pa.Array:
     )
     use, code = np.divmod(distinct(use * (len(names.dictionary) + 1) + names.codes), len(names.dictionary) + 1)
     return pack(names.dictionary.take(code), offsets_by(use, len(verb)), SEPARATOR)
+
+
+def _owners(text: Sentences, members: Array, use: Array, subject: Array) -> list[tuple[Array, Coded]]:
+    """Only the first and second person show that a possessive is not the subject's: `he gets on my nerves`."""
+    owners, (row, slot) = text.language.owners, np.nonzero(text.is_noun[members[use]])
+    index, token = text.children(members[use[row], slot])
+    is_known = text.plays(Role.POSSESSIVE)[token] & ~text.has(Flag.PASSIVE)[text.parent[subject[row[index]]]]
+    row, token = row[index[is_known]], token[is_known]
+    numbers = {pronoun: number for number, pronoun in enumerate(owners.values(), 1)}
+
+    def owner_of(form: str) -> int:
+        return next((numbers[owners[stem]] for stem in owners if form.lower().startswith(stem)), 0)
+
+    owner = text.form[token].compact().numbers(owner_of, np.int8)
+    agent = text.form[subject[row]].compact().numbers(lambda form: numbers.get(form.lower(), 0), np.int8)
+    return [_items(use[row[(owner == agent) & (owner > 0)]], OWN), _items(use[row[owner != agent]], FOREIGN)]
 
 
 def _items(use: Array, name: str) -> tuple[Array, Coded]:

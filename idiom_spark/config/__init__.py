@@ -159,7 +159,7 @@ class Ranking(Settings):
     idiom_weights: CueWeights = WEIGHTS["idiom_score"]
     min_score: FiniteFloat = 0.3
     min_figurativeness: FiniteFloat = 0.0
-    min_idiom_score: FiniteFloat = 3.5
+    min_idiom_score: FiniteFloat = 3.0
 
 
 class Dictionary(Settings):

@@ -21,6 +21,7 @@ FITTED = {
     "continued_share": Cue(-1, 0.3),
     "stranded_share": Cue(-1, 0.1),
     "dangling_share": Cue(-1, 0.1),
+    "government": Cue(-1, 0.0),
     "clausal_share": Cue(-1, 0.0),
     "same_before": Cue(-1, 0.1),
     "same_after": Cue(-1, 0.1),
@@ -80,6 +81,7 @@ UNFITTED = {
 }
 _OWN = {
     "sequence": "it was found only as a sequence of words",
+    "government": "it is only a verb or an adjective with the word that it governs",
     "rarity": "how little evidence there is for it",
     "word_length": "the letters of its content words, the verb aside",
 }

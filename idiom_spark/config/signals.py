@@ -73,7 +73,7 @@ SIGNALS = ASSOCIATION | TRANSLATION | FIXEDNESS | ARTICLE | LEXICAL | KIN | VECT
 # An expression's shape, each as the share of its uses that have it.
 TRAITS = {
     "connected_share": "the words are one piece of the tree",
-    "adjacent_share": "they stand in a row",
+    "adjacent_share": "they stand in a row, or would if a German or Dutch verb closed its clause",
     "modified_share": "a word other than the verb has a further dependent before it",
     "continued_share": "it has one after it",
     "argument_share": "a phrase without a verb is a subject or an object",

@@ -21,10 +21,11 @@ HALF_ALIGNED = 2
 WORD_FOR_WORD, OPAQUE, SAME_GOVERNOR, DECLINED, CLAIMED = (0.4, 1.0), (0.6, 0.2), (0.1, 0.3), (0.3, 0.7), (0.4, 0.7)
 DISCONNECTED, ALWAYS, SAME_NEIGHBOUR, CONTINUED = (0.6, 0.2), (0.8, 1.0), (0.4, 0.7), (0.7, 0.95)
 SUPPORT_VERB = (-0.25, 1.05)
+FIGURATIVE_GAIN = 0.07  # on that scale, so that the verbs' idioms keep their place among the others
 # An expression is overshadowed by a rival that shares words with this share of its uses, and stands higher. Standing
 # is the score with a bonus for each word and for frequency. A rival that scores far lower has no standing.
 RIVAL_SHARE, WORD_BONUS, FREQUENCY_BONUS, FAR_LOWER = 0.65, 1.0, 0.5, 1.0
-LOST_NOUN = 0.3
+LOST_NOUN, MIN_NOUN_FUNCTION = 0.3, 0.3
 
 
 def is_usual(trait: str, share: float = 0.5) -> Column:
@@ -35,6 +36,12 @@ def has_verb_and_noun() -> Column:
     """Only such an expression can be a support-verb construction."""
     noun = F.coalesce(first_of_class("words", "N"), first_of_class("words", "E"))
     return first_of_class("words", "V").isNotNull() & noun.isNotNull() & ~is_usual("clausal")
+
+
+def has_noun_function() -> Column:
+    """Often a subject, an object or an attribute, or after a preposition. `letzten Endes` never is. True if unknown."""
+    share = F.col("argument_share") + F.col("attribute_share") + F.col("stranded_share")
+    return F.coalesce(share >= MIN_NOUN_FUNCTION, F.lit(True))
 
 
 def literalness() -> Column:
@@ -97,10 +104,16 @@ def _lacks_head() -> Column:
     return F.greatest(lacks_verb, declined, rest, no_phrase, lacks_start, is_command().cast("int"))
 
 
+def _has_slot_after(language: Language) -> Column:
+    """Whether the headword has a slot for what follows its words. A verb that comes last has its slots before them."""
+    headword = F.col("expression")
+    found = headword.contains if language.verb_last else headword.endswith
+    return reduce(or_, (found(before + slot) for slot in language.slots.values() for before in " /"), F.lit(False))
+
+
 def _lacks_end(language: Language) -> Column:
     """`dans le but`, `insister sur le fait`. What follows a slot, or a verb by itself, is no part of the headword."""
-    has_slot = reduce(or_, (F.col("expression").endswith(f" {slot}") for slot in language.slots.values()), F.lit(False))
-    may_go_on = ~is_usual("verb") | (is_usual("continued", 0.6) & ~has_slot)
+    may_go_on = ~is_usual("verb") | (is_usual("continued", 0.6) & ~_has_slot_after(language))
     is_phrase = is_usual("prepositional") & ~is_usual("verb") & ~is_usual("dangling")
     return F.greatest(
         F.when(may_go_on, _ramp(F.col("same_after"), SAME_NEIGHBOUR)),
@@ -111,8 +124,10 @@ def _lacks_end(language: Language) -> Column:
 def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFrame:
     """Each cue, on a scale where 0 is usual or unknown. `overshadowed` depends on the weights, and comes later."""
     parts = content_words("NEAR")
+    is_one_governor = (F.size(content_words("NEVAR")) <= 1) & first_of_class("words", "N").isNull()
     derived = {
         "sequence": (F.col("pattern") == SEQUENCE).cast("double"),
+        "government": F.col("dangling_share") * is_one_governor.cast("int"),
         "rarity": 1 / F.sqrt("evidence"),
         "exclusivity": F.ln("exclusivity"),
         "word_length": F.try_divide(F.length(F.array_join(parts, "")), F.size(parts)) - 2,
@@ -132,8 +147,7 @@ def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFra
             value -= cue.usual
         return value * aligned / (aligned + HALF_ALIGNED) if cue.noisy else value
 
-    # Figurative ones gain a little, so that the verbs' idioms keep their place among the others.
-    support_verb = _ramp(min_figurativeness - F.col("figurativeness"), SUPPORT_VERB) - 0.1
+    support_verb = _ramp(min_figurativeness - F.col("figurativeness"), SUPPORT_VERB) - FIGURATIVE_GAIN
     support_verb = F.when(is_surely_no_support_verb(), F.least(support_verb, F.lit(0.0))).otherwise(support_verb)
     unfitted = {
         "picture": _picture(),
@@ -157,7 +171,8 @@ def cues(scored: DataFrame, min_figurativeness: float, language: str) -> DataFra
 def idiom_signals(cues: DataFrame, weights: Mapping[str, float]) -> DataFrame:
     """What each cue adds to `idiom_score`."""
     own = {name: weights.get(name, 0.0) * F.col(name) for name in CUES if name in cues.columns}
-    rows = cues.withColumns(own).withColumn("sum", reduce(add, map(F.col, own)))
+    # That `put into practice` is no idiom does not make its piece `into practice` the better expression.
+    rows = cues.withColumns(own).withColumn("sum", reduce(add, (F.col(name) for name in own if name != "support_verb")))
     rivals = rows.select(
         F.col("id").alias("rivals"), F.col("sum").alias("rival_sum"), F.col("bonus").alias("rival_bonus")
     )

@@ -7,6 +7,7 @@ from idiom_spark.config import Ranking
 from idiom_spark.measures.idiomaticity import (
     SUPPORT_VERB,
     content_words,
+    has_noun_function,
     has_preposition,
     has_verb_and_noun,
     is_command,
@@ -15,10 +16,10 @@ from idiom_spark.measures.idiomaticity import (
     literalness,
 )
 
-MAX_LITERAL_IDIOM, LONG_WORD = 0.55, 12
+MAX_LITERAL_IDIOM, MAX_LITERAL_BINOMIAL, LONG_WORD = 0.55, 0.7, 12
 # Where translations hardly ever keep the words, that outweighs this much of `idiom_score`; and more for a verb's noun
 # in so many translations.
-OPAQUE_LITERAL, OPAQUE_SCORE, SURELY_OPAQUE_SCORE, OPAQUE_ALIGNED = 0.15, 1.0, 4.5, 8
+OPAQUE_LITERAL, OPAQUE_SCORE, SURELY_OPAQUE_SCORE, OPAQUE_ALIGNED = 0.15, 0.5, 4.0, 8
 MOSTLY_LOST, ALWAYS_LOST = 0.35, 0.1
 MIN_TERM_EXCLUSIVITY, MIN_TERM_LOG_LIKELIHOOD, MAX_TERM_ENTROPY, TECHNICAL_LETTERS = 0.2, 30.0, 1.0, 13
 
@@ -42,7 +43,8 @@ def _surely(condition: Column) -> Column:
 
 
 def _is_literal() -> Column:
-    return _surely(literalness() > MAX_LITERAL_IDIOM)
+    """A binomial such as `Vor- und Nachteile` is fixed by its order, even if its words can be translated."""
+    return _surely(literalness() > F.when(is_usual("coordinated"), MAX_LITERAL_BINOMIAL).otherwise(MAX_LITERAL_IDIOM))
 
 
 def _is_opaque() -> Column:
@@ -79,14 +81,16 @@ def _is_term() -> Column:
     is_compound = (F.size(content_words("NEA")) == F.size("words")) & (F.col("pattern") != "N-PP")
     is_steady = _is_literal() | ~_surely(F.col("entropy_corrected") > MAX_TERM_ENTROPY)
     is_bound = (F.col("exclusivity") >= MIN_TERM_EXCLUSIVITY) & (F.col("log_likelihood") >= MIN_TERM_LOG_LIKELIHOOD)
-    return is_usual("nominal") & _is_complete() & _surely(is_bound & (is_technical | (is_compound & is_steady)))
+    is_thing = is_usual("nominal") & has_noun_function()
+    return is_thing & _is_complete() & _surely(is_bound & (is_technical | (is_compound & is_steady)))
 
 
 def _is_idiom(settings: Ranking) -> Column:
     bonus = F.when(_is_opaque(), SURELY_OPAQUE_SCORE).when(literalness() <= OPAQUE_LITERAL, OPAQUE_SCORE).otherwise(0)
     is_high = F.col("idiom_score") + bonus >= settings.min_idiom_score
     # Without a noun there is no picture, and `noch einmal` or `so machen` only join two everyday words.
-    has_noun, is_binomial = F.size(content_words("NE")) > 0, is_usual("coordinated") & ~is_usual("verb")
+    has_noun = F.size(content_words("NE")) > 0
+    is_binomial = is_usual("coordinated") & (~is_usual("verb") | (F.size(content_words("AR")) > 1))
     is_marked = has_noun | is_binomial | is_usual("prepositional") | is_usual("particle")
     # Nor is there one in `während seiner Abwesenheit`, or where any word may fill a place: `um … Uhr`.
     is_abstract = ~is_usual("verb") & _surely((F.col("abstract_noun") > 0) | (_longest_word() >= LONG_WORD))

@@ -17,7 +17,7 @@ CONTENT_CLASSES = ("noun", "name", "verb", "adjective", "adverb")
 # A word's usual translations: of its most frequent, those at least a tenth as frequent as the first.
 USUAL_TRANSLATIONS, USUAL_SHARE = 6, 0.1
 STEM_LETTERS = 4
-MIN_LINKS_ELSEWHERE = 4
+MIN_LINKS_ELSEWHERE, LONG_WORD = 4, 10
 # Rows are shuffled by the word. The first column sorts quickly, as few rows share it.
 WORD_IN_COLLECTION = ("collection", "position", "word")
 
@@ -45,6 +45,15 @@ def _collection() -> Column:
     return F.xxhash64(expression_id(), "language").alias("collection")
 
 
+def _transparency() -> Column:
+    """Of a word's first row in the lexicon: how far it is always translated alike, by a word that means just this.
+
+    `Zaum` always has `control`, but that mostly translates other words. A long word says what it means anyway.
+    """
+    own = F.when(F.length("lemma") >= LONG_WORD, 1).otherwise(F.sqrt(F.col("count") / F.col("translation_links")))
+    return F.col("count") / F.col("word_links") * own
+
+
 def with_corpus_counts(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
     """Set each link inside an expression beside what the rest of the corpus says of its word.
 
@@ -54,7 +63,9 @@ def with_corpus_counts(collections: DataFrame, lexicon: DataFrame) -> DataFrame:
     link, is_link = F.xxhash64(_word(), "translation").alias("link"), F.col("translation").isNotNull()
     known_links = lexicon.select(_word(), link, F.col("count").alias("in_corpus"), "rank", "translation_links")
     consistency = (F.col("count") / F.col("word_links")).alias("consistency")
-    known_words = lexicon.where(F.col("rank") == 1).select(_word(), "word_links", consistency, "language")
+    known_words = lexicon.where(F.col("rank") == 1).select(
+        _word(), "word_links", consistency, _transparency().alias("transparency"), "language"
+    )
     languages = known_words.groupBy("language").agg(F.sum("word_links").alias("language_links"))
     inside = F.sum(F.when(is_link, F.col("in_lexicon")).otherwise(0)).over(Window.partitionBy(*WORD_IN_COLLECTION))
     columns = {
@@ -94,7 +105,7 @@ def word_scores(collections: DataFrame, lexicon: DataFrame, default_translations
         F.sum(count * F.length("translation")).alias("letters"),
         F.max(F.when(is_link, F.col("outside"))).alias("most_outside"),
         F.max("outside_total").alias("outside_total"),
-        F.max("consistency").alias("consistency"),
+        *(F.max(name).alias(name) for name in ("consistency", "transparency")),
         *(F.sum(F.when(rank == each, F.col("in_lexicon"))).alias(f"inside_{each}") for each in _usual_ranks()),
     )
     return _with_usual_translations(scored, lexicon).withColumn("unlinked", seen - linked)
@@ -165,11 +176,9 @@ def alignment_scores(
     alike, literal = (F.when(is_content, F.coalesce(name, F.lit(0))) for name in ("alike", "literal"))
     is_verb, is_known = F.col("word_class") == "verb", F.size("usual") > 0
     is_part, elsewhere = is_content & ~is_verb, F.log1p("outside_total")
-    # A word that hardly occurs elsewhere is taken at its word if it is always translated alike: `Bananenschale`.
-    is_common, steady = (
-        is_known & (F.col("outside_total") >= MIN_LINKS_ELSEWHERE),
-        F.col("consistency") * F.least(linked, aligned),
-    )
+    # A word that hardly occurs elsewhere is taken at its word if it is transparent: `Bananenschale`.
+    is_common = is_known & (F.col("outside_total") >= MIN_LINKS_ELSEWHERE)
+    steady = F.col("transparency") * F.least(linked, aligned)
 
     def mean(values: Column, wanted: Column) -> Column:
         return weighted_mean(F.when(wanted, values), once)

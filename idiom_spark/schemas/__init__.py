@@ -235,7 +235,7 @@ ALIGNMENT_COLLECTIONS = Table(
 _OF_WORDS = {name: (DOUBLE, comment) for name, comment in OF_WORDS.items()}
 WORD_SCORES = Table(
     "word_scores",
-    3,
+    4,
     collection=(LONG, "hash of the expression's id and the language"),
     id=_TYPE["id"],
     **ALIGNMENT_COLLECTIONS.only("language", "position", "word_class", "aligned", "translated", "in_one_word").columns,
@@ -248,6 +248,7 @@ WORD_SCORES = Table(
     usual=(pa.list_(STRING), "its usual translations outside the expression"),
     outside_total=(LONG, "its links there"),
     consistency=(DOUBLE, "the share of all its links that go to its commonest translation"),
+    transparency=(DOUBLE, "the same, less as far as that translation belongs to other words"),
 )
 ALIGNMENT_SCORES = Table(
     "alignment_scores",

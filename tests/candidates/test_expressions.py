@@ -103,7 +103,7 @@ def test_what_the_uses_have_in_common(found):
     nerves, application, east = (
         found[each] for each in ("jdm. auf die Nerven gehen", "einen Antrag stellen", "der Nahe Osten")
     )
-    assert (nerves.verb_share, nerves.adjacent_share, nerves.article_share, nerves.name_share) == (1, 0, 1, 0)
+    assert (nerves.verb_share, nerves.adjacent_share, nerves.article_share, nerves.name_share) == (1, 1, 1, 0)
     assert (east.name_share, east.stranded_share, east.same_before, east.same_governor) == (1, 1, 1, 0)
     assert (application.evidence, application.passive_share) == (2, 0.5), "the repeated sentence counts once"
 
@@ -145,3 +145,21 @@ def test_other_treebanks_give_their_expressions_whole_and_nothing_else(spark, tm
     assert set(expressions_of(spark, tmp_path, cases / f"{language}.conllu", language, min_frequency=2)) == set(
         expected
     )
+
+
+def test_a_possessive_is_someone_elses_or_the_subjects(spark, tmp_path):
+    sentence = "{}//PRP/2/nsubj {}//VBP/0/ROOT {}//PRP$/4/poss {}//NN/2/dobj"
+    foreign = [sentence.format(subject, "break", "my", "heart") for subject in ("They", "You", "We")]
+    own = [
+        sentence.format(subject, "do", owner, "duty")
+        for subject, owner in (("I", "my"), ("We", "our"), ("They", "their"))
+    ]
+    (tmp_path / "en.conllu").write_text(conllu(*foreign, *own))
+    found = expressions_of(spark, tmp_path, tmp_path / "en.conllu", "en", min_frequency=3, patterns=["NP-V"])
+    assert set(found) == {"break sb's heart", "do one's duty"}
+
+
+def test_a_reflexive_after_a_preposition_is_a_word_of_the_expression(spark, tmp_path):
+    sentence = "{}//PPER/2/sb geht/gehen/VVFIN/0/root vor//APPR/2/mo sich//PRF/3/nk"
+    (tmp_path / "de.conllu").write_text(conllu(*map(sentence.format, SUBJECTS)))
+    assert "vor sich gehen" in expressions_of(spark, tmp_path, tmp_path / "de.conllu", "de", min_frequency=3)

@@ -16,9 +16,18 @@ NOMINAL = {
     "nominal_share": 1,
     "log_likelihood": 90,
     "exclusivity": 0.8,
+    "argument_share": 0.6,
+    "attribute_share": 0,
+    "stranded_share": 0.3,
 }
 LITERAL = {"part_literal_share": 1, "literal_share": 1}
 LOST = {"part_literal_share": 0, "literal_share": 0.1, "aligned": 20}
+BINOMIAL = {
+    "words": ["Vorteil/N", "und/C", "Nachteil/N"],
+    "coordinated_share": 1,
+    "part_literal_share": 0.6,
+    "literal_share": 0.6,
+}
 DOUBTFUL = {"figurativeness": -1, "idiom_score": 1, "definite_share": 1}
 
 
@@ -36,7 +45,7 @@ def test_cues_are_centred_and_objections_grow_with_their_cause(spark):
         cues(rows_of(spark, SCORED, rows), 0.1, "de"),
         "lemmas string, pmi double, rarity double, part_literal_share double, support_verb double, "
         "word_for_word double, one_word double",
-        ("a", -1, 0.2, 0.4 * 6 / 8, 0.25 / 1.3 - 0.1, 1, 0),
+        ("a", -1, 0.2, 0.4 * 6 / 8, 0.25 / 1.3 - 0.07, 1, 0),
         ("b", 1, 0.2, -0.4 * 6 / 8, 0, 0, 1),
     )
 
@@ -67,9 +76,23 @@ def test_only_the_better_of_two_overlapping_expressions_keeps_its_score(spark):
         {"id": 3, "lemmas": "seldom with it", "pmi": 1, "bonus": 1, "rivals": [2], "rival_shares": [0.3]},
         {"id": 4, "lemmas": "far better", "pmi": 9, "bonus": 0, "rivals": [5], "rival_shares": [1]},
         {"id": 5, "lemmas": "long but poor", "pmi": 1, "bonus": 9, "rivals": [], "rival_shares": []},
+        {"id": 6, "lemmas": "into practice", "pmi": 3, "bonus": 1, "rivals": [7], "rival_shares": [0.9]},
+        {
+            "id": 7,
+            "lemmas": "put into practice",
+            "pmi": 3,
+            "support_verb": 1,
+            "bonus": 2,
+            "rivals": [6],
+            "rival_shares": [1],
+        },
     ]
-    found = idiom_signals(rows_of(spark, CUE_VALUES, rows).fillna(0.0), {"pmi": 1, "overshadowed": -2})
-    assert_rows(found.where("overshadowed != 0"), "lemmas string, overshadowed double", ("piece", -2))
+    found = idiom_signals(
+        rows_of(spark, CUE_VALUES, rows).fillna(0.0), {"pmi": 1, "support_verb": -9, "overshadowed": -2}
+    )
+    assert_rows(
+        found.where("overshadowed != 0"), "lemmas string, overshadowed double", ("piece", -2), ("into practice", -2)
+    )
 
 
 KINDS = {
@@ -88,6 +111,9 @@ KINDS = {
     "two nouns and a verb": (VERBAL | {"words": ["Dach/N", "Fach/N", "bringen/V"], "figurativeness": -1}, "idiom"),
     "with an open place": (VERBAL | {"expression": "um … Uhr schließen"}, "other"),
     "two everyday words": (VERBAL | {"words": ["so/R", "machen/V"]}, "other"),
+    "letzten Endes": (NOMINAL | {"entropy_corrected": 0.2, "argument_share": 0, "stranded_share": 0}, "idiom"),
+    "Vor- und Nachteile": (BINOMIAL, "idiom"),
+    "as literal, but no binomial": (BINOMIAL | {"coordinated_share": 0}, "other"),
     "translated in many ways": (NOMINAL | {"entropy_corrected": 2.5}, "idiom"),
 }
 

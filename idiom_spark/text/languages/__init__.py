@@ -38,6 +38,8 @@ class Language:
     possessives: list[str] = field(default_factory=list)  # without their endings
     possessive_ending: str = ""
     cited_possessive: str = ""
+    cited_owner: str = ""  # for a possessive that is not the subject's
+    owners: dict[str, str] = field(default_factory=dict)  # the subject of each possessive that has only one
     negative_determiners: list[str] = field(default_factory=list)
     relative_pronouns: list[str] = field(default_factory=list)
     reflexives: list[str] = field(default_factory=list)
