@@ -68,6 +68,7 @@ def entry_uses(found: DataFrame, sentences: DataFrame, pairs: DataFrame, slot: s
     only_word = F.get(F.split("words", SEPARATOR), position_of(F.col("positions"), 0).cast("int"))
     described = {
         "headword": F.when(has_shorthand, F.regexp_replace("variant", r"\bNA\b", slot)).otherwise(F.col("entry")),
+        "usage": F.lit(""),
         "own_words": F.coalesce(F.array_join(words_of(F.col("key")), SEPARATOR), only_word),
         "pattern": F.lit(OTHER_ENTRY),
         "kind": F.lit("idiom"),

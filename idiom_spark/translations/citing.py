@@ -1,7 +1,7 @@
 """A phrase as a dictionary prints it."""
 
 import re
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from idiom_spark.translations.grammar import Grammar, Role
 from idiom_spark.translations.headwords import Headword
@@ -22,9 +22,14 @@ def as_infinitive(
     is_copula = grammar.roles.get(verb) is Role.COPULA
     if rest and is_copula and _agrees_with_subject(rest[0], grammar):
         words[0] = rest[0].lemma
+    elif rest and rest[0].word_class == "adjective" and len(rest) == 1:  # `rester attentif`
+        words[0] = _without_agreement(rest[0], grammar)
     if len(rest) == 1 and rest[0].word_class == "noun" and grammar.accusative.search(rest[0].form):
         words = [rest[0].lemma]  # `käyttää puheenvuoro`
     words = [slots.owner if slots.owner and word == language.cited_possessive else word for word in words]
+    for at, (noun, word) in enumerate(pairwise(rest), 1):
+        if noun.is_content and word.form == language.possessive_ending:  # `a minute's silence`
+            words[at] = word.text
     reflexive = language.cited_reflexive * is_reflexive
     negation = (language.cited_negation or grammar.negator) * is_negated
     governed = [slots.preposition, slots.governed]
@@ -48,18 +53,26 @@ def _agrees_with_subject(word: Word, grammar: Grammar) -> bool:
     return is_predicate and bool(grammar.infinitive) and not (word.is_participle or grammar.language.verb_last)
 
 
-def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowercased: bool, grammar: Grammar) -> str:
+def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowercased: bool, lexicon: Lexicon) -> str:
     """`before` is the word before them, whose article may show their gender."""
+    grammar = lexicon.grammar
+    words = _without_second_opener(words)
     texts = [
-        word.cited if headword.has_possessive and word.form in grammar.possessives else word.text for word in words
+        word.cited if headword.cites_possessive and word.form in grammar.possessives else word.text for word in words
     ]
     if words[-1].is_preposition or words[-1].role is Role.CONJUNCTION:
         texts[-1] = words[-1].key
-    if len(words) == 1 and not headword.is_nominal and _is_agreeing_adjective(words[0], grammar):
-        texts = [words[0].lemma]
+    if not headword.is_nominal and all(word.is_preposition for word in words[1:]):
+        texts[0] = _without_agreement(words[0], grammar)
     if grammar.has_cases and headword.is_nominal and not headword.is_inflected:
         texts = _in_nominative(words, before, grammar) or texts
-    texts = [headword.spellings.get(text, text) for text in texts] if is_lowercased else texts
+    elif headword.is_singular_of_plurals:
+        texts = _in_singular(words, lexicon) or texts
+    if is_lowercased and " ".join(texts) == headword.cited.lower() and headword.cited.istitle() and len(texts) > 1:
+        return headword.cited  # `Dalai Lama`
+    if is_lowercased:
+        texts = ["-".join(headword.spellings.get(part, part) for part in text.split("-")) for text in texts]
+        texts = [headword.spellings.get(text.lower(), text) for text in texts]
     if headword.is_name and is_lowercased:
         if headword.size > len(texts) == 1 and len(texts[0]) <= MAX_ABBREVIATION and texts[0].isascii():
             return texts[0].upper()
@@ -70,10 +83,37 @@ def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowerca
     return _joined(texts, grammar)
 
 
-def _is_agreeing_adjective(word: Word, grammar: Grammar) -> bool:
-    """As `claras` is. `mejor` is no such form of `bueno`, and simplemma takes some adjectives for verbs."""
-    is_regular = word.form.startswith(word.lemma[:-1]) and not grammar.is_infinitive(word.lemma)
-    return is_regular and word.word_class == "adjective" and grammar.language.adjective_last
+def _without_second_opener(words: list[Word]) -> list[Word]:
+    """In `charbon et de l'acier`, the second noun repeats what stands before the first, outside the phrase."""
+    at = next((at for at, word in enumerate(words) if word.role is Role.CONJUNCTION), 0)
+    if not at or not all(word.is_content for word in words[:at]):
+        return words
+    rest = list(dropwhile(lambda word: word.is_preposition or word.role is Role.ARTICLE, words[at + 1 :]))
+    return [*words[: at + 1], *rest] if rest else words
+
+
+def _in_singular(words: list[Word], lexicon: Lexicon) -> list[str] | None:
+    """A noun phrase's head and what agrees with it, if the corpus has each of these forms."""
+    grammar, texts = lexicon.grammar, [word.text for word in words]
+    size = len(list(takewhile(lambda word: word.is_content, words)))
+    agreeing = range(size) if grammar.language.adjective_last else range(size)[-1:]
+    for at in agreeing:
+        forms = [re.sub(old, new, words[at].form) for old, new in grammar.singular if re.search(old, words[at].form)]
+        same = [form for form in forms if lexicon.has(form)]
+        if forms and not same:
+            return None
+        if same:
+            texts[at] = texts[at][0] + same[0][1:]
+    return texts
+
+
+def _without_agreement(word: Word, grammar: Grammar) -> str:
+    """`claro` for `claras` and `lié` for `liées`. `mejor` is no such form of `bueno`."""
+    if not grammar.language.adjective_last or not word.is_content or word.word_class in ("noun", "name"):
+        return word.text
+    if grammar.is_infinitive(word.lemma):  # simplemma also takes some adjectives for verbs
+        return grammar.agreement.sub(grammar.unmarked, word.text) if word.is_participle else word.text
+    return word.lemma if word.form.startswith(word.lemma[:-1]) else word.text
 
 
 def _joined(words: list[str], grammar: Grammar) -> str:
@@ -91,6 +131,7 @@ def _in_nominative(words: list[Word], before: Word, grammar: Grammar) -> list[st
         if is_head_first or words[-1].form == words[-1].lemma:
             return None
         agreeing = [word for word in words if word.word_class not in ("noun", "name") and word.text.islower()]
+        agreeing = [word for word in agreeing if not grammar.is_infinitive(word.lemma)]  # `ensi` is no form of `entää`
         return [word.lemma if word in agreeing or word is words[-1] else word.text for word in words]
     text = " ".join([before.form] * (before.role is Role.ARTICLE) + [word.text for word in words])
     found = (re.sub(old, new, text).split() for old, new in grammar.nominative if re.search(old, text))

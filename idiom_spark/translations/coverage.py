@@ -6,22 +6,37 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from idiom_spark.candidates.types import EXPRESSION
+from idiom_spark.measures.idiomaticity import has_noun_function, is_usual
 from idiom_spark.translations.entries import DOUBT_POWER
+from idiom_spark.translations.headwords import ADVERBIAL, PLURAL
 
 IDIOMATIC = ("idiom", "svc")
 # The patterns whose own rankings users read from the top, and their share of the covered expressions.
 LISTED_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt", "Entry-V", "Entry")
 LISTED_SHARE = 0.15
+SOME_PLURALS = 0.25
 FULL_SAMPLE = 30  # the most uses that are read closely in each language
+
+
+def _appeal() -> Column:
+    """A dictionary lists what is idiomatic, and what is less so if it is common and short."""
+    return F.col("idiom_score") + F.ln("frequency") - F.size(F.split("lemmas", " "))
 
 
 def _depth() -> Column:
     """How many uses to read closely for each doubling of an expression's uses."""
-    return F.when(F.col("kind").isin(*IDIOMATIC), FULL_SAMPLE).when(F.col("idiom_score") >= 0, 3).otherwise(2)
+    is_appealing = (F.col("idiom_score") >= 0) | (_appeal() >= 0)
+    return F.when(F.col("kind").isin(*IDIOMATIC), FULL_SAMPLE).when(is_appealing, 4).otherwise(2)
+
+
+def _usage() -> Column:
+    """What a headword without a verb does not show: `meiner Meinung nach` is an adverbial, unlike `Beleg für`."""
+    is_adverbial = (is_usual("prepositional") | ~has_noun_function()) & ~is_usual("dangling")
+    return F.when(is_adverbial, ADVERBIAL).when(is_usual("plural", SOME_PLURALS), PLURAL).otherwise("")
 
 
 def _coverage_id() -> Column:
-    return F.xxhash64(*EXPRESSION, "expression", "kind", _depth())
+    return F.xxhash64(*EXPRESSION, "expression", "kind", _depth(), _usage())
 
 
 def best_ranked(rankings: DataFrame, most: int) -> list[int]:
@@ -30,9 +45,7 @@ def best_ranked(rankings: DataFrame, most: int) -> list[int]:
     def top(rows: DataFrame, share: float, *order: Column) -> DataFrame:
         return rows.orderBy(*order, *EXPRESSION).limit(int(share * most)).select(_coverage_id().alias("id"))
 
-    # A dictionary lists what is idiomatic, and what is less so if it is common and short.
-    appeal = F.col("idiom_score") + F.ln("frequency") - F.size(F.split("lemmas", " "))
-    worth = F.col("kind").isin(*IDIOMATIC).desc(), appeal.desc()
+    worth = F.col("kind").isin(*IDIOMATIC).desc(), _appeal().desc()
     lists = [
         top(rankings.where(F.col("pattern").isin(*LISTED_PATTERNS)), LISTED_SHARE, F.col("rank")),
         top(rankings, 1, *worth),
@@ -52,6 +65,7 @@ def covered(candidates: DataFrame, alignment_scores: DataFrame, rankings: DataFr
         *EXPRESSION,
         F.col("expression").alias("headword"),
         "kind",
+        _usage().alias("usage"),
         _depth().alias("depth"),
         _coverage_id().alias("expression"),
     )

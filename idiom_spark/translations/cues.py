@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from idiom_spark.execution.arrays import Array, Groups, distinct, mixed
+from idiom_spark.execution.arrays import Array, Groups, distinct, marked, mixed
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.lexicon import NOUN_ID, extended
-from idiom_spark.translations.spans import Spans
-from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, followed, last_of, next_of, numbered, preceded
+from idiom_spark.translations.spans import REACH, Spans
+from idiom_spark.translations.tokens import HELPERS, NOUN_OPENERS, last_of, next_of, numbered, preceded
 from idiom_spark.translations.voice import are_passive, may_be_passive
 
 Cues = Iterator[tuple[str, Array]]
 NEAR, SHORT = 3, 15  # tokens
 MANY = 20  # uses, beyond which more prove nothing
 MOSTLY = 0.7
+SMALL_TEXT_RATE = 3e-4  # in a small text any word has a high rate, which does not make it a common one
 # A span with any of these cues is only a piece of what its use has.
 PIECES = (
     *("linked_left_near", "literal_left", "recurring_left", "particle_left", "object_follows", "passive_lost"),
@@ -61,6 +62,10 @@ def _links(spans: Spans) -> Cues:
         "only_leftover",
         is_all & (own == 0) & (spans.having(is_leftover) > 0) & (np.diff(tokens.offsets) <= SHORT)[spans.use],
     )
+    yield "neighbour", spans.between(uses.is_neighbour, start, stop) > 0
+    here, there = (spans.between(each, start, stop) for each in (uses.is_in_clause, uses.is_in_other_clause))
+    yield "other_clause", there / (here + there + 1)
+    yield "foreign_content", spans.having(is_content & uses.is_foreign)
     yield "literal_left", left_out(uses.is_literal)
     yield "recurring_left", left_out(uses.recurs & ~uses.is_taken)
     yield "function_left", left_out(is_function & uses.is_touched)
@@ -90,12 +95,16 @@ def _kind(spans: Spans) -> Cues:
     yield "no_verb", ~is_verbless & ~has_verb
     yield "no_subject", is_other & is_finite[start]
     yield "conjunction", (spans.inside(tokens.are(Role.CONJUNCTION)) > 0) & ~about("has_conjunction")
-    yield "pronoun", (spans.inside(tokens.are(Role.PRONOUN)) > 0) & is_verbless
+    yield "pronoun", (spans.inside(tokens.are(Role.PRONOUN)) > 0) & is_verbless & ~about("has_pronoun")
+    yield "no_pronoun", (spans.inside(tokens.are(Role.PRONOUN)) == 0) & is_other & about("has_pronoun")
     is_adverbial = about("opens_with_preposition") & is_other
     yield "no_preposition", is_adverbial & ~is_opened & has_noun & (not tokens.grammar.language.postpositions)
     yield "adjective_for_adverbial", is_adverbial & (start == end) & tokens.of_class("adjective")[start]
     yield "preposition_first", is_other & ~is_adverbial & is_opened
     yield "governed_noun", is_nominal & is_opened & spans.uses.is_governed[spans.use]
+    yield "no_content", (content == 0) & ~is_verbal
+    yield "small_words", spans.inside(tokens.are(Role.OTHER | Role.DETERMINER) & ~tokens.is_negator)
+    yield "name", (spans.inside(tokens.of_class("name")) > 0) & ~about("is_name")
     yield "article_first", is_other & tokens.are(Role.ARTICLE)[start]
 
 
@@ -130,6 +139,7 @@ def _verb(spans: Spans) -> Cues:
     is_plain, is_copula = (tokens.is_content & ~tokens.is_light)[verb], tokens.are(Role.COPULA)[verb]
     is_first, is_object = not tokens.grammar.language.verb_last, tokens.is_object
     yield "verb_alone", ~spans.has_row
+    yield "bare_noun", spans.is_verbal & spans.has_row & tokens.is_noun[spans.start] & (spans.start > verb + 1)
     yield "light_alone", ~spans.has_row & ~is_plain
     yield "unlinked_verb", is_plain & ~(uses.is_own | uses.is_literal)[verb]
     yield "auxiliary", tokens.are(Role.AUXILIARY)[verb] & ~spans.has_noun
@@ -141,15 +151,12 @@ def _verb(spans: Spans) -> Cues:
     yield "passive_cited", is_passive & is_asked
     # Without an object of its own, `reflect` would take the subject of `seinen Niederschlag finden` for one.
     yield "passive_lost", are_passive(tokens)[verb] & ~(is_asked & (spans.has_row | about("is_transitive")))
+    yield "passive", are_passive(tokens)[verb] & ~about("is_transitive")
     yield "verb_between", (spans.in_gap(tokens.is_verb | tokens.are(HELPERS)) > 0) & is_first
     yield "joint_between", np.minimum(spans.in_gap(tokens.are(Role.CONJUNCTION | Role.PREPOSITION)), 2)
     yield "gap", np.log1p(spans.in_gap(spans.kept)) * is_first
     is_closed = spans.is_verbal & (about("slot_count") == 0) & is_first
     yield "object_follows", is_closed & is_object[next_of(spans.kept)[spans.last + 1]]
-    # French `de` stands for the article after a negation or a quantifier: `ne pas avoir de sens`.
-    is_partitive = tokens.each(lambda word: word.key == tokens.grammar.genitive) & ~tokens.are(Role.ARTICLE)
-    is_partitive &= preceded(tokens.is_negator | tokens.are(Role.DETERMINER | Role.OTHER)) & followed(tokens.is_noun)
-    yield "partitive", spans.is_verbal & spans.has_row & is_partitive[spans.start]
     is_particle = tokens.are(Role.PARTICLE)
     yield "particle_left", spans.is_verbal & ((spans.in_gap(is_particle) > 0) | is_particle[spans.last + 1])
 
@@ -172,11 +179,16 @@ def _language(spans: Spans) -> Cues:
     yield "begins_earlier", count(extended(ids[before], ngrams, size)) / (seen + 1) * is_cited
     is_cut = has_row & (tokens.is_content & ~tokens.is_verb)[end + 1] & (not tokens.grammar.language.adjective_last)
     yield "describes", count(extended(ids[end], NOUN_ID)) / (count(ids[end]) + 2) * is_cut
-    yield "common_word", np.log1p(tokens.each("rate", np.float32)[spans.last] * 1e4) * (size + spans.is_verbal == 1)
+    rate = np.minimum(tokens.each("rate", np.float32)[spans.last], SMALL_TEXT_RATE if tokens.lexicon.is_small else 1)
+    yield "common_word", np.log1p(rate * 1e4) * (size + spans.is_verbal == 1)
     is_main = tokens.are(Role.CONTENT | Role.PARTICLE)
     main = np.minimum(next_of(is_main)[spans.start], end), np.maximum(last_of(is_main)[end], spans.start)
     bond = np.maximum(*(count(mixed(tokens.key[spans.verb], tokens.key[each])) for each in main))
     yield "collocation", spans.is_verbal & has_row & (bond > 0)
+    # The next word that could belong to the verb, as `laurels` does to `rest`.
+    further = next_of(is_main & ~uses.is_explained & spans.kept)[spans.last + 1]
+    is_near = spans.is_verbal & (further - spans.last <= REACH) & (further < spans.clause[1])
+    yield "bond_left", np.sqrt(count(mixed(tokens.key[spans.verb], tokens.key[further]))) * is_near
 
 
 def _is_apart(spans: Spans) -> Array:
@@ -201,7 +213,11 @@ def of_wordings(spans: Spans, wordings: Groups, phrases: Groups, own: Mapping[st
         "share": count / np.bincount(uses.expression)[uses.expression[spans.use[first]]],
         "agreement": np.log(np.minimum(size / count, 1)),
     }
-    for name in "before_word", "object_follows":
+    is_inflected = np.bincount(wordings.of, own["inflected"]) > 0
+    found["needlessly_inflected"] = (
+        is_inflected & marked(phrases.of[first][~is_inflected], phrases.size)[phrases.of[first]]
+    )
+    for name in "before_word", "object_follows", "passive":
         found[f"mostly_{name}"] = np.log(size) * (np.bincount(wordings.of, own[name]) >= MOSTLY * size)
     is_governed = spans.is_verbal & tokens.each("is_preposition")[spans.stop] | (spans.stop == spans.verb)
     sides = ("same_before", spans.before, _is_apart(spans)), ("same_after", spans.stop, is_governed)

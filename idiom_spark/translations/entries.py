@@ -10,12 +10,11 @@ from idiom_spark.execution.arrays import Array
 from idiom_spark.translations.citing import as_infinitive, as_it_stands
 from idiom_spark.translations.grammar import Role
 from idiom_spark.translations.slots import slots_of, valencies
-from idiom_spark.translations.uses import Uses
 from idiom_spark.translations.voice import reflexives
-from idiom_spark.translations.votes import Votes, vote, weighed
+from idiom_spark.translations.votes import Votes, weighed
 
 MAX_TRANSLATIONS, FEW = 10, 3
-SURE, MOST_OF_ONE_USE, LIKELY, SHOWN = 0.9, 0.85, 0.7, 0.3
+SURE, MOST_OF_ONE_USE, LIKELY, SHOWN = 0.9, 0.85, 0.6, 0.25
 # A translation's place goes by its count and this power of its confidence.
 DOUBT_POWER = 4
 
@@ -36,9 +35,10 @@ class Found:
     translations: list[list[Translation]]  # by expression, in no order
 
 
-def find_translations(uses: Uses, least: float = SHOWN) -> Found:
-    """Those with at least this confidence."""
-    votes, tokens, grammar = vote(uses), uses.tokens, uses.tokens.grammar
+def find_translations(votes: Votes, least: float = SHOWN) -> Found:
+    """The phrases in citation form, as far as they have at least this confidence."""
+    uses = votes.spans.uses
+    tokens, grammar = uses.tokens, uses.tokens.grammar
     spans, models, of = votes.spans, votes.models, votes.phrases.of
     is_reflexive, pronoun = reflexives(spans, votes.phrases)
     seen, preposition = valencies(spans, votes.phrases, votes.is_exact)
@@ -55,7 +55,7 @@ def find_translations(uses: Uses, least: float = SHOWN) -> Found:
         headword, words = uses.headwords[number], [tokens.word(at) for at in range(start, stop) if spans.kept[at]]
         if verb < 0:
             is_lowercased = not tokens.has_own_case[stop - 1]
-            texts[phrase] = as_it_stands(words, tokens.word(start - 1), headword, is_lowercased, grammar)
+            texts[phrase] = as_it_stands(words, tokens.word(start - 1), headword, is_lowercased, tokens.lexicon)
             continue
         takes_object = not reflexive and tokens.word(verb).role is not Role.COPULA
         slots = slots_of(valency, headword, words, takes_object, grammar)
@@ -77,6 +77,7 @@ def find_translations(uses: Uses, least: float = SHOWN) -> Found:
 
 def _confidence(evidence: dict[str, Array], count: Array) -> Array:
     chance = 1 / (1 + np.exp(-weighed(evidence, "confidence").astype(float)))
+    chance *= (chance >= LIKELY) | ~evidence.get("other_polarity", np.False_)  # a wrong guess would mean the opposite
     return np.minimum(chance.round(3), np.where(count > 1, 1, MOST_OF_ONE_USE))
 
 

@@ -58,6 +58,7 @@ class Grammar:
     roles: dict[str, Role]
     negators: frozenset[str]
     expletives: frozenset[str]
+    privatives: frozenset[str]
     reflexives: frozenset[str]
     possessives: frozenset[str]
     persons: frozenset[str]  # object pronouns
@@ -69,7 +70,6 @@ class Grammar:
     copula: str
     contracted_copula: str
     negator: str
-    possessor: str
     genitive: str
     agent: str
     lowercase_in_names: bool
@@ -77,11 +77,14 @@ class Grammar:
     participle: re.Pattern[str]
     gerund: re.Pattern[str]
     accusative: re.Pattern[str]
+    agreement: re.Pattern[str]
+    unmarked: str
     infinitive: re.Pattern[str] | None
     enclitic: re.Pattern[str]
     capitalised: re.Pattern[str]
     irregular: dict[str, str]
     nominative: list[list[str]]
+    singular: list[list[str]]
     verb_endings: list[list[str]]
     subjects: dict[str, list[str]]
     bare: dict[str, str]
@@ -136,6 +139,7 @@ def load_grammar(code: str) -> Grammar:
         roles={word: role for name, role in _ROLE_OF_LIST.items() for word in lists[name]},
         negators=frozenset(lists["negators"]),
         expletives=frozenset(listed("expletives")),
+        privatives=frozenset(listed("privatives")),
         reflexives=frozenset(lists["reflexives"]),
         possessives=frozenset(lists["possessives"]),
         persons=frozenset(lists["persons"] + lists["dative_persons"]),
@@ -147,7 +151,6 @@ def load_grammar(code: str) -> Grammar:
         copula=next(iter(lists["copulas"]), ""),
         contracted_copula=data.get("contracted_copula", ""),
         negator=next(iter(lists["negators"]), ""),
-        possessor=data.get("possessor", ""),
         genitive=language.genitive,
         agent=data.get("agent", ""),
         lowercase_in_names=data.get("lowercase_in_names", False),
@@ -155,11 +158,14 @@ def load_grammar(code: str) -> Grammar:
         participle=pattern("participle"),
         gerund=pattern("gerund"),
         accusative=pattern("accusative"),
+        agreement=pattern("agreement"),
+        unmarked=data.get("unmarked", ""),
         infinitive=pattern("infinitive") if "infinitive" in data else None,
         enclitic=pattern("enclitic"),
         capitalised=pattern("capitalised"),
         irregular={form: verb for verb, forms in data.get("irregular", {}).items() for form in forms.split()},
         nominative=data.get("nominative", []),
+        singular=data.get("singular", []),
         verb_endings=data.get("verb_endings", []),
         subjects={pronoun: own.split() for pronoun, own in data.get("subjects", {}).items()},
         bare={form: words.split()[0] for form, words in language.contractions.items()} | data.get("bare", {}),

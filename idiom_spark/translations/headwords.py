@@ -8,6 +8,7 @@ from idiom_spark.config import ENTRY_PATTERNS
 from idiom_spark.translations.grammar import Grammar, Role
 
 PERSON, DATIVE, THING = "person", "dative_person", "thing"
+ADVERBIAL, PLURAL = "adverbial", "plural"
 WITH_SUBJECT = "S-V"
 
 
@@ -20,7 +21,9 @@ def _words(text: str, grammar: Grammar) -> list[str]:
 
 
 class Headword:
-    def __init__(self, text: str, words: Sequence[str], pattern: str, kind: str, grammar: Grammar) -> None:
+    def __init__(
+        self, grammar: Grammar, text: str, words: Sequence[str], pattern: str, kind: str, usage: str = ""
+    ) -> None:
         """`words` are lemmas with their classes, as `Herz/N`."""
         language, classes = grammar.language, [word[-1] for word in words]
         self.text, self.kind, self.grammar = text, kind, grammar
@@ -33,22 +36,31 @@ class Headword:
 
         # It is cited as an infinitive, unlike `in the long run` and `time is running out`.
         self.is_verbal = pattern != WITH_SUBJECT and self._is_infinitive(written)
-        if self.is_verbal and language.pronominal_adverb:
-            self.slots += ["thing" for word in written if re.search(language.pronominal_adverb, word)]
+        adverb = language.pronominal_adverb if self.is_verbal else ""
+        self.points_ahead = bool(adverb) and any(re.search(adverb, word) for word in written)  # `dafür sorgen`
+        self.slots += [THING] * self.points_ahead
         opener = next((word for word in written if word not in language.negations), "")  # `nicht im Dienst`
         first, last = grammar.roles.get(opener), grammar.roles.get(written[-1])
         self.opens_with_preposition = first is Role.PREPOSITION or classes[0] == "P"
+        has_postposition = usage == ADVERBIAL and last is Role.PREPOSITION and not self.opens_with_preposition
+        self.opens_with_preposition |= has_postposition and not self.is_verbal
         # It asks for more, as `in the wake of` and `even though` do.
-        self.is_open = last in (Role.PREPOSITION, Role.CONJUNCTION) and not self.is_verbal
+        self.is_open = last in (Role.PREPOSITION, Role.CONJUNCTION) and not (self.is_verbal or has_postposition)
         self.ends_in_function = last is not None
         self.has_conjunction = any(grammar.roles.get(word) is Role.CONJUNCTION for word in written)
         self.has_copula, self.slot_count = grammar.copula in (*self._verbs, written[0], written[-1]), len(self.slots)
         self.has_noun, self.has_verb = "N" in classes or "E" in classes, bool(self._verbs)
         is_adverbial = self.opens_with_preposition or first is Role.DETERMINER or classes[-1] == "R"  # `years ago`
+        is_adverbial |= usage == ADVERBIAL and kind not in ("name", "term")
         self.is_nominal = self.has_noun and not (self.has_verb or self.is_verbal or is_adverbial)
+        self.has_pronoun = any(grammar.roles.get(word) is Role.PRONOUN for word in written)
         self.size = sum(each in "NEVAR" for each in classes)  # its content words
         self.has_possessive = bool(language.cited_possessive) and any(
             word.startswith(language.cited_possessive) for word in text.split()
+        )
+        # In an adverbial, the target's possessive is the subject's: `on one's own`.
+        self.cites_possessive = self.has_possessive or (
+            self.opens_with_preposition and grammar.possessives.isdisjoint(written)
         )
         self.is_negative = not grammar.negators.isdisjoint(written)
         first_noun = next((at for at, letter in enumerate(classes) if letter in "NE"), None)
@@ -57,7 +69,12 @@ class Headword:
         opening = list(takewhile(lambda word: word[-1] in "NEAR", dropwhile(lambda word: word[-1] not in "NE", words)))
         nouns = [word[:-2].lower() for word in opening if word[-1] == "N"]
         self.is_inflected = any(noun not in written and noun[:-1] not in written for noun in nouns[-1:])
+        self.is_singular_of_plurals = (
+            usage == PLURAL and self.is_nominal and not self.is_inflected and not self.has_conjunction
+        )
+        self.cited = " ".join(cited)
         self.spellings = {word.lower(): word for word in cited if f"{word}/E" in words}
+        self.spellings |= {word.lower(): word for word in re.findall(r"\b[A-Z]{2,}\b", text)}  # `EU-Ebene`
         adjectives = tuple(word[:-3].title() for word in words if word[-1] == "A" and language.capital_nouns)
         self.is_name = kind == "name" or any(word.startswith(adjectives) for word in cited)
 
@@ -71,7 +88,7 @@ class Headword:
             word in direct and roles.get(before) is not Role.PREPOSITION for before, word in objects
         )
         self.governs = any(word in kinds and roles.get(before) is Role.PREPOSITION for before, word in objects)
-        kinds |= dict.fromkeys((*language.possessive_placeholders, self.grammar.possessor), "person")
+        kinds |= dict.fromkeys(language.possessive_placeholders, "person")
         kinds |= {word: "thing" for word in words if "/" in word and set(word.split("/")) <= kinds.keys()}
         self.takes_either = any("/" in word for word in words if word in kinds)
         self.slots = [kinds[word] for word in words if word in kinds]  # `person` or `thing`

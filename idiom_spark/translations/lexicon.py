@@ -66,6 +66,10 @@ class Lexicon(dict[str, Word]):
         """What `collocations` found for these ids, or 0."""
         return self._counts.column("value", np.float32(0))[self._counts.rows(ids.view(np.int64))]
 
+    def has(self, form: str) -> bool:
+        """Whether the corpus has it."""
+        return form in self._rows
+
     def likeliest(self, options: Sequence[str], following: Word) -> str:
         """The one that the text has most often before this word, if it has any."""
         ids = hashes(pa.array([*options, following.cited])).view(np.uint64)

@@ -10,7 +10,7 @@ from idiom_spark.translations.spans import Spans
 from idiom_spark.translations.tokens import HELPERS, last_of, next_of
 
 MIN_SHARE_LIKE_SOURCE, MIN_SHARE_UNLIKE_SOURCE = 0.4, 0.7
-NEAR = 4
+NEAR, MANY_USES = 4, 5
 
 
 class Polarity(NamedTuple):
@@ -18,6 +18,7 @@ class Polarity(NamedTuple):
 
     is_negated: Array  # `keine Angst haben` is `not be afraid`, and `außer Acht lassen` is `not take into account`
     is_opposite: Array  # `be wrong` translates `nicht in Ordnung sein`, and so not `in Ordnung sein`
+    is_unlike: Array  # only one of the phrase and the headword is negative, as `be wrong` is not
     doubt: Array  # the share of its uses that speak against that
 
 
@@ -41,15 +42,19 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
     renders = uses.mirrors_negation & ~tokens.are(HELPERS | Role.ARTICLE | Role.PRONOUN | Role.PUNCTUATION)
     is_outside = (uses.have(renders)[spans.use] > 0) & (spans.having(renders) == 0)
     is_outside |= (uses.have(is_firm) >= np.maximum(negations, 1))[spans.use] & ~spans.is_verbal
+    # Without one, the usual translation of a word says the opposite: `applicable` for `nicht anwendbar`.
+    is_affirmed = (spans.having(uses.is_literal) > 0) & (spans.having(tokens.among(grammar.privatives)) == 0)
     flags = (
         has_any | is_unasked,  # a negative headword may have uses that are not
         has_any & (negations > 0)[spans.use],
         is_near & is_unasked & ~is_cut,
         ~has_any & is_lost[spans.use] | is_cut & is_unasked,
         is_outside,
+        is_affirmed,
+        uses.have(is_negator)[spans.use] > 0,
     )
     size = np.bincount(phrases.of)
-    found, kept, gained, lost, outside = (np.bincount(phrases.of, each) for each in flags)
+    found, kept, gained, lost, outside, affirmed, anywhere = (np.bincount(phrases.of, each) for each in flags)
 
     model = spans[first]
     is_negative, is_inside, is_verbal = model.about("is_negative"), model.inside(is_negator) > 0, model.verb >= 0
@@ -64,5 +69,9 @@ def polarity(spans: Spans, phrases: Groups) -> Polarity:
         lost + gained,
     )
     is_opposite = is_reversed & ~is_negative | is_negated & ~is_verbal
-    is_opposite |= is_negative & ~is_inside & ~is_negated & (2 * outside >= size)
-    return Polarity(is_negated & is_verbal, is_opposite & (matters | is_negated), against / size * matters)
+    # Many uses without any negation show a phrase that has it in itself: `be wrong` for `nicht stimmen`.
+    is_plain = (2 * affirmed >= size) & (size - 4 * anywhere < MANY_USES)
+    is_opposite |= is_negative & ~is_inside & ~is_negated & ((2 * outside >= size) | is_plain)
+    is_negated, is_opposite = is_negated & is_verbal, is_opposite & (matters | is_negated)
+    is_unlike = (is_negative != (is_inside | is_negated)) & bool(source.grammar.negators)
+    return Polarity(is_negated, is_opposite, is_unlike, against / size * matters)

@@ -72,10 +72,11 @@ def _governed(spans: Spans, is_passive: Array) -> Array:
     is_preposition, ids, count = tokens.each("is_preposition"), tokens.ids("cited"), tokens.lexicon.counts
     if grammar.language.verb_last:
         is_free = is_preposition & ~followed(tokens.is_verb) & ~tokens.among(grammar.verb_cues)
-        earlier, later = last_of(is_free)[spans.start - 1], next_of(is_free)[spans.stop]
+        stop = spans.stop + (spans.verb == spans.stop)
+        earlier, later = last_of(is_free)[spans.start - 1], next_of(is_free)[stop]
         is_earlier = (spans.start - earlier <= REACH) & (tokens.clause[earlier] == tokens.clause[last])
-        is_nearer = ~is_earlier | (later - spans.stop < spans.start - earlier)
-        is_later = is_nearer & (later - spans.stop < 3) & (tokens.clause[later] == tokens.clause[last])
+        is_nearer = ~is_earlier | (later - stop < spans.start - earlier)
+        is_later = is_nearer & (later - stop < 3) & (tokens.clause[later] == tokens.clause[last])
         at, fits = np.where(is_later, later, earlier), is_later | is_earlier
     else:
         is_inside = (spans.start > spans.verb + 1) & is_preposition[spans.verb + 1] & (spans.about("slot_count") > 0)
@@ -87,6 +88,14 @@ def _governed(spans: Spans, is_passive: Array) -> Array:
         fits |= at > last + 1
         fits |= (spans.uses.mirrors_preposition | spans.uses.is_touched)[at] | tokens.is_particle[last]
         fits &= ~tokens.are(Role.ARTICLE)[at] | (spans.inside(tokens.is_noun) > 0)
+        if grammar.has_clitics:  # before a bare word it opens an adverbial: `examiner de près`
+            is_bare = followed(tokens.is_content & ~tokens.is_verb & ~tokens.of_class("name"))[at]
+            fits &= ~(
+                is_bare
+                & ~spans.has_row
+                & ~tokens.are(Role.ARTICLE)[at]
+                & tokens.each(lambda word: word.key == grammar.genitive)[at]
+            )
     fits &= ~(tokens.is_particle & followed(tokens.are(Role.PUNCTUATION)))[at]
     is_agent = tokens.among({grammar.agent})[at] & (is_passive | tokens.each("is_participle")[last])
     fits &= is_preposition[at] & ~is_agent & spans.is_verbal
@@ -114,9 +123,10 @@ def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: 
         return language.slots.get(DATIVE if is_dative else PERSON if is_person else kind, "")
 
     # A headword's own possessive is the subject's: `express one's thanks to sb`.
-    is_owned = seen.owner >= MIRRORED or (PERSON in wanted and not headword.has_possessive)
+    has_other_place = seen.inner >= USUAL or (seen.governs >= USUAL and len(wanted) == 1)  # `point one's finger at sb`
+    is_owned = seen.owner >= MIRRORED or (PERSON in wanted and not (headword.has_possessive or has_other_place))
     if is_owned and any(word.cited == language.cited_possessive for word in rest):
-        owner, wanted = grammar.possessor, wanted[bool(grammar.possessor) :]
+        owner, wanted = language.cited_owner, wanted[bool(language.cited_owner) :]
     kind = _direct(seen, headword, wanted, rest, grammar) if takes_object else ""
     direct = "" if any(word.form == slot(kind) for word in rest) else slot(kind)  # `decir algo` has its own
     if kind and wanted:
@@ -140,6 +150,8 @@ def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Wor
     is_inside = seen.inner >= MIRRORED and not verb_last
     is_governed = seen.governs - seen.infinitive >= max(seen.outer, MIRRORED)
     if rest and rest[0].form == grammar.language.infinitive_marker and rest[-1].verbness >= VERB and not is_inside:
+        return ""
+    if headword.points_ahead and len(wanted) == 1 and (rest or verb_last) and not is_inside:  # `make sure that`
         return ""
     if _has_object(rest, is_inside and headword.is_transitive):  # only an indirect one can stand before it
         is_possible = not is_governed if verb_last else is_inside and not grammar.infinitive

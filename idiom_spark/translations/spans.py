@@ -119,7 +119,7 @@ class Spans:
 def folded(uses: Uses) -> Array:
     """The tokens that are cited in another form, as `my` is in `do one's best` but not in `my word`."""
     tokens = uses.tokens
-    has_possessive = uses.by_token("has_possessive") & tokens.among(tokens.grammar.possessives)
+    has_possessive = uses.by_token("cites_possessive") & tokens.among(tokens.grammar.possessives)
     return uses.by_token("is_verbal") | has_possessive
 
 
@@ -201,7 +201,11 @@ def _edges(uses: Uses, kept: Array) -> tuple[Array, Array]:
     is_apart = (tokens.are(Role.ARTICLE) & ~tokens.among(grammar.persons))[opener]
     is_apart |= tokens.are(Role.PREPOSITION)[opener] & (tokens.is_noun | tokens.are(Role.ARTICLE))
     is_apart |= tokens.are(Role.CONJUNCTION | HELPERS) | tokens.among(grammar.reflexives)
-    is_apart |= tokens.each(lambda word: word.key == grammar.genitive) & preceded(tokens.is_noun)
+    is_genitive = tokens.each(lambda word: word.key == grammar.genitive)
+    is_apart |= is_genitive & preceded(tokens.is_noun)
+    # French `de` stands for the article after a negation or a quantifier: `ne pas avoir de sens`.
+    is_quantified = preceded(tokens.is_negator | tokens.are(Role.DETERMINER | Role.OTHER)) & followed(tokens.is_noun)
+    is_apart |= is_genitive & is_quantified & ~tokens.are(Role.ARTICLE) & grammar.has_clitics
     # An inflected noun phrase may be an adverbial, as `letzten Endes` is.
     may_be_adverbial = uses.by_token("is_inflected") & tokens.each("is_preposition") & ~uses.is_foreign
     can_start = is_other | np.where(is_verbal, ~is_apart | tokens.is_particle, tokens.is_content | may_be_adverbial)

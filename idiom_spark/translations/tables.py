@@ -113,11 +113,12 @@ CHOSEN_EXAMPLES = Table(
 )
 COVERED = Table(
     "covered",
-    4,
+    5,
     expression=(LONG, "hash of the pattern, the lemmas and all of the ranking that a translation depends on"),
     **TYPES.only("pattern", "lemmas", "keys", "words").columns,
     headword=(STRING, "the citation form"),
     kind=(STRING, "as in the ranking"),
+    usage=(STRING, "`adverbial` if it is one, or else `plural` if many of its uses are"),
     depth=(DOUBLE, "how many uses are read closely for each doubling of their number"),
     aligned=(pa.list_(pa.struct([("language", STRING), ("aligned", LONG)])), "its uses in each language's pairs"),
 )

@@ -28,8 +28,9 @@ from idiom_spark.translations.spans import LINKED_REACH, Spans
 from idiom_spark.translations.tables import TRANSLATED_USES
 from idiom_spark.translations.tokens import numbered
 from idiom_spark.translations.uses import Uses
+from idiom_spark.translations.votes import vote
 
-_ABOUT = ("headword", "own_words", "pattern", "kind", "language")
+_ABOUT = ("headword", "own_words", "pattern", "kind", "usage", "language")
 _USE = ("expression", "parse_id", "positions", "size", "pair", "words", "target", "written", "links", "sample")
 ORDER = ("language", "luck", "target", "parse_id", "positions", "pair")
 OVERSAMPLING = 1.3
@@ -44,7 +45,7 @@ def _luck() -> Column:
 
 def sampled_uses(pairs: DataFrame, covered: DataFrame) -> DataFrame:
     """Enough uses of each covered expression in each language to take its sample from. No others are shuffled."""
-    about = "expression", "headword", "pattern", "kind", F.array_join("words", SEPARATOR).alias("own_words")
+    about = "expression", "headword", "pattern", "kind", "usage", F.array_join("words", SEPARATOR).alias("own_words")
     sample = F.least(F.ceil(F.col("depth") * F.log2(F.col("aligned") + 1)), F.lit(FULL_SAMPLE))
     keys = by_key(covered.select(*about, "keys", "depth", F.inline("aligned")), "*").select(
         *("key", "expression", *_ABOUT[:-1], "aligned"),
@@ -90,15 +91,14 @@ def samples(rows: pa.RecordBatch, lexicons: Callable[[str], Lexicon], grammar: G
         pairs, expression = rows.take(own), Groups.runs(group[own])
         about = (pairs[name].take(expression.first()).to_pylist() for name in _ABOUT[:-1])
         headwords = [
-            Headword(text, words.split(SEPARATOR), pattern, kind, grammar)
-            for text, words, pattern, kind in zip(*about, strict=True)
+            Headword(grammar, text, words.split(SEPARATOR), *more) for text, words, *more in zip(*about, strict=True)
         ]
         yield Uses(pairs, expression.of, headwords, lexicons(language))
 
 
 def _use_rows(uses: Uses, examples: int) -> pa.RecordBatch:
     """Those that have a translation or are shortlisted."""
-    found, tokens, pairs = find_translations(uses), uses.tokens, uses.tokens.pairs
+    found, tokens, pairs = find_translations(vote(uses)), uses.tokens, uses.tokens.pairs
     listed = [(rank, each) for own in found.translations for rank, each in enumerate(best_listed(own), start=1)]
     votes = found.votes
     of_phrase, number = np.full(len(votes.models.verb), -1), np.full(uses.size, -1)

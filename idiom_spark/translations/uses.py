@@ -14,6 +14,7 @@ from idiom_spark.translations.headwords import Headword
 from idiom_spark.translations.lexicon import Lexicon, extended
 from idiom_spark.translations.tokens import Tokens, followed, last_of, next_of, numbered, preceded
 
+NEIGHBOURS = 3  # words on either side
 MIN_SURPRISE = 4.0  # in nats, for a word to recur more often than by chance
 
 
@@ -37,6 +38,13 @@ class Uses:
         self.is_own, self.is_touched = linked(source.is_own & ~is_minor), linked(source.is_own)
         self.is_taken = linked(source.is_content & ~source.is_own) & ~self.is_own
         self.is_foreign = linked(~source.is_own & ~source.are("D")) & ~self.is_touched
+        # Where the expression has no links, its neighbours' show the place of its translation.
+        near = np.flatnonzero(source.is_own)[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
+        near = near.clip(0, len(source.use) - 1)
+        near = near[source.use[near] == source.use[source.is_own][:, None]]
+        self.is_neighbour = linked(marked(near, len(source.use)) & ~source.is_own & source.is_content)
+        self.is_in_clause = linked(source.is_in_clause & source.is_content)
+        self.is_in_other_clause = linked(~source.is_in_clause & source.is_content) & ~self.is_in_clause
         self.mirrors_preposition = linked(source.are("P") & ~source.is_own)
         self.mirrors_negation = linked(source.is_negator & source.is_in_clause)
         opening = np.flatnonzero(source.is_own)[np.searchsorted(source.use[source.is_own], np.arange(self.size))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idiom_spark.execution.arrays import Array, Groups
+from idiom_spark.execution.arrays import Array, Groups, marked
 from idiom_spark.text.languages import read_data
 from idiom_spark.translations import cues
 from idiom_spark.translations.negation import polarity
@@ -35,23 +35,48 @@ def weighed(values: Mapping[str, Array], table: str) -> Array:
     return np.asarray(sum(np.float32(weights[name]) * own for name, own in values.items() if name in weights))
 
 
-def vote(uses: Uses) -> Votes:
-    every = find_spans(uses)
-    wordings, phrases = every.groups()
-    by_span, sign = cues.of_spans(every), polarity(every, phrases)
-    by_wording, own = cues.of_wordings(every, wordings, phrases, by_span), weighed(by_span, "score")
-    mean = np.bincount(wordings.of, own) / np.bincount(wordings.of)
-    score, own = mean + weighed(by_wording, "score"), own - mean[wordings.of]
+class Options:
+    """Every span, grouped into wordings and those into phrases, with their cues and scores."""
 
-    model = highest(phrases, score[wordings.of] + own / 1000 - PLAIN_ARTICLE * _lack_plain_article(every))
+    def __init__(self, uses: Uses) -> None:
+        self.spans = find_spans(uses)
+        self.wordings, self.phrases = self.spans.groups()
+        self.polarity = polarity(self.spans, self.phrases)
+        self._by_span = cues.of_spans(self.spans)
+        self._by_wording = cues.of_wordings(self.spans, self.wordings, self.phrases, self._by_span)
+        own, of = weighed(self._by_span, "score"), self.wordings.of
+        mean = np.bincount(of, own) / np.bincount(of)
+        self.score = mean + weighed(self._by_wording, "score")  # by wording
+        self.lead = own - mean[of]  # by span: over the others with its wording
+
+    def cues(self, wordings: Array) -> dict[str, Array]:
+        """Those of these wordings. A cue of the spans is averaged."""
+        spans = np.flatnonzero(marked(wordings, self.wordings.size)[self.wordings.of])
+        different, of, size = np.unique(self.wordings.of[spans], return_inverse=True, return_counts=True)
+        at = np.searchsorted(different, wordings)
+        means = {name: (np.bincount(of, values[spans]) / size)[at] for name, values in self._by_span.items()}
+        return means | {name: values[wordings] for name, values in self._by_wording.items()}
+
+
+def vote(uses: Uses) -> Votes:
+    options = Options(uses)
+    every, wordings, phrases, score, sign = (
+        options.spans,
+        options.wordings,
+        options.phrases,
+        options.score,
+        options.polarity,
+    )
+    model = highest(phrases, score[wordings.of] + options.lead / 1000 - PLAIN_ARTICLE * _lack_plain_article(every))
     cited = wordings.of[model]
     is_exact, possible = wordings.of == cited[phrases.of], np.flatnonzero(~sign.is_opposite[phrases.of])
-    worth = score[cited][phrases.of] + OWN_SAY * own + is_exact / 100
+    worth = score[cited][phrases.of] + OWN_SAY * options.lead + is_exact / 100
     votes = possible[highest(numbered(every.use[possible]), worth[possible])]
 
     chosen, of = np.unique(phrases.of[votes], return_inverse=True)
     models = every[model[chosen]]
-    evidence = _evidence(models, np.bincount(of), score[cited[chosen]]) | {"polarity": sign.doubt[chosen]}
+    evidence = options.cues(cited[chosen]) | _evidence(models, np.bincount(of), score[cited[chosen]])
+    evidence |= {"polarity": sign.doubt[chosen], "other_polarity": sign.is_unlike[chosen]}
     return Votes(every[votes], Groups(of, len(chosen)), is_exact[votes], models, sign.is_negated[chosen], evidence)
 
 
@@ -69,6 +94,6 @@ def _evidence(models: Spans, count: Array, score: Array) -> dict[str, Array]:
         "score": score,
         "votes": np.log(np.minimum(count, cues.MANY)),
         "one_vote": count == 1,
-        "share": count / np.bincount(uses.expression)[uses.expression[models.use]],
+        "vote_share": count / np.bincount(uses.expression)[uses.expression[models.use]],
         "verbal": models.is_verbal,
     }

@@ -149,7 +149,7 @@ def _verbs(lemmas: Mapping[str, str], links: Mapping[str, Links], grammar: Gramm
         elif lemma in links and lemma != form:
             verbs[form] = lemma
         else:  # it has obsolete spellings, as `fixe` for `fixed`
-            stems = [each for each in options(form) if each != form and each in links]
+            stems = [each for each in options(form) if each != form and each in links and each not in grammar.roles]
             verbs[form] = max(stems, key=lambda each: (strength[each], each), default=lemma)
     inflected = {verb for form, verb in verbs.items() if _is_inflected(form, verb, grammar)}
     return {

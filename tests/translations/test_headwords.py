@@ -18,8 +18,14 @@ from idiom_spark.translations.headwords import Headword
     ],
 )
 def test_a_headword_is_verbal_or_nominal_or_neither_and_has_its_slots(language, text, words, shape):
-    headword = Headword(text, words.split(), "", "idiom", load_grammar(language))
+    headword = Headword(load_grammar(language), text, words.split(), "", "idiom")
     assert (headword.is_verbal, headword.is_nominal, headword.slots) == shape
+
+
+@pytest.mark.parametrize(("usage", "is_open", "is_nominal"), [("adverbial", False, False), ("", True, True)])
+def test_only_the_uses_tell_a_postposition_from_a_governed_preposition(usage, is_open, is_nominal):
+    headword = Headword(load_grammar("de"), "Ansicht nach", ["Ansicht/N", "nach/P"], "", "idiom", usage)
+    assert (headword.is_open, headword.is_nominal) == (is_open, is_nominal)
 
 
 @pytest.mark.parametrize(
@@ -30,4 +36,4 @@ def test_a_headword_is_verbal_or_nominal_or_neither_and_has_its_slots(language, 
     ],
 )
 def test_a_listed_entry_is_verbal_though_the_parser_missed_its_lemma(text, words, is_verbal):
-    assert Headword(text, words.split(), "Entry", "idiom", load_grammar("de")).is_verbal == is_verbal
+    assert Headword(load_grammar("de"), text, words.split(), "Entry", "idiom").is_verbal == is_verbal
