@@ -1,16 +1,9 @@
-"""Measure `prepare`: the error rate of its word links, and its speed beside spaCy and eflomal run by hand."""
+"""The error rate of the word links that `prepare` makes."""
 
 import argparse
 import gzip
 import os
 import re
-import subprocess
-import sys
-import tempfile
-import time
-from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +17,6 @@ from idiom_spark.prepare.runs import Bitext
 
 # Settings were chosen on this many of the gold pairs, so the rest are reported apart.
 DEVELOPMENT = 150
-TREE = itemgetter(1, 3, 4, 5, 6)
 
 
 def lines_of(path: Path) -> list[str]:
@@ -85,86 +77,13 @@ def links(arguments: argparse.Namespace) -> None:
         print(f"1 of {shards} shards, {size:,} pairs in {cpu_seconds() - start:.0f} CPU s: {rates}", flush=True)
 
 
-def family_seconds(ancestor: int) -> dict[int, float]:
-    """The CPU time of a process and of each below it, on Linux."""
-    stats = {}
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            stats[int(path.parent.name)] = path.read_text().rpartition(")")[2].split()
-    family = [ancestor] if ancestor in stats else []
-    for parent in family:
-        family += [child for child, fields in stats.items() if int(fields[1]) == parent]
-    return {member: sum(map(int, stats[member][11:13])) / os.sysconf("SC_CLK_TCK") for member in family}
-
-
-def timed(name: str, *command: object) -> float:
-    """Run Python. Nobody waits for Spark's workers, so their CPU time is read while they live."""
-    start, used = time.monotonic(), {}
-    with subprocess.Popen([sys.executable, *map(str, command)]) as process:
-        while process.poll() is None:
-            used |= family_seconds(process.pid)
-            time.sleep(0.2)
-    if process.returncode:
-        sys.exit(f"{name} failed")
-    seconds = time.monotonic() - start
-    print(f"{name}: {seconds:.0f} s, {sum(used.values()):.0f} CPU s", flush=True)
-    return seconds
-
-
-def trees(files: list[Path]) -> list[list[list[str]]]:
-    """Each sentence's forms, tags, features and heads."""
-    lines = [line for file in files for line in lines_of(file) if not line.startswith("# ")]
-    sentences = (list(own) for is_word, own in groupby(lines, bool) if is_word)
-    return [[[cell or "_" for cell in TREE(line.split("\t"))] for line in own] for own in sentences]
-
-
-def whole(arguments: argparse.Namespace) -> None:
-    """The files' endings are their languages. The pairs after `--pairs` then come as a further file."""
-    sides = arguments.source, arguments.target
-    own, other = (side.suffix[1:] for side in sides)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-
-        def add(name: str, pairs: slice) -> None:
-            for side in sides:
-                (folder / f"{name}{side.suffix}").write_text("".join(f"{line}\n" for line in lines_of(side)[pairs]))
-
-        settings = f'language = "{own}"\nparser = "{arguments.model}"\n'
-        texts = f'texts = [{{ language = "{other}", source = "*.{own}", target = "*.{other}" }}]'
-        (folder / "text.toml").write_text(settings + texts)
-        prepare = "-m", "idiom_spark", "prepare", folder / "text.toml", "--out", folder / "out"
-        add("a", slice(arguments.pairs))
-        ours = timed("prepare", *prepare)
-        if arguments.by_hand:
-            files = folder / f"a.{own}", folder / f"a.{other}"
-            theirs = timed("by hand", arguments.by_hand, arguments.model, *files, other, folder / "hand")
-            print(f"prepare is {theirs / ours:.2f} times as fast")
-            parsed = sorted(folder.glob("out/prepare/latest/parses/*")), [folder / "hand/parses.conllu"]
-            alike = [first == second for first, second in zip(*map(trees, parsed), strict=False)]
-            print(f"{np.mean(alike):.1%} of {len(alike):,} lines have the same tokens, tags and heads")
-        if arguments.added:
-            add("b", slice(arguments.pairs, arguments.pairs + arguments.added))
-            print(f"the addition takes {timed('added', *prepare) / ours:.0%} of the first run")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(required=True)
-    aligning, timing = commands.add_parser("links"), commands.add_parser("whole")
-    aligning.add_argument("data", type=Path, help="the folder with europarl-de/ and gold/")
-    aligning.add_argument("--aligner", default="eflomal")
-    aligning.add_argument("--shards", type=int, nargs="+", default=[1, 4])
-    aligning.add_argument("--sample-one-in", type=int, default=1, metavar="N", help="learn priors from every Nth pair")
-    aligning.set_defaults(run=links)
-    timing.add_argument("model", help="spaCy's model for the source")
-    timing.add_argument("source", type=Path, help="a file of lines, such as ep-04.en")
-    timing.add_argument("target", type=Path)
-    timing.add_argument("--pairs", type=int, default=10**9, help="take only the first")
-    timing.add_argument("--added", type=int, default=0, help="then add so many of the pairs after those")
-    timing.add_argument("--by-hand", type=Path, help="a script that takes MODEL SOURCE TARGET LANGUAGE OUT")
-    timing.set_defaults(run=whole)
-    arguments = parser.parse_args()
-    arguments.run(arguments)
+    parser.add_argument("data", type=Path, help="the folder with europarl-de/ and gold/")
+    parser.add_argument("--aligner", default="eflomal")
+    parser.add_argument("--shards", type=int, nargs="+", default=[1, 4])
+    parser.add_argument("--sample-one-in", type=int, default=1, metavar="N", help="learn priors from every Nth pair")
+    links(parser.parse_args())
 
 
 if __name__ == "__main__":

@@ -1,3 +1,3 @@
 """Find idioms in parallel corpora with Spark."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
