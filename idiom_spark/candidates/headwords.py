@@ -61,7 +61,7 @@ def cited_possessive(form: str, language: Language) -> str:
 
 
 def _possessive(text: str, usual: Wordings, language: Language) -> str:
-    """`in my opinion`, `do one's best` or `get on sb's nerves`."""
+    """`in my opinion`, `do one's best` or `get on someone's nerves`."""
     if VERB_PLACE in text:
         is_foreign = usual.frame.get(FOREIGN, 0) > max(2 * usual.frame.get(OWN, 0), SOME * usual.uses, 1)
     elif usual.possessive_share >= USUAL_WORD:

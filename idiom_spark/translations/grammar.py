@@ -70,6 +70,7 @@ class Grammar:
     copula: str
     contracted_copula: str
     negator: str
+    possessor: str
     genitive: str
     agent: str
     lowercase_in_names: bool
@@ -151,6 +152,7 @@ def load_grammar(code: str) -> Grammar:
         copula=next(iter(lists["copulas"]), ""),
         contracted_copula=data.get("contracted_copula", ""),
         negator=next(iter(lists["negators"]), ""),
+        possessor=data.get("possessor", language.cited_owner),
         genitive=language.genitive,
         agent=data.get("agent", ""),
         lowercase_in_names=data.get("lowercase_in_names", False),

@@ -126,7 +126,7 @@ def slots_of(seen: Valency, headword: Headword, rest: list[Word], takes_object: 
     has_other_place = seen.inner >= USUAL or (seen.governs >= USUAL and len(wanted) == 1)  # `point one's finger at sb`
     is_owned = seen.owner >= MIRRORED or (PERSON in wanted and not (headword.has_possessive or has_other_place))
     if is_owned and any(word.cited == language.cited_possessive for word in rest):
-        owner, wanted = language.cited_owner, wanted[bool(language.cited_owner) :]
+        owner, wanted = grammar.possessor, wanted[bool(grammar.possessor) :]
     kind = _direct(seen, headword, wanted, rest, grammar) if takes_object else ""
     direct = "" if any(word.form == slot(kind) for word in rest) else slot(kind)  # `decir algo` has its own
     if kind and wanted:

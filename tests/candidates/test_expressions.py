@@ -156,7 +156,7 @@ def test_a_possessive_is_someone_elses_or_the_subjects(spark, tmp_path):
     ]
     (tmp_path / "en.conllu").write_text(conllu(*foreign, *own))
     found = expressions_of(spark, tmp_path, tmp_path / "en.conllu", "en", min_frequency=3, patterns=["NP-V"])
-    assert set(found) == {"break sb's heart", "do one's duty"}
+    assert set(found) == {"break someone's heart", "do one's duty"}
 
 
 def test_a_reflexive_after_a_preposition_is_a_word_of_the_expression(spark, tmp_path):

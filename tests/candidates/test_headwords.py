@@ -16,7 +16,7 @@ USUAL |= {"possessive_share": 0, "passive_share": 0}
         ("en", "\t attention", "pay", {"to": 15}, {}, "pay attention"),
         ("en", "\t\vafter", "look", {"after person": 9, "after": 9}, {}, "look after sb"),
         ("en", "\t \f act together", "get", {}, {"possessive": "their"}, "get one's act together"),
-        ("en", "\t on \f nerves", "get", {"+foreign": 9, "+own": 1}, {"possessive": "my"}, "get on sb's nerves"),
+        ("en", "\t on \f nerves", "get", {"+foreign": 9, "+own": 1}, {"possessive": "my"}, "get on someone's nerves"),
         ("de", "an \f Stelle", "", {}, {"possessive": "deiner"}, "an jds. Stelle"),
         ("de", "in \f eigenen Interesse", "", {}, {"possessive": "ihrem"}, "in seinem eigenen Interesse"),
         (
