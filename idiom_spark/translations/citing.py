@@ -56,7 +56,7 @@ def _agrees_with_subject(word: Word, grammar: Grammar) -> bool:
 def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowercased: bool, lexicon: Lexicon) -> str:
     """`before` is the word before them, whose article may show their gender."""
     grammar = lexicon.grammar
-    words = _without_second_opener(words)
+    words = _without_second_opener(words) if headword.is_nominal else words
     texts = [
         word.cited if headword.cites_possessive and word.form in grammar.possessives else word.text for word in words
     ]
@@ -68,19 +68,23 @@ def as_it_stands(words: list[Word], before: Word, headword: Headword, is_lowerca
         texts = _in_nominative(words, before, grammar) or texts
     elif headword.is_singular_of_plurals:
         texts = _in_singular(words, lexicon) or texts
-    if is_lowercased and " ".join(texts) == headword.cited.lower() and headword.cited.istitle() and len(texts) > 1:
-        return headword.cited  # `Dalai Lama`
-    if is_lowercased:
-        texts = ["-".join(headword.spellings.get(part, part) for part in text.split("-")) for text in texts]
-        texts = [headword.spellings.get(text.lower(), text) for text in texts]
-    if headword.is_name and is_lowercased:
-        if headword.size > len(texts) == 1 and len(texts[0]) <= MAX_ABBREVIATION and texts[0].isascii():
-            return texts[0].upper()
-        for at, word in enumerate(words[: 1 if grammar.lowercase_in_names else None]):
-            texts[at] = (
-                texts[at].title() if word.is_content and texts[at].islower() and len(texts[at]) > 1 else texts[at]
-            )
-    return _joined(texts, grammar)
+    return _joined(_with_capitals(texts, words, headword, grammar) if is_lowercased else texts, grammar)
+
+
+def _with_capitals(texts: list[str], words: list[Word], headword: Headword, grammar: Grammar) -> list[str]:
+    """Those that the headword shows, for the words of a lowercased corpus."""
+    if len(texts) > 1 and " ".join(texts) == headword.cited.lower() and headword.cited.istitle():
+        return [headword.cited]  # `Dalai Lama`
+    spelled = headword.spellings.get
+    texts = [spelled(text) or "-".join(spelled(part, part) for part in text.split("-")) for text in texts]
+    if not headword.is_name:
+        return texts
+    if headword.size > len(texts) == 1 and len(texts[0]) <= MAX_ABBREVIATION and texts[0].isascii():
+        return [texts[0].upper()]
+    for at, word in enumerate(words[: 1 if grammar.lowercase_in_names else None]):
+        if word.is_content and texts[at].islower() and len(texts[at]) > 1:
+            texts[at] = texts[at].title()
+    return texts
 
 
 def _without_second_opener(words: list[Word]) -> list[Word]:
@@ -99,7 +103,8 @@ def _in_singular(words: list[Word], lexicon: Lexicon) -> list[str] | None:
     agreeing = range(size) if grammar.language.adjective_last else range(size)[-1:]
     for at in agreeing:
         forms = [re.sub(old, new, words[at].form) for old, new in grammar.singular if re.search(old, words[at].form)]
-        same = [form for form in forms if lexicon.has(form)]
+        is_noun = words[at].word_class == "noun"  # `new` is no singular of `news`
+        same = [form for form in forms if lexicon.has(form) and (lexicon[form].word_class == "noun" or not is_noun)]
         if forms and not same:
             return None
         if same:

@@ -23,8 +23,8 @@ CLASSES = {
         gets got express expressed reflect reflected cut
         break broke broken win won fix fixed base based sleep slept kill killed rip ripped point pointed""",
         "noun": """role roles part force account sense nerves act heart report contest wink way people lurch thanks duty
-        finger trial trials""",
-        "adjective": "important key afraid wrong united sure",
+        finger trial trials news""",
+        "adjective": "important key afraid wrong united sure new",
     },
     "de": {"verb": "aufgeben gibt gab geben freut freue freuen hat haben", "noun": "angst plan"},
     "es": {

@@ -145,6 +145,7 @@ def test_a_short_unknown_name_is_an_abbreviation():
     ("language", "headword", "usage", "targets", "expected"),
     [
         ("en", "gutes Wort", "plural", ["in *key *trials .", "for *key *trials ."], "key trial"),
+        ("en", "gutes Wort", "plural", ["in *key *news .", "for *key *news ."], "key news"),
         ("en", "gutes Wort", "", ["in *key *trials .", "for *key *trials ."], "key trials"),
         ("fr", "gutes Wort", "plural", ["les *vaches *sacrées .", "des *vaches *sacrées ."], "vache sacrée"),
         (
