@@ -13,6 +13,7 @@ from idiom_spark.candidates.traits import (
     DATIVE_PERSON,
     FILLERS,
     FOREIGN,
+    GENITIVE,
     NEGATION,
     OBJECT,
     OWN,
@@ -33,7 +34,7 @@ MIN_SLOT_USES = 4
 FROZEN_VERB, MIN_FROZEN_USES, MIN_FROZEN_PASSIVES = 0.95, 15, 8
 # Where this share of the uses has `sich`, the `mich` and `uns` of the others are reflexive too.
 SOMETIMES_REFLEXIVE = 0.2
-# Only pronouns and names are known to be persons, and abstract nouns to be things, so a few are enough.
+# Only pronouns, names and a few nouns are known to be persons, and abstract nouns to be things, so some are enough.
 PERSONAL, EITHER, SOME = 0.4, 0.25, 0.15
 
 
@@ -127,6 +128,11 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
             return "/".join(either)
         return either[not is_person]
 
+    # A noun without an article has the preposition in place of the case.
+    if counts[GENITIVE] >= SOME * usual.uses:
+        counts[GENITIVE] += counts.pop(language.genitive, 0)
+        text = _with_genitive(text, frame, language) if is_usual(GENITIVE) else text
+
     objects = [slot(item) for item in (DATIVE, OBJECT) if is_usual(item)]
     prepositions = [item for item in sorted(counts) if not item.startswith("+") and is_usual(item)]
     governed = own_preposition or max(prepositions, key=counts.__getitem__, default="")
@@ -144,6 +150,17 @@ def _framed(text: str, usual: Wordings, language: Language) -> str:
         late = [objects.pop(0)] if is_usual(DATIVE) and " " in objects[0] else []
         words = [negation, text.replace(VERB_PLACE, " ".join(filter(None, [verb, *objects]))), *late, *phrase]
     return (" " * language.spaces).join(filter(None, words))
+
+
+def _with_genitive(text: str, frame: Mapping[str, int], language: Language) -> str:
+    """`in den Genuss einer Sache kommen` or `in jds. Fußstapfen treten`. The verb comes last."""
+    *before, noun, verb = text.split(" ")
+    persons, things = (frame.get(GENITIVE + filler, 0) for filler in (PERSON, ABSTRACT))
+    if persons <= things:
+        return " ".join([*before, noun, language.slots["genitive_thing"], verb])
+    if before and before[-1] in language.definite_articles:
+        before[-1] = language.cited_owner
+    return " ".join([*before, noun, verb])
 
 
 def _negation_place(words: list[str], language: Language) -> int:

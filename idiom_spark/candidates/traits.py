@@ -16,6 +16,7 @@ from idiom_spark.text.languages.schemes import ADJECTIVE, ADVERB, DETERMINER, PR
 
 # The items of a frame. Any other is a preposition, and a slot may be followed by what fills it.
 SUBJECT, OBJECT, DATIVE, REFLEXIVE, NEGATION = "+subject", "+object", "+dative", "+reflexive", "+negation"
+GENITIVE = "+genitive"  # of the last noun
 OWN, FOREIGN = "+own", "+foreign"  # whether a possessive is the subject's
 FILLERS = PERSON, DATIVE_PERSON, ABSTRACT = " person", " dative_person", " abstract"
 
@@ -148,6 +149,12 @@ def frames(text: Sentences, cited: Cited) -> pa.Array:
         (use[index], _filled(text, text.lemma[marker], child[index])),
         *_owners(text, members, use[is_subject], child[is_subject]),
     ]
+    if "genitive_thing" in text.language.slots:
+        last = np.where(text.is_verb[members], -1, members).max(axis=1)[use]
+        is_attribute = (parent == last) & text.is_noun[last] & text.is_noun[child] & (child > last)
+        # An apposition or a measure has no determiner: `Kommissar Monti`, `ein Glas Wasser`.
+        is_attribute &= (text.word_class[last + 1] == DETERMINER) & (text.parent[last + 1] == child)
+        items.append(_slots(text, use, child, is_attribute, GENITIVE))
     if text.language.reflexive_verb == "{verb}{reflexive}":  # `convertirse`
         items.append(_items(np.flatnonzero(text.form.matches(f".{text.language.cited_reflexive}$")[verb]), REFLEXIVE))
     if pattern := text.language.pronominal_adverb:
@@ -187,10 +194,10 @@ def _slots(text: Sentences, use: Array, child: Array, wanted: Array, name: str) 
 
 
 def _filled(text: Sentences, names: Coded, filler: Array) -> Coded:
-    kind = text.has(Flag.PERSON)[filler] * (1 + text.has(Flag.DATIVE)[filler])
-    is_abstract = (
-        text.lemma[filler].compact().numbers(lambda lemma: bool(re.search(text.language.abstract_ending, lemma)), bool)
-    )
+    lemmas, persons = text.lemma[filler].compact(), set(text.language.person_nouns.split())
+    is_person = text.has(Flag.PERSON)[filler] | lemmas.numbers(lambda lemma: lemma.lower() in persons, bool)
+    kind = is_person * (1 + text.has(Flag.DATIVE)[filler])
+    is_abstract = lemmas.numbers(lambda lemma: bool(re.search(text.language.abstract_ending, lemma)), bool)
     # A demonstrative by itself stands for a state of affairs.
     is_abstract |= np.isin(text.word_class[filler], (PRONOUN, DETERMINER)) & ~text.has(Flag.PRONOUN)[filler]
     return names.combine(Coded.listing(["", *FILLERS])[np.where((kind == 0) & is_abstract, 3, kind)], str.__add__)

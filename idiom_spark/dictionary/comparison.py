@@ -10,11 +10,12 @@ from idiom_spark.config import ENTRY_PATTERNS, MAX_PATTERN_WORDS, OTHER_ENTRY
 from idiom_spark.corpus.repeats import PLACE
 from idiom_spark.execution.frames import with_file
 from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
-from idiom_spark.translations.coverage import FULL_SAMPLE, IDIOMATIC
+from idiom_spark.translations.coverage import IDIOMATIC
 from idiom_spark.translations.gdex import LONGEST, SHORTEST, TOO_SHORT
 from idiom_spark.translations.shortlist import CHOICES_PER_EXAMPLE
 from idiom_spark.translations.translations import untranslated
 
+SAMPLE = 30  # the most uses of an entry that are read closely in each language
 MAX_LISTED_SHARE = 0.5
 
 
@@ -72,9 +73,9 @@ def entry_uses(found: DataFrame, sentences: DataFrame, pairs: DataFrame, slot: s
         "own_words": F.coalesce(F.array_join(words_of(F.col("key")), SEPARATOR), only_word),
         "pattern": F.lit(OTHER_ENTRY),
         "kind": F.lit("idiom"),
-        "sample": F.lit(FULL_SAMPLE),
+        "sample": F.lit(SAMPLE),
     }
-    return _fittest(uses, FULL_SAMPLE, ["language"], ["target"]).withColumns(described)
+    return _fittest(uses, SAMPLE, ["language"], ["target"]).withColumns(described)
 
 
 def _in_parses(found: DataFrame, sentences: DataFrame) -> DataFrame:

@@ -13,6 +13,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from idiom_spark.candidates.types import EXPRESSION
 from idiom_spark.config import Config, Reading
 from idiom_spark.corpus import conll
 from idiom_spark.corpus.blocks import read_blocks
@@ -243,7 +244,8 @@ def _compare(
         bare = cache.build(BARE_UNLISTED, comparison.unlisted, found, corpus.sentences, kept, listed)
         places = cache.build(OCCURRENCES, comparison.occurrences, found, names=parts.names)
         own = _translate_entries(cache, translator, found)
-        shown = build_entries(cache, translator, Ranking(kept, ranked.alignment_scores, bare))
+        of_bare = cache.view(listed.table, lambda rows, some: rows.join(some, EXPRESSION, "left_semi"), listed, bare)
+        shown = build_entries(cache, translator, Ranking(kept, ranked.alignment_scores, of_bare))
         lacking = cache.build(UNLISTED, comparison.with_entries, bare, *shown)
     counts = corpus.summary | cache.remember("usage_counts", comparison.usage_counts, used, lacking)
     return found, [used, lacking, places, *own, *published], counts

@@ -15,7 +15,6 @@ IDIOMATIC = ("idiom", "svc")
 LISTED_PATTERNS = ("NP-V", "PP-V", "A-N", "N-N", "V-Prt", "Entry-V", "Entry")
 LISTED_SHARE = 0.15
 SOME_PLURALS = 0.25
-FULL_SAMPLE = 30  # the most uses that are read closely in each language
 
 
 def _appeal() -> Column:
@@ -26,7 +25,7 @@ def _appeal() -> Column:
 def _depth() -> Column:
     """How many uses to read closely for each doubling of an expression's uses."""
     is_appealing = (F.col("idiom_score") >= 0) | (_appeal() >= 0)
-    return F.when(F.col("kind").isin(*IDIOMATIC), FULL_SAMPLE).when(is_appealing, 4).otherwise(2)
+    return F.when(F.col("kind").isin(*IDIOMATIC), 6).when(is_appealing, 4).otherwise(2)
 
 
 def _usage() -> Column:

@@ -82,12 +82,13 @@ def _confidence(evidence: dict[str, Array], count: Array) -> Array:
 
 
 def best_listed(found: Iterable[Translation]) -> list[Translation]:
-    """Without doubtful pieces of better ones. What occurs once is often noise, and only makes up the first few."""
+    """Without doubtful pieces of better ones or extensions of sure ones. Single uses only make up the first few."""
     ranked = sorted(found, key=lambda each: (-each.count * each.confidence**DOUBT_POWER, each.text))
     words = [set(each.text.split()) for each in ranked]
+    sure = [own for own, each in zip(words, ranked, strict=True) if each.confidence >= SURE]
     whole = (
         each
-        for place, each in enumerate(ranked)
-        if each.confidence >= LIKELY or not any(words[place] < better for better in words[:place])
+        for place, (own, each) in enumerate(zip(words, ranked, strict=True))
+        if each.confidence >= LIKELY or not (any(map(own.issubset, words[:place])) or any(map(own.issuperset, sure)))
     )
     return [each for place, each in enumerate(whole) if each.count > 1 or place < FEW][:MAX_TRANSLATIONS]

@@ -17,7 +17,6 @@ from idiom_spark.execution.arrays import Array, Coded, Groups, first_by, lists, 
 from idiom_spark.execution.broadcasts import Lookup
 from idiom_spark.schemas.packed import SEPARATOR, position_of, words_of
 from idiom_spark.translations.counting import use_ids
-from idiom_spark.translations.coverage import FULL_SAMPLE
 from idiom_spark.translations.entries import SURE, best_listed, find_translations
 from idiom_spark.translations.grammar import Grammar, load_grammar
 from idiom_spark.translations.headwords import Headword
@@ -46,7 +45,7 @@ def _luck() -> Column:
 def sampled_uses(pairs: DataFrame, covered: DataFrame) -> DataFrame:
     """Enough uses of each covered expression in each language to take its sample from. No others are shuffled."""
     about = "expression", "headword", "pattern", "kind", "usage", F.array_join("words", SEPARATOR).alias("own_words")
-    sample = F.least(F.ceil(F.col("depth") * F.log2(F.col("aligned") + 1)), F.lit(FULL_SAMPLE))
+    sample = F.ceil(F.col("depth") * F.log2(F.col("aligned") + 1))
     keys = by_key(covered.select(*about, "keys", "depth", F.inline("aligned")), "*").select(
         *("key", "expression", *_ABOUT[:-1], "aligned"),
         F.col("language").alias("counted_in"),

@@ -159,6 +159,19 @@ def test_a_possessive_is_someone_elses_or_the_subjects(spark, tmp_path):
     assert set(found) == {"break someone's heart", "do one's duty"}
 
 
+def test_a_slot_follows_its_fillers_and_their_case(spark, tmp_path):
+    left = "Er//PPER/2/sb lässt/lassen/VVFIN/0/root die/der/ART/4/nk {}/{}/NN/2/oa im/in/APPRART/2/mo Stich//NN/5/nk"
+    enjoyed = (
+        "Er//PPER/2/sb kommt/kommen/VVFIN/0/root in//APPR/2/mo den/der/ART/5/nk Genuss//NN/3/nk "
+        "der//ART/7/nk {}//NN/5/ag"
+    )
+    persons = ("Kinder", "Kind"), ("Bauern", "Bauer"), ("Bürger", "Bürger"), ("Stadt", "Stadt")
+    sentences = [left.format(*each) for each in persons] + [*map(enjoyed.format, ("Rente", "Hilfe", "Ruhe", "Prämie"))]
+    (tmp_path / "de.conllu").write_text(conllu(*sentences))
+    found = expressions_of(spark, tmp_path, tmp_path / "de.conllu", "de", min_frequency=4, patterns=["PP-V"])
+    assert set(found) == {"jdn. im Stich lassen", "in den Genuss einer Sache kommen"}
+
+
 def test_a_reflexive_after_a_preposition_is_a_word_of_the_expression(spark, tmp_path):
     sentence = "{}//PPER/2/sb geht/gehen/VVFIN/0/root vor//APPR/2/mo sich//PRF/3/nk"
     (tmp_path / "de.conllu").write_text(conllu(*map(sentence.format, SUBJECTS)))

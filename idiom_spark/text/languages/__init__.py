@@ -68,7 +68,8 @@ class Language:
     tokeniser_packages: dict[str, str] = field(default_factory=dict)  # the modules that it needs, with their packages
 
     # How a headword is printed
-    slots: dict[str, str] = field(default_factory=dict)  # for `thing`, `person`, `dative_thing` and `dative_person`
+    slots: dict[str, str] = field(default_factory=dict)  # `thing`, `person`, the same with `dative_`, `genitive_thing`
+    person_nouns: str = ""  # common ones, which show that a slot takes a person.
     slot_possessives: list[str] = field(default_factory=list)  # where there is no `cited_possessive` to inflect
     cited_negation: str = ""
     reflexive_verb: str = "{verb} {reflexive}"  # unless the verb comes last, and the reflexive first
