@@ -73,6 +73,7 @@ class _Verbs:
     members: Array  # as in Cited
     has_subject: Array
     is_absolute: Array
+    is_paired: Array  # with a second verb, whose form it shares: `tried and tested`
     is_fixed: Array
 
     @classmethod
@@ -81,7 +82,9 @@ class _Verbs:
         has_subject = any_of(text.plays(Role.SUBJECT)[members] & (text.parent[members] == head[:, None]))
         is_attribute = (head >= 0) & (text.parent[head] == head + 1) & text.is_noun[head + 1]
         is_absolute = text.has(Flag.ABSOLUTE)[head] | (is_attribute & holds(members, rows, head + 1))
-        is_fixed = is_absolute | (has_subject & text.has(Flag.FINITE)[head])
+        is_conjunct = (text.is_verb & text.plays(Role.CONJUNCT))[members] & (text.parent[members] == head[:, None])
+        is_paired = any_of(is_conjunct) & (head >= 0)
+        is_fixed = is_absolute | is_paired | (has_subject & text.has(Flag.FINITE)[head])
         is_fixed |= is_sequence & _is_clause(text, members, head)
         verb = np.where(is_fixed | (text.role[head - 1] == Role.HYPHEN), -1, head)
         is_preposition = (text.role[last] == Role.MARKER) & (text.word_class[last] == PREPOSITION)
@@ -89,7 +92,7 @@ class _Verbs:
         governed = np.where(is_governed, last, -1)
         is_frame = text.plays(Role.NEGATION, Role.REFLEXIVE)[members] & (text.parent[members] == verb[:, None])
         own = np.where((verb >= 0)[:, None] & (is_frame | (members == governed[:, None])), -1, members)
-        return cls(head, verb, governed, own, has_subject, is_absolute, is_fixed)
+        return cls(head, verb, governed, own, has_subject, is_absolute, is_paired, is_fixed)
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,7 @@ def _votes(text: Sentences, verbs: _Verbs, nouns: _Nouns, variant: Array, use: A
     is_stranded = text.plays(*Role.ARTICLES)[token] & (np.append(token[1:], -1) != token + 1)
     is_doubtful = verbs.is_absolute | nouns.is_rebuilt | marked(use[is_stranded], len(root))
     is_doubtful |= any_of((text.is_uncapitalised | text.has(Flag.OWNED))[verbs.members])
+    is_doubtful |= verbs.is_paired & (text.form[verbs.head].hashes() != text.lemma[verbs.head].hashes())
     is_doubtful |= text.is_named[start] & (start == text.offsets[text.sentence[start]])
     # Only an article confirms the gender that the tagger gives, and a plural keeps its case ending.
     has_article = nouns.has_article | (variant & Variant.DETERMINER > 0)

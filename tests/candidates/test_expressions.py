@@ -176,3 +176,12 @@ def test_a_reflexive_after_a_preposition_is_a_word_of_the_expression(spark, tmp_
     sentence = "{}//PPER/2/sb geht/gehen/VVFIN/0/root vor//APPR/2/mo sich//PRF/3/nk"
     (tmp_path / "de.conllu").write_text(conllu(*map(sentence.format, SUBJECTS)))
     assert "vor sich gehen" in expressions_of(spark, tmp_path, tmp_path / "de.conllu", "de", min_frequency=3)
+
+
+def test_two_joined_verbs_keep_one_form_and_the_base_form_if_they_have_it(spark, tmp_path):
+    sentence = "{}//PRP/2/nsubj {}/0/ROOT and//CC/2/cc {}/2/conj"
+    tried = [sentence.format(subject, "tried/try/VBD", "tested/test/VBD") for subject in ("I", "We", "You")]
+    picked = [sentence.format(subject, "picked/pick/VBD", "chose/choose/VBD") for subject in ("I", "We")]
+    (tmp_path / "en.conllu").write_text(conllu(*tried, *picked, sentence.format("You", "pick//VBP", "choose//VBP")))
+    found = expressions_of(spark, tmp_path, tmp_path / "en.conllu", "en", min_frequency=3, patterns=["Coord"])
+    assert set(found) == {"tried and tested", "pick and choose"}
