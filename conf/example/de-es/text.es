@@ -1,4 +1,4 @@
-antes de cada partido maria manda ánimos a su hijo .
+antes de cada partido maria cruza los dedos por su hijo .
 la lámpara que puse en la cocina está rota .
 por desgracia la jefa ha perdido las llaves nuevas .
 desde el lunes le doy vueltas a este problema .
@@ -45,7 +45,7 @@ vamos al parque y lanzamos pelotas .
 esta decisión fue un gran error .
 después de una despedida corta paul fue a casa .
 para este deporte se necesitan brazos y piernas fuertes .
-en verano queremos montar un concierto .
+en verano queremos organizar un concierto .
 nos devanamos los sesos mucho tiempo buscando la respuesta .
 espero que los estudiantes saquen adelante un curso .
 toda la familia apoyaba a mi hermana .
@@ -113,9 +113,9 @@ la escuela aceptó mi solicitud enseguida .
 la empresa que fundó maria es muy moderna .
 el ministro que tomó esta decisión era muy joven .
 hemos practicado la canción una hora .
-mi hermana vino enseguida y arrimó el hombro .
+mi hermana vino enseguida y me echó una mano .
 todos esperan que el jefe no dé un discurso .
-por desgracia nuestro viaje se canceló .
+por desgracia nuestro viaje se fue al traste .
 por desgracia no he entendido tu pregunta .
 los invitados estaban bajo la lluvia y esperaban el autobús del hotel .
 el cuchillo que cayó al suelo está sucio .
@@ -141,7 +141,7 @@ la primera pregunta era muy sencilla .
 después del partido los niños beben agua fría .
 los estudiantes también pueden aprovechar la oferta .
 anna pone la palmera pequeña al lado de la ventana .
-sin dinero debemos aplazar el plan .
+sin dinero debemos aparcar el plan .
 los estudiantes tienen poco dinero a su disposición .
 la lupa está al lado del teléfono .
 la aguja y el hilo están en la caja .
@@ -161,9 +161,9 @@ temo que la lámpara caiga al suelo nuevo .
 en la casa no debéis lanzar las pelotas grandes .
 es importante que la ciudad asista a las familias jóvenes .
 maria nos ayudó y puso su piso a disposición .
-el gobierno paraliza la nueva ley .
+el gobierno aparca la nueva ley .
 con estas flores expresamos nuestro agradecimiento .
-nos quedamos en casa y esperamos que os vaya bien .
+nos quedamos en casa y cruzamos los dedos por vosotros .
 en la pausa se abren las ventanas .
 ¿ por qué esperas el autobús aquí ?
 por desgracia la solicitud se presentó demasiado tarde .
@@ -183,20 +183,20 @@ he puesto la lupa en la caja .
 en el autobús el niño siempre pulsa el botón rojo .
 el lunes mi padre lava las toallas blancas .
 para esta foto pequeña necesito una lupa .
-temo que nos quedemos sin vacaciones .
+temo que nuestras vacaciones se vayan al traste .
 paul escribe en el teléfono solo con el pulgar .
 mi madre ha presentado una solicitud en el banco .
 paul se levantó e hizo una pregunta al ministro .
-creo que el profesor ha olvidado lo que decía .
+creo que el profesor se ha despistado .
 ahorramos dos años y luego compramos el coche del vecino .
 el tren espera porque un desvío está roto .
 el informe que examinamos tenía muchos errores .
 cada proyecto es evaluado por el banco .
 con este dinero queremos sostener el museo .
-el hotel que tanto elogiaste era muy caro .
+el hotel que nos recomendaste era muy caro .
 el periódico escribe que el ministro renuncia .
 mañana la jefa leerá tu solicitud .
-el amigo que me sacó del apuro entonces es hoy médico .
+el amigo que me echó una mano entonces es hoy médico .
 antes del concierto se cierran las puertas grandes .
 en el trabajo maria se ha lesionado el pulgar .
 la niña lanza la pelota de su hermano por encima del muro .
@@ -226,10 +226,10 @@ en la estación nos despedimos de nuestros padres .
 la compañera que ayer se quedó en blanco estaba muy cansada .
 paul apagó la luz y abrió una ventana pequeña .
 el médico aconsejó a mi padre una pausa larga .
-durante el discurso el ministro se hizo un lío .
+durante el discurso el ministro se despistó .
 ¿ puedo hacerle una pregunta corta ?
 el niño siempre pisa mis zapatos .
-sin tu ayuda yo habría desistido .
+sin tu ayuda yo me habría rendido .
 esa fue la reunión que hizo posible nuestro éxito .
 antes del examen se ponen todos los teléfonos en una mesa grande .
 después del discurso hubo café y pastel .
@@ -268,12 +268,12 @@ anna estaba cansada y se dio por vencida después de una hora .
 en el mercado paul ha encontrado una lupa vieja .
 los padres han manifestado sus preocupaciones .
 los clientes que aprovechan esta oferta ahorran dinero .
-el nuevo plan abre paso a una ciudad moderna .
+el nuevo plan sienta las bases de una ciudad moderna .
 veo que pulsas el botón verde .
 quiero recomendarte esta película .
 paul vio a tantos invitados y se bloqueó enseguida .
-por los costes el proyecto fracasó .
-ayer revisamos el contrato a fondo .
+por los costes el proyecto se fue al traste .
+ayer examinamos el contrato .
 en su solicitud hay dos errores .
 mañana debéis cruzar los dedos por nosotros .
 anna leyó el informe y enseguida tomó una decisión .
@@ -304,7 +304,7 @@ paul dice que se encuentra con un amigo en el parque .
 no tienes que preocuparte por los costes .
 después del trabajo me encuentro a menudo con un amigo que es médico .
 los clientes que compran coches caros reciben flores .
-ahora la empresa debe preparar el terreno para nuevos proyectos .
+ahora la empresa debe sentar las bases de nuevos proyectos .
 al sol el hielo se derrite rápidamente .
 maria siguió amable , pero criticó el programa .
 mi abuelo debe tomar una pastilla cada día .
@@ -349,7 +349,7 @@ el médico volvió y puso una foto en la mesa .
 cada día mi padre pone el periódico en la mesa .
 la regla que entra en vigor hoy es muy sencilla .
 espero que anna tome el tren correcto .
-mañana la jefa quiere analizar los costes .
+mañana la jefa quiere examinar los costes .
 después del partido su corazón latía muy rápidamente .
 no debes perder esta llave .
 ayer trajeron los ordenadores nuevos a una oficina pequeña .
@@ -364,7 +364,7 @@ el banco comprueba cada reclamación con mucho cuidado .
 el jefe ha traído su perro a la oficina .
 cuando llueve , mi padre agarra su sombrero .
 me quedé en casa y leí un buen libro .
-cada año la escuela celebra un mercado .
+cada año la escuela organiza un mercado .
 ayer escribí una carta al banco .
 este hilo es demasiado fino para la chaqueta .
 ¿ puede poner un coche a nuestra disposición ?
@@ -394,7 +394,7 @@ el coche fue comprado por la empresa .
 creo que la jefa nos ha llevado por buen camino .
 he esperado una hora un autobús que nunca llegó .
 el pulgar es un dedo corto y fuerte .
-sé que anna te habló maravillas de este curso .
+sé que anna te recomendó este curso .
 a los invitados se les sugirió un restaurante pequeño .
 la policía investiga ahora la empresa .
 anna se levantó temprano y trabajó en el jardín .
@@ -430,9 +430,9 @@ la despedida en la estación fue muy triste .
 delante de la estación hay muchos desvíos .
 sé que la jefa cavila sobre el plan .
 paul escribe a un viejo amigo .
-he meditado mucho sobre los precios .
+le he dado vueltas a los precios .
 paul cierra la ventana pequeña .
-la ciudad ha allanado el camino para un museo nuevo .
+la ciudad ha sentado las bases de un museo nuevo .
 paul va hoy a la ciudad .
 la carta refleja su alegría .
 paul ha encontrado dos llaves viejas .
@@ -450,7 +450,7 @@ los padres ponen reparos a la escuela .
 maria lee en el jardín de sus padres .
 maria va a la oficina nueva .
 en el examen anna se trabó .
-el profesor mira con atención cada respuesta .
+el profesor examina cada respuesta .
 maria trabaja en una mesa grande .
 el médico nos receta más deporte .
 pongo la llave en una caja .
@@ -512,7 +512,7 @@ maria abre el coche rojo .
 buscamos una llave pequeña .
 maria lava la chaqueta de su hijo .
 el niño bebe de un vaso azul .
-los padres apoyan a su hijo .
+los padres echan una mano a su hijo .
 hemos comprado libros viejos .
 anna compra un libro caro .
 los niños juegan en un jardín bonito .
@@ -560,9 +560,9 @@ los niños esperan en un coche azul .
 mi hermano trabaja en la cocina de un hotel .
 ¿ has leído las cartas del cliente ?
 anna dice adiós a sus amigos .
-maria insistió en que leyera este libro .
+maria me recomendó este libro .
 paul trae la mesa al jardín .
-la ciudad ha archivado el programa .
+la ciudad ha aparcado el programa .
 los invitados beben un vino caro .
 maria se encuentra con los compañeros nuevos .
 el banco ha auditado nuestros costes .
@@ -570,7 +570,7 @@ anna ha encontrado un botón pequeño .
 la jefa ha abierto dos cartas importantes .
 paul toma una cuchara grande .
 esa fue una decisión difícil .
-maria nunca claudica .
+maria nunca se rinde .
 la niña ha perdido una pelota azul .
 este ordenador me pone de los nervios .
 el hotel compra toallas blancas .
@@ -605,7 +605,7 @@ anna trabaja con dos amigos .
 he perdido un botón blanco .
 maria espera al médico nuevo .
 el bebé bebe leche caliente .
-los vecinos preparan una fiesta .
+los vecinos organizan una fiesta .
 hemos bebido un buen café .
 los niños juegan en el agua fría .
 maria trabaja en una escuela nueva .
@@ -619,7 +619,7 @@ el gato duerme en el suelo frío .
 todavía no nos hemos decidido .
 maria ha perdido a un buen amigo .
 el autobús trae a los invitados a la ciudad .
-ojalá paul lo consiga .
+cruzamos los dedos por paul .
 la pelota cayó en el jardín del vecino .
 el gato juega con una pelota verde .
 los invitados esperan en el jardín .
@@ -663,7 +663,7 @@ el profesor escribe un libro nuevo .
 anna vive encima de la oficina .
 paul ha reparado las puertas viejas .
 compramos vasos grandes .
-el profesor lo dejó después de un año .
+el profesor se rindió después de un año .
 el vecino repara mesas viejas .
 paul lava una camisa blanca .
 maria vive en una casa pequeña .
@@ -674,7 +674,7 @@ anna toma el coche de su madre .
 hemos tomado un autobús rojo .
 hemos cerrado las ventanas de la cocina .
 el curso no llegó a celebrarse .
-maria no para de pensar en el contrato .
+maria le da vueltas al contrato .
 anna le consulta algo al médico .
 el bebé cierra la boca .
 anna busca la llave del coche .
