@@ -73,6 +73,7 @@ class Grammar:
     possessor: str
     genitive: str
     agent: str
+    recipient: str
     lowercase_in_names: bool
     has_cases: bool
     participle: re.Pattern[str]
@@ -155,6 +156,7 @@ def load_grammar(code: str) -> Grammar:
         possessor=data.get("possessor", language.cited_owner),
         genitive=language.genitive,
         agent=data.get("agent", ""),
+        recipient=data.get("recipient", ""),
         lowercase_in_names=data.get("lowercase_in_names", False),
         has_cases=data.get("has_cases", False),
         participle=pattern("participle"),

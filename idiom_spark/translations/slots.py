@@ -43,7 +43,8 @@ def valencies(spans: Spans, phrases: Groups, is_exact: Array) -> tuple[Iterator[
     def share(flags: Array) -> Array:
         return np.bincount(phrases.of, weight * flags) / np.bincount(phrases.of, weight)
 
-    at = _governed(spans, is_passive)
+    beyond = _beyond_object(spans)
+    at = np.where(beyond >= 0, beyond, _governed(spans, is_passive))
     # Where the source has one too, and the headword does not, it may belong to the sentence.
     is_doubtful = spans.uses.mirrors_preposition[at] & ~spans.about("governs")
     is_usual = np.bincount(phrases.of, at >= 0) >= np.maximum(FIXED * np.bincount(phrases.of), 3)
@@ -52,18 +53,31 @@ def valencies(spans: Spans, phrases: Groups, is_exact: Array) -> tuple[Iterator[
     chosen = at[best(phrases.of, -np.bincount(options.of, weight * (at >= 0))[options.of])]
     at = np.where(tokens.key[at] == tokens.key[chosen[phrases.of]], at, -1)
     inner = (spans.in_gap(tokens.is_object) > 0) & ~tokens.are(Role.PREPOSITION)[verb + 1]
+    is_beyond = (at >= 0) & (at == beyond)
+    first = np.where(is_beyond, spans.last, np.maximum(at, spans.last)) + 1
     columns = (
         share(at >= 0),
         share((at >= 0) & (tokens.is_verb | tokens.are(HELPERS))[at + 1] & ~tokens.each("is_gerund")[at + 1]),
-        share(inner),
+        share(inner | is_beyond),
         share((spans.start == verb + 2) & tokens.among(grammar.language.impersonal_pronouns)[verb + 1]),
         share((at < 0) & tokens.is_object[spans.last + 1] | is_passive),
-        share(np.where(inner, spans.in_gap(is_person) > 0, is_person[np.maximum(at, spans.last) + 1])),
+        share(np.where(inner, spans.in_gap(is_person) > 0, is_person[first])),
         share(spans.uses.have(tokens.among(grammar.datives))[spans.use] > 0),
         share(spans.inside(tokens.among({grammar.language.possessive_ending})) > 0),
     )
     prepositions = [tokens.word(each).key if each >= 0 else "" for each in chosen.tolist()]
     return map(Valency, np.bincount(phrases.of).tolist(), prepositions, *(each.tolist() for each in columns)), at
+
+
+def _beyond_object(spans: Spans) -> Array:
+    """The preposition between the two objects of a verb by itself, or -1: `inform Parliament about it`."""
+    tokens, grammar, after = spans.uses.tokens, spans.uses.tokens.grammar, spans.last + 1
+    is_preposition = tokens.each("is_preposition")
+    at = next_of(is_preposition | tokens.is_verb | tokens.are(Role.PUNCTUATION | Role.CONJUNCTION))[after]
+    fits = (spans.last == spans.verb) & (spans.about("slot_count") > 1) & tokens.is_object[after]
+    fits &= is_preposition[at] & followed(tokens.is_object | tokens.is_modifier)[at] & (at - after < REACH)
+    fits &= ~tokens.among({grammar.genitive})[at] | tokens.among(grammar.persons)[at - 1]
+    return np.where(fits & bool(grammar.recipient), at, -1)
 
 
 def _governed(spans: Spans, is_passive: Array) -> Array:
@@ -158,6 +172,8 @@ def _direct(seen: Valency, headword: Headword, wanted: list[str], rest: list[Wor
         return DATIVE * (PERSON in wanted and is_possible)
     if not wanted:
         return THING * (seen.inner >= USUAL and not verb_last and not headword.slots)
+    if wanted == [PERSON, THING] and not (rest or headword.governs) and grammar.recipient and seen.governs >= USUAL:
+        return THING if seen.preposition == grammar.recipient else PERSON  # `provide sb with sth`
     if headword.is_transitive:  # Spanish has `a` before any person
         is_marker = grammar.language.slots.get(PERSON, "").startswith(f"{seen.preposition} ")
         is_marker &= PERSON in wanted or seen.governs < FIXED or seen.uses < 3  # but not `dar lugar a algo`

@@ -47,7 +47,7 @@ SHAPES = {
     "particle_share": ("it has a verb's particle", "it has no particle"),
     "adverb_share": ("it has an adverb or a predicative adjective", "it has no adverb"),
     "plural_share": ("it has a noun in the plural", "it has no noun in the plural"),
-    "article_share": ("it has an article or a possessive", "it has no article or possessive"),
+    "article_share": ("it has an article or a possessive", "no article or possessive is a word of its own"),
     "number_share": ("it has a number", "it has no number"),
     "initial_share": ("it opens the sentence", "it does not open the sentence"),
     "passive_share": ("it is in the passive", "it is not in the passive"),

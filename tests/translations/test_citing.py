@@ -39,6 +39,8 @@ from tests.translations.support import pair_of, texts, words_of
             ["I *express my *thanks to him", "*express our *thanks to her"],
             "express one's thanks to sb",
         ),
+        ("jdm. etw. ein Wort tun", ["we *express the report to her", "*express it to him"], "express sth to sb"),
+        ("jdm. etw. ein Wort tun", ["we *fix the people with it", "they *fixed us with that"], "fix sb with sth"),
         ("in etw. ein Wort tun", ["we *are *in it", "he *is *in that", "it *was *in this"], "be in sth"),
         ("ein Wort tun", ["we *fixed Tom 's *report .", "he *fixed a *report that"], "fix a report"),
         ("jdn. ein Wort tun", ["never *cut him off .", "he *cut me off ."], "cut sb off"),

@@ -4,7 +4,9 @@ from idiom_spark.translations.entries import Translation, best_listed
 
 
 def listed(*found):
-    return [each.text for each in best_listed(Translation(text, sureness, [], count) for text, sureness, count in found)]
+    return [
+        each.text for each in best_listed(Translation(text, sureness, [], count) for text, sureness, count in found)
+    ]
 
 
 def test_a_doubtful_phrase_that_only_adds_words_to_a_sure_one_is_left_out():
