@@ -18,14 +18,18 @@ def bitext(sources, targets):
 
 
 def made_up(count):
-    """Word n translates as word n. The order is random."""
+    """Word n translates as word n. The order is random.
+
+    Half the sentences have a word without a translation, or the sampler would take a real one as linked to nothing.
+    """
     chance = random.Random(1)
-    sources = [chance.sample(range(30), chance.randint(1, 6)) for _ in range(count)]
-    targets = [chance.sample(words, len(words)) for words in sources]
-    return [
-        [" ".join(f"{letter}{word}" for word in words) for words in side]
-        for letter, side in (("s", sources), ("t", targets))
-    ]
+
+    def sentence(letter, words):
+        tokens = [f"{letter}{word}" for word in words] + [letter] * chance.randint(0, 1)
+        return " ".join(chance.sample(tokens, len(tokens)))
+
+    meanings = [chance.sample(range(30), chance.randint(1, 6)) for _ in range(count)]
+    return [[sentence(letter, words) for words in meanings] for letter in "st"]
 
 
 @pytest.mark.parametrize("aligner", [pytest.param(name, marks=needs(name)) for name in ("eflomal", "thot")])
