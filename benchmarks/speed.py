@@ -38,8 +38,9 @@ def earlier_rank(name: str, checkout: Path | None, config: Path, out: Path) -> N
     if checkout:
         own = out.with_name(f"{out.name}-corpus")
         shutil.copytree(config.parent.resolve(), own, copy_function=lambda file, link: Path(link).symlink_to(file))
-        (own / "earlier.toml").write_text(re.sub(r"(?m)^originals = .*\n", "", config.read_text()))
-        command = checkout / "submit.sh", "rank", own / "earlier.toml", "--out", out
+        (own / "earlier.toml").write_text(re.sub(r"(?ms)^originals = \[.*?\]\n", "", config.read_text()))
+        # Spark's workers import from the working folder first.
+        command = "env", "-C", checkout, "./submit.sh", "rank", own / "earlier.toml", "--out", out
         measure(f"{name}: earlier rank", *command, PYSPARK_DRIVER_PYTHON=sys.executable, PYTHONPATH=checkout)
 
 
@@ -71,7 +72,8 @@ def other_jobs(name: str, config: Path, text: Path, out: Path, *command: object)
 
 
 def example(work: Path, earlier: Path | None) -> None:
-    measure("example, Python: rank", sys.executable, "-c", FROM_PYTHON, EXAMPLE, work / "python")
+    script = sys.executable, "-c", FROM_PYTHON, EXAMPLE, work / "python"
+    measure("example, Python: rank", *script, PYSPARK_PYTHON=sys.executable)
     for name, command in ("submit.sh", [ROOT / "submit.sh"]), ("command", COMMAND):
         measure(f"example, {name}: rank", *command, "rank", EXAMPLE, "--out", work / name)
         other_jobs(f"example, {name}", EXAMPLE, EXAMPLE.parent / "example/de-en/text.de", work / name, *command)

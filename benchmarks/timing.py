@@ -45,7 +45,7 @@ def measure(name: str, *command: object, **environment: object) -> float:
         log.seek(0)
         lines = [" ".join(line.split()) for line in log if process.returncode or " tasks" not in line]
     if process.returncode:
-        sys.exit("\n".join([f"{name} failed:", *lines]))
+        sys.exit("\n".join([f"{name} failed:", *lines[-20:]]))
     cpu, memory = sum(ticks.values()) / os.sysconf("SC_CLK_TCK"), peak * os.sysconf("SC_PAGE_SIZE") / 1e9
     print(f"{name:<36}{seconds:7.1f} s{cpu:7.0f} CPU s{memory:6.1f} GB  {'; '.join(lines)}", flush=True)
     return seconds
