@@ -79,11 +79,11 @@ class _Verbs:
     @classmethod
     def of(cls, text: Sentences, members: Array, is_sequence: Array) -> Self:
         head, last, rows = text.verb(members), last_of(members), np.arange(len(members))
-        has_subject = any_of(text.plays(Role.SUBJECT)[members] & (text.parent[members] == head[:, None]))
+        on_head = text.parent[members] == head[:, None]
+        has_subject = any_of(text.plays(Role.SUBJECT)[members] & on_head)
         is_attribute = (head >= 0) & (text.parent[head] == head + 1) & text.is_noun[head + 1]
         is_absolute = text.has(Flag.ABSOLUTE)[head] | (is_attribute & holds(members, rows, head + 1))
-        is_conjunct = (text.is_verb & text.plays(Role.CONJUNCT))[members] & (text.parent[members] == head[:, None])
-        is_paired = any_of(is_conjunct) & (head >= 0)
+        is_paired = (head >= 0) & any_of((text.is_verb & text.plays(Role.CONJUNCT))[members] & on_head)
         is_fixed = is_absolute | is_paired | (has_subject & text.has(Flag.FINITE)[head])
         is_fixed |= is_sequence & _is_clause(text, members, head)
         verb = np.where(is_fixed | (text.role[head - 1] == Role.HYPHEN), -1, head)

@@ -72,12 +72,14 @@ def valencies(spans: Spans, phrases: Groups, is_exact: Array) -> tuple[Iterator[
 def _beyond_object(spans: Spans) -> Array:
     """The preposition between the two objects of a verb by itself, or -1: `inform Parliament about it`."""
     tokens, grammar, after = spans.uses.tokens, spans.uses.tokens.grammar, spans.last + 1
+    if not grammar.recipient:
+        return np.full_like(after, -1)
     is_preposition = tokens.each("is_preposition")
     at = next_of(is_preposition | tokens.is_verb | tokens.are(Role.PUNCTUATION | Role.CONJUNCTION))[after]
     fits = (spans.last == spans.verb) & (spans.about("slot_count") > 1) & tokens.is_object[after]
     fits &= is_preposition[at] & followed(tokens.is_object | tokens.is_modifier)[at] & (at - after < REACH)
     fits &= ~tokens.among({grammar.genitive})[at] | tokens.among(grammar.persons)[at - 1]
-    return np.where(fits & bool(grammar.recipient), at, -1)
+    return np.where(fits, at, -1)
 
 
 def _governed(spans: Spans, is_passive: Array) -> Array:
