@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 from idiom_spark.store.keys import key_of, stages
@@ -16,6 +17,7 @@ def path_of(module, package):
     return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
+@cache
 def code_of(source):
     """The source without its comments, docstrings and layout."""
     tree = ast.parse(source)
@@ -25,12 +27,17 @@ def code_of(source):
     return re.sub("['\"]", "", ast.unparse(tree))  # Python's versions differ in the quotes that they choose
 
 
+@cache
+def names_imported(source):
+    imports = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ImportFrom))
+    return [f"{node.module}.{each.name}" for node in imports for each in node.names]
+
+
 def imported(module, package):
-    for node in ast.walk(ast.parse(path_of(module, package).read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("idiom_spark"):
-            for each in node.names:
-                inner = f"{node.module}.{each.name}".removeprefix("idiom_spark.")
-                yield inner if path_of(inner, package).is_file() else inner.rpartition(".")[0]
+    for name in names_imported(path_of(module, package).read_text(encoding="utf-8")):
+        if name.startswith("idiom_spark."):
+            inner = name.removeprefix("idiom_spark.")
+            yield inner if path_of(inner, package).is_file() else inner.rpartition(".")[0]
 
 
 def fingerprint(stage, package=PACKAGE):
