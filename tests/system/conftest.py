@@ -3,13 +3,14 @@
 import json
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
-from tests.support import EXAMPLE
+from tests.support import EXAMPLE, ROOT
 
-# Less to compute, and a JVM that starts sooner.
-QUICK = ["--set", "dictionary.enabled=false", "--conf", "spark.sql.shuffle.partitions=2"]
+# A fault meets the cache and the release in the same way however many stages there are.
+LEAN = ["--preset", ROOT / "conf/lean.toml"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,18 +22,8 @@ def quick_jvm():
 
 @pytest.fixture(scope="session")
 def command():
-    return lambda config, out, *more: [
-        sys.executable,
-        "-m",
-        "idiom_spark",
-        "rank",
-        config,
-        "--out",
-        out,
-        "--json",
-        *QUICK,
-        *more,
-    ]
+    program = [sys.executable, "-m", "idiom_spark"]
+    return lambda config, out, *more: [*program, "rank", config, "--out", out, "--json", *LEAN, *more]
 
 
 @pytest.fixture(scope="session")
@@ -47,5 +38,17 @@ def rank(command):
 
 @pytest.fixture(scope="session")
 def reference(rank, tmp_path_factory):
-    """The example's release from an undisturbed run in local mode."""
+    """The example's lean release from an undisturbed run in local mode."""
     return rank(EXAMPLE, tmp_path_factory.mktemp("reference"))["release"]
+
+
+@pytest.fixture(scope="session")
+def installed_release(tmp_path_factory):
+    """The example's release with the default settings, from the wheel in an environment outside the checkout."""
+    folder, pip = tmp_path_factory.mktemp("installed"), [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
+    subprocess.run([*pip, "--python", folder / "env", "install", "--no-deps", *folder.glob("*.whl")], check=True)
+    (next(folder.glob("env/lib/*/site-packages")) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    subprocess.run([folder / "env/bin/idiom-spark", "rank", EXAMPLE, "--out", "out"], cwd=folder, check=True)
+    return folder / "out/rank/latest"

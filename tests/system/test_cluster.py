@@ -90,6 +90,9 @@ def submit(master, tmp_path, monkeypatch):
         "spark.driver.host": "127.0.0.1",
         "spark.ui.enabled": "false",
         "spark.sql.shuffle.partitions": "3",
+        # Each executor would compile every query for a few rows. The tests on real corpora run compiled queries.
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
         "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
     }
     (tmp_path / "site.conf").write_text("".join(f"{key} {value}\n" for key, value in settings.items()))
@@ -111,7 +114,9 @@ def printed(process):
     return [json.loads(line) for line in output.splitlines() if line.startswith("{")]
 
 
-def test_a_cluster_that_loses_an_executor_equals_local_mode_on_another_file_system(master, submit, reference, tmp_path):
+def test_a_cluster_that_loses_an_executor_equals_local_mode_on_another_file_system(
+    installed_release, master, submit, tmp_path
+):
     _, workers = master
     config = tmp_path / "corpus.toml"
     config.write_text(EXAMPLE.read_text().replace('"example/', '"viewfs://test/in/example/'))
@@ -129,7 +134,7 @@ def test_a_cluster_that_loses_an_executor_equals_local_mode_on_another_file_syst
     release = summary["release"]
     assert release.startswith("viewfs://test/results/out/rank/releases/")
     on_disk = tmp_path / "mounted" / release.removeprefix("viewfs://test/results/")
-    assert_same_tables(on_disk, reference)
+    assert_same_tables(on_disk, installed_release)
     assert "ans Herz legen" in (on_disk / "report.html").read_text()
 
 

@@ -11,6 +11,7 @@ import pytest
 from tests.support import EXAMPLE, assert_same_tables, table
 
 pytestmark = pytest.mark.slow
+LEAN_TABLES = ("rankings", "alignment_scores", "link_lexicon", "alignment_collections")
 
 
 def wait_for(out, pattern, process, count=1):
@@ -42,10 +43,10 @@ def test_killed_runs_leave_the_last_release_whole_and_the_next_run_reuses_their_
         wait_for(out, pattern, process, count)
         os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
-        assert_same_tables(out / "rank/latest", reference)
+        assert_same_tables(out / "rank/latest", reference, LEAN_TABLES)
     summary = rank(EXAMPLE, out, *again)
     assert set(summary["seconds"]) <= {"Spark", "release"}
-    assert_same_tables(out / "rank/latest", reference)
+    assert_same_tables(out / "rank/latest", reference, LEAN_TABLES)
     assert (out / "rank/latest").resolve() == Path(summary["release"]) != out / "rank/releases" / Path(reference).name
 
     subprocess.run([*command(EXAMPLE, out)[:3], "prune", out, "--keep", "1"], check=True)
@@ -82,7 +83,7 @@ def test_a_full_disk(command, rank, reference, tmp_path):
         assert done.returncode == 1
         assert "No space left on device" in done.stderr
         assert "Traceback" not in done.stderr
-        assert_same_tables(out / "rank/latest", reference)
+        assert_same_tables(out / "rank/latest", reference, LEAN_TABLES)
         (disk / "ballast").unlink()
         assert rank(EXAMPLE, out, "--set", "ranking.by=pda")["is_new"]
     finally:
