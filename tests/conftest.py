@@ -18,8 +18,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def spark():
-    # On a few rows, compiling queries takes far longer than running them.
-    os.environ["SPARK_SUBMIT_OPTS"] = "-XX:TieredStopAtLevel=1"
+    # With the quick compiler alone, the JVM would keep 48 MB of compiled code, and compile the same methods again.
+    os.environ["SPARK_SUBMIT_OPTS"] = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m"
     session = start_spark("tests", {"spark.master": "local[2]", **FOR_SMALL_INPUT})
     yield session
     session.stop()

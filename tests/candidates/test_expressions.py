@@ -108,6 +108,7 @@ def test_what_the_uses_have_in_common(found):
     assert (application.evidence, application.passive_share) == (2, 0.5), "the repeated sentence counts once"
 
 
+@pytest.mark.slow
 def test_an_infinitive_is_reflexive_by_the_subject_of_the_verb_above_it(spark, tmp_path):
     we = "Number=Plur|Person=1|PronType=Prs"
     sentence = (
@@ -119,6 +120,7 @@ def test_an_infinitive_is_reflexive_by_the_subject_of_the_verb_above_it(spark, t
     assert list(found) == ["se reposer sur les lauriers"]
 
 
+@pytest.mark.slow
 def test_an_object_that_the_parser_took_for_a_subject_makes_no_second_row(spark, tmp_path):
     sentence = "{}//ADV/2/advmod vale/valer/VERB/0/root/VerbForm=Fin la/el/DET/4/det/Definite=Def pena//NOUN/2/{}"
     labels = {"hoy": "obj", "ya": "obj", "aquí": "obj", "aún": "nsubj", "allí": "nsubj"}
@@ -127,6 +129,7 @@ def test_an_object_that_the_parser_took_for_a_subject_makes_no_second_row(spark,
     assert [(name, row.pattern) for name, row in found.items()] == [("valer la pena", "NP-V")]
 
 
+@pytest.mark.slow
 def test_an_article_keeps_its_hyphens(spark, tmp_path):
     sentence = (
         "state//NOUN/8/compound -//PUNCT/1/punct of//ADP/7/case -//PUNCT/7/punct the//DET/7/det -//PUNCT/7/punct "
@@ -147,6 +150,7 @@ def test_other_treebanks_give_their_expressions_whole_and_nothing_else(spark, tm
     )
 
 
+@pytest.mark.slow
 def test_a_possessive_is_someone_elses_or_the_subjects(spark, tmp_path):
     sentence = "{}//PRP/2/nsubj {}//VBP/0/ROOT {}//PRP$/4/poss {}//NN/2/dobj"
     foreign = [sentence.format(subject, "break", "my", "heart") for subject in ("They", "You", "We")]
@@ -159,6 +163,7 @@ def test_a_possessive_is_someone_elses_or_the_subjects(spark, tmp_path):
     assert set(found) == {"break someone's heart", "do one's duty"}
 
 
+@pytest.mark.slow
 def test_a_slot_follows_its_fillers_and_their_case(spark, tmp_path):
     left = "Er//PPER/2/sb lässt/lassen/VVFIN/0/root die/der/ART/4/nk {}/{}/NN/2/oa im/in/APPRART/2/mo Stich//NN/5/nk"
     enjoyed = (
@@ -172,12 +177,14 @@ def test_a_slot_follows_its_fillers_and_their_case(spark, tmp_path):
     assert set(found) == {"jdn. im Stich lassen", "in den Genuss einer Sache kommen"}
 
 
+@pytest.mark.slow
 def test_a_reflexive_after_a_preposition_is_a_word_of_the_expression(spark, tmp_path):
     sentence = "{}//PPER/2/sb geht/gehen/VVFIN/0/root vor//APPR/2/mo sich//PRF/3/nk"
     (tmp_path / "de.conllu").write_text(conllu(*map(sentence.format, SUBJECTS)))
     assert "vor sich gehen" in expressions_of(spark, tmp_path, tmp_path / "de.conllu", "de", min_frequency=3)
 
 
+@pytest.mark.slow
 def test_two_joined_verbs_keep_one_form_and_the_base_form_if_they_have_it(spark, tmp_path):
     sentence = "{}//PRP/2/nsubj {}/0/ROOT and//CC/2/cc {}/2/conj"
     tried = [sentence.format(subject, "tried/try/VBD", "tested/test/VBD") for subject in ("I", "We", "You")]

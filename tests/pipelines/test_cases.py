@@ -38,6 +38,7 @@ def test_repeats_change_nothing_but_the_frequency(spark, tmp_path):
     assert_frame_equal(before.drop(columns="rank"), after.drop(columns="rank"))
 
 
+@pytest.mark.slow
 def test_a_code_of_three_letters_means_its_language(spark, tmp_path):
     settings = ["dictionary.enabled=false", "candidates.wordings=false"]
     release = api.rank(spark, CASES / "three-letter-language/c.toml", tmp_path, settings)
